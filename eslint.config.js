@@ -1,0 +1,56 @@
+const js = require("@eslint/js");
+const globals = require("globals");
+const typescript = require("typescript-eslint");
+
+const folders = ["cli", "client", "console", "gateway", "policy", "schema", "store", "subgraphs", "worker"];
+const subgraphsLowestFirst = ["access-control", "agents", "sessions", "approvals"];
+
+/** Lets the files import from the named top-level folders and from no other. */
+function mayImport(files, allowed, morePatterns = []) {
+  const others = folders.filter((folder) => !allowed.includes(folder));
+  const patterns = [
+    {
+      regex: `^(\\.\\./)+(${others.join("|")})(/|$)`,
+      message: `Imports run one way: these files may use only ${allowed.join(", ")}.`,
+    },
+    ...morePatterns,
+  ];
+  return { files: [files], rules: { "no-restricted-imports": ["error", { patterns }] } };
+}
+
+function subgraphImports(name, rank) {
+  const others = subgraphsLowestFirst.filter((other) => other !== name);
+  const higher = subgraphsLowestFirst.slice(rank + 1);
+  const patterns = [
+    { regex: `^(\\.\\./)+(${others.join("|")})/`, message: "Use another subgraph through its index.ts." },
+    ...higher.map((other) => ({
+      regex: `^(\\.\\./)+${other}$`,
+      message: `${name} is below ${other}, and a subgraph calls only downward.`,
+    })),
+  ];
+  return mayImport(`subgraphs/${name}/**`, ["schema", "store", "policy"], patterns);
+}
+
+module.exports = typescript.config(
+  { ignores: ["dist", "console/generated"] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }] } },
+  { files: ["**/*.{js,cjs}"], rules: { "@typescript-eslint/no-require-imports": "off" } },
+  {
+    files: folders.map((folder) => `${folder}/**/*.ts`),
+    rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
+  },
+  { files: ["test/**"], languageOptions: { globals: { ...globals.jest, ...globals.browser } } },
+  { files: ["console/**"], languageOptions: { globals: globals.browser } },
+  mayImport("policy/**", ["policy"]),
+  mayImport("store/**", ["store"]),
+  mayImport("schema/**", ["schema", "store"]),
+  ...subgraphsLowestFirst.map(subgraphImports),
+  mayImport("gateway/**", ["gateway", "subgraphs", "schema", "store"]),
+  mayImport("gateway/rest/**", ["gateway", "schema"]),
+  mayImport("worker/**", ["worker", "client", "policy"]),
+  mayImport("client/**", ["client", "policy"]),
+  mayImport("console/**", ["console", "policy"]),
+);

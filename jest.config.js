@@ -1,0 +1,11 @@
+// Packages that ship only as ES modules, which jest has to transform.
+const esModules = ["unbash", "sql-template-tag"];
+
+module.exports = {
+  roots: ["<rootDir>/test"],
+  testMatch: ["**/*.test.ts"],
+  transform: { "\\.[jt]sx?$": "@swc/jest" },
+  transformIgnorePatterns: [`/node_modules/(?!(${esModules.join("|")})/)`],
+  testTimeout: 90_000,
+  maxWorkers: 2,
+};

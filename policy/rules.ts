@@ -1,0 +1,80 @@
+export const PERMISSION_MODES = ["plan", "default", "acceptEdits", "auto", "bypassPermissions", "dontAsk"] as const;
+export type PermissionMode = (typeof PERMISSION_MODES)[number];
+
+export type Permission = "allow" | "ask" | "deny";
+export type Operation = "read" | "create" | "update" | "delete";
+export type WritePolicy = "ask" | "auto_approve" | "read_only";
+
+/** Which tools a session has. */
+export interface ToolGrant {
+  /** The built-in tools that its profile and card leave. */
+  builtin: string[];
+  /** The card's `capabilities.tools`; null leaves every tool that is not built in. */
+  named: string[] | null;
+  /** The servers in the card's `capabilities.mcp`; null leaves every server. */
+  servers: string[] | null;
+  forbidden: string[];
+  /** The MCP servers that a hosted session can reach; null for an attached one, which brings its own. */
+  reachableServers: string[] | null;
+  /** Whether the platform's repository tools exist. They never do in an attached session. */
+  repositoryTools: boolean;
+}
+
+export interface ToolPolicy {
+  default: { builtin: Permission; mcp: Permission };
+  perTool: Record<string, Permission>;
+}
+
+export interface PushRules {
+  policy: Permission;
+  approveBeforePush: boolean;
+  /** How many different people must approve a push. */
+  approvals: number;
+}
+
+/** Commands, by their leading words, that a profile brings into range or makes always ask. */
+export interface HouseCommands {
+  allow: string[];
+  ask: string[];
+}
+
+/** Why nothing at all may run. */
+export type Stop = "session_ended" | "agent_archived" | "profile_blocked" | "agent_halted" | "workspace_halted";
+
+/** Everything but the call's effects that a verdict depends on. It is plain JSON, and is stored for replay. */
+export interface Rules {
+  stop: Stop | null;
+  tools: ToolGrant;
+  toolPolicy: ToolPolicy;
+  mode: PermissionMode;
+  /** Whether commands run with no network and no credentials. */
+  sandboxed: boolean;
+  writes: WritePolicy;
+  /** What the workspace has declared about this call's tool. */
+  declared: { operation: Operation; approvals: number } | null;
+  push: PushRules;
+  house: HouseCommands;
+  /** Whether someone allowed this same call for the rest of the session. */
+  remembered: boolean;
+}
+
+export interface Decision {
+  /** `classify` arises only in `auto` mode, and hands the call to the classifier. */
+  verdict: Permission | "classify";
+  /** A stable id for the rule that decided. */
+  rule: string;
+  reason: string;
+  /** Where in a shell command the part at fault lies, in UTF-16 code units. */
+  span?: { start: number; end: number };
+  /** How many different people must approve, when it asks. */
+  approvals: number;
+  /** Whether the workspace's `auto_approve` policy may answer it. */
+  autoApprovable: boolean;
+  /** Whether whoever answers may allow it for the rest of the session. */
+  rememberable: boolean;
+}
+
+export interface ToolCall {
+  tool: string;
+  input: Record<string, unknown>;
+}
