@@ -36,7 +36,11 @@ module.exports = typescript.config(
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },
-  { rules: { "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }] } },
+  {
+    rules: {
+      "@typescript-eslint/no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }],
+    },
+  },
   { files: ["**/*.{js,cjs}"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   {
     files: folders.map((folder) => `${folder}/**/*.ts`),

@@ -1,4 +1,11 @@
-export const PERMISSION_MODES = ["plan", "default", "acceptEdits", "auto", "bypassPermissions", "dontAsk"] as const;
+export const PERMISSION_MODES = [
+  "plan",
+  "default",
+  "acceptEdits",
+  "auto",
+  "bypassPermissions",
+  "dontAsk",
+] as const;
 export type PermissionMode = (typeof PERMISSION_MODES)[number];
 
 export type Permission = "allow" | "ask" | "deny";
@@ -39,7 +46,8 @@ export interface HouseCommands {
 }
 
 /** Why nothing at all may run. */
-export type Stop = "session_ended" | "agent_archived" | "profile_blocked" | "agent_halted" | "workspace_halted";
+export type Stop =
+  "session_ended" | "agent_archived" | "profile_blocked" | "agent_halted" | "workspace_halted";
 
 /** Everything but the call's effects that a verdict depends on. It is plain JSON, and is stored for replay. */
 export interface Rules {
