@@ -1,0 +1,67 @@
+import { badAnswer, isObject, type Endpoint, type JsonObject } from "./http";
+
+const CALL_STATES = ["pending", "approved", "started", "executed", "failed", "unknown", "denied"] as const;
+export type CallState = (typeof CALL_STATES)[number];
+
+export interface CallResult {
+  isError: boolean;
+  content: string;
+  link?: string;
+}
+
+export interface QuestionAnswer {
+  question: string;
+  selected: string[];
+  free_text: string | null;
+}
+
+export interface GateAnswer {
+  state: CallState;
+  run: boolean;
+  reason: string;
+  cause?: string;
+  requestId?: string;
+  expiresAt?: string;
+  /** The address of the call's card. */
+  url?: string;
+  result?: CallResult;
+  answers?: QuestionAnswer[];
+}
+
+const text = (value: unknown) => (typeof value === "string" ? value : undefined);
+
+/** Only a whole and consistent answer can let a call run. */
+export function readAnswer(endpoint: Endpoint, body: JsonObject): GateAnswer {
+  const { run, result, answers } = body;
+  const state = CALL_STATES.find((known) => known === body.state);
+  if (!state) throw badAnswer(endpoint, "the answer names no known state");
+  if (typeof run !== "boolean") throw badAnswer(endpoint, "the answer does not say whether to run");
+  if (run && state !== "started") throw badAnswer(endpoint, `the answer says to run a call that is ${state}`);
+  return {
+    state,
+    run,
+    reason: text(body.reason) ?? "",
+    cause: text(body.cause),
+    requestId: text(body.request_id),
+    expiresAt: text(body.expires_at),
+    url: text(body.url),
+    result: isObject(result)
+      ? { isError: result.is_error !== false, content: text(result.content) ?? "", link: text(result.link) }
+      : undefined,
+    answers: Array.isArray(answers) ? (answers as QuestionAnswer[]) : undefined,
+  };
+}
+
+export function isWaiting({ state }: GateAnswer): boolean {
+  return state === "pending" || state === "approved";
+}
+
+/** What the model is told of a call that this attempt does not run. */
+export function resultInstead({ state, reason, result }: GateAnswer): CallResult {
+  if (state === "denied") return { isError: true, content: result?.content || `Denied: ${reason}` };
+  if (result && (state === "executed" || state === "failed")) return result;
+  return {
+    isError: true,
+    content: "This call was started before and may have run. Check what it did; do not retry it blindly.",
+  };
+}

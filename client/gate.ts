@@ -1,0 +1,183 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isWaiting, readAnswer, resultInstead, type CallResult, type GateAnswer } from "./gate-answer";
+import { badAnswer, MAX_BODY_BYTES, requestJson, type Endpoint, type RequestOptions } from "./http";
+
+export type { CallResult, GateAnswer, QuestionAnswer } from "./gate-answer";
+
+const LONG_POLL_SECONDS = 25;
+const SHORTEST_REPEAT_MS = 200;
+const RESTART_PATIENCE_MS = 60_000;
+const WITHDRAW_TIMEOUT_MS = 1_000;
+const RENEW_EVERY_MS = 60_000;
+const MAX_CONTENT_BYTES = MAX_BODY_BYTES - 64 * 1024;
+const CUT_MARK = "\n[cut: the result was too large to record whole]";
+const CHANGED = "Not run: what this call would touch changed while it waited. Propose it again.";
+
+export interface GateCall {
+  callId: string;
+  tool: string;
+  input: unknown;
+  /** Lists the call's effects as they are now. It runs before each repeat, and again after a wait. */
+  inspect?: () => unknown;
+  userRequest?: string;
+  parentCallId?: string;
+  runSeconds?: number;
+}
+
+export interface AskOptions {
+  /** Stops the wait: `ask` rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Leaves the request open when `ask` gives up, for a runner whose successor takes the call up. */
+  keepOpen?: boolean;
+  /** Called once, when the call turns out to wait. */
+  onWaiting?: (answer: GateAnswer) => void;
+  /** The time (as `Date.now()`) at which to return although the call still waits. */
+  until?: number;
+}
+
+export type Decision =
+  | { run: true; attempt: string; answer: GateAnswer }
+  /** `result` is what to tell the model instead. */
+  | { run: false; result: CallResult; answer: GateAnswer };
+
+export interface OfferedTool {
+  name: string;
+  description?: string;
+  annotations?: unknown;
+}
+
+/** One session's gate. Every failure throws, so nothing runs unless the server said that it may. */
+export class GateClient {
+  /** `retryMs` is how long the server may be away once a call waits or has run. */
+  constructor(private readonly endpoint: Endpoint & { token: string; retryMs?: number }) {}
+
+  /** Asks whether a call may run, and waits while it is pending or its session is paused. */
+  async ask(call: GateCall, options: AskOptions = {}): Promise<Decision> {
+    const { signal, until = Infinity } = options;
+    signal?.throwIfAborted();
+    const attempt = crypto.randomUUID();
+    let effects = await call.inspect?.();
+    try {
+      // The first request does not wait, so a hung server shows soon and the card's address is known.
+      let answer = await this.propose(call, attempt, effects, { signal });
+      if (!isWaiting(answer)) return decision(answer, attempt);
+      options.onWaiting?.(answer);
+      while (isWaiting(answer) && Date.now() < until) {
+        const askedAt = Date.now();
+        const waitSeconds = Math.min(LONG_POLL_SECONDS, Math.ceil((until - askedAt) / 1000));
+        effects = await call.inspect?.();
+        answer = await this.propose(call, attempt, effects, { signal, waitSeconds, retryMs: this.patience });
+        if (isWaiting(answer) && Date.now() - askedAt < SHORTEST_REPEAT_MS) await sleep(SHORTEST_REPEAT_MS);
+      }
+      if (isWaiting(answer)) return { run: false, answer, result: stillWaiting(answer) };
+      if (answer.run && JSON.stringify(await call.inspect?.()) !== JSON.stringify(effects)) {
+        const result = { isError: true, content: CHANGED };
+        await this.report(call.callId, attempt, result);
+        return { run: false, result, answer: { ...answer, state: "failed", run: false } };
+      }
+      signal?.throwIfAborted();
+      return decision(answer, attempt);
+    } catch (error) {
+      if (!options.keepOpen) await this.withdraw(call.callId, attempt);
+      throw error;
+    }
+  }
+
+  /** Runs `work`, and keeps an attached session's started call from turning `unknown` meanwhile. */
+  async whileRunning<T>(call: GateCall, attempt: string, work: () => T | Promise<T>): Promise<T> {
+    // A missed renewal costs little: a late result is still recorded.
+    const renew = () => this.propose(call, attempt, undefined, {}).catch(() => {});
+    const timer = setInterval(renew, RENEW_EVERY_MS).unref();
+    try {
+      return await work();
+    } finally {
+      clearInterval(timer);
+    }
+  }
+
+  async report(
+    callId: string,
+    attempt: string,
+    { isError, content, link, checkpoint }: CallResult & { checkpoint?: string },
+    options: Pick<RequestOptions, "signal" | "retryMs"> = {},
+  ): Promise<void> {
+    const body = { attempt, is_error: isError, content: cutToFit(content), link, checkpoint };
+    await requestJson(this.endpoint, callPath(callId, "result"), body, {
+      retryMs: this.patience,
+      ...options,
+    });
+  }
+
+  /**
+   * Withdraws a call that has not started. It never throws: a request that cannot be withdrawn expires.
+   * The server may have started the call just as `attempt` gave up, and then hears that it did not run.
+   */
+  async withdraw(callId: string, attempt?: string): Promise<void> {
+    const options = { retryMs: 0, signal: AbortSignal.timeout(WITHDRAW_TIMEOUT_MS) };
+    try {
+      const { body } = await requestJson(this.endpoint, callPath(callId, "cancel"), {}, options);
+      if (attempt && body.state === "started") {
+        await this.report(callId, attempt, { isError: true, content: "Cancelled before it ran." }, options);
+      }
+    } catch {
+      return;
+    }
+  }
+
+  async end(): Promise<void> {
+    await requestJson(this.endpoint, "/gate/end", {});
+  }
+
+  /** The bare names of those of an MCP server's tools that the session has. */
+  async offeredTools(server: string, tools: OfferedTool[]): Promise<string[]> {
+    const described = tools.map(({ name, description, annotations }) => ({ name, description, annotations }));
+    const { body } = await requestJson(this.endpoint, "/gate/tools", { server, tools: described });
+    if (!Array.isArray(body.offered)) throw badAnswer(this.endpoint, "the answer lists no tools");
+    return body.offered.map(String);
+  }
+
+  private get patience(): number {
+    return this.endpoint.retryMs ?? RESTART_PATIENCE_MS;
+  }
+
+  private async propose(call: GateCall, attempt: string, effects: unknown, options: RequestOptions) {
+    const proposal = {
+      call_id: call.callId,
+      attempt,
+      tool: call.tool,
+      input: call.input,
+      effects,
+      user_request: call.userRequest,
+      parent_call_id: call.parentCallId,
+      wait_seconds: options.waitSeconds,
+      run_seconds: call.runSeconds,
+    };
+    const { body } = await requestJson(this.endpoint, "/gate/calls", proposal, options);
+    return readAnswer(this.endpoint, body);
+  }
+}
+
+function callPath(callId: string, action: string): string {
+  return `/gate/calls/${encodeURIComponent(callId)}/${action}`;
+}
+
+function decision(answer: GateAnswer, attempt: string): Decision {
+  return answer.run ? { run: true, attempt, answer } : { run: false, result: resultInstead(answer), answer };
+}
+
+function stillWaiting({ url }: GateAnswer): CallResult {
+  const content =
+    `Waiting for approval${url ? ` at ${url}` : ""}. Nothing has run yet. ` +
+    "Call again with exactly the same arguments to keep waiting for the same request.";
+  return { isError: true, content };
+}
+
+function cutToFit(content: string): string {
+  let kept = content;
+  for (;;) {
+    const bytes = Buffer.byteLength(JSON.stringify(kept));
+    if (bytes <= MAX_CONTENT_BYTES) break;
+    kept = kept.slice(0, Math.floor(kept.length * (MAX_CONTENT_BYTES / bytes) * 0.99));
+  }
+  return kept === content ? content : kept.replace(/[\ud800-\udbff]$/, "") + CUT_MARK;
+}
