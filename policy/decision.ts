@@ -1,0 +1,29 @@
+import { type Finding, TRAITS } from "./effects";
+import type { Decision } from "./rules";
+import { quoted, visible } from "./visible";
+
+type Verdict = Decision["verdict"];
+
+const LOOSEST_FIRST: Verdict[] = ["allow", "classify", "ask", "deny"];
+
+export function decision(verdict: Verdict, rule: string, reason: string): Decision {
+  return { verdict, rule, reason, approvals: 1, autoApprovable: false, rememberable: false };
+}
+
+/** A decision whose reason names the part at fault, and may add a sentence on why that matters. */
+export function decisionOn(finding: Finding, verdict: Verdict, rule: string, because?: string): Decision {
+  const { part, effect } = finding;
+  const name = part.span ? quoted(part.text) : visible(part.text);
+  const sentence = `${name} ${TRAITS[effect.kind].says.replace("%", () => quoted(effect.subject))}.`;
+  const made = decision(verdict, rule, because ? `${sentence} ${because}` : sentence);
+  return part.span ? { ...made, span: part.span } : made;
+}
+
+/** The strictest decision, and the first of equals. It needs as many approvals as any of them. */
+export function strictest(first: Decision, ...others: (Decision | null)[]): Decision {
+  return others.reduce<Decision>((held, other) => {
+    if (!other) return held;
+    const stricter = LOOSEST_FIRST.indexOf(other.verdict) > LOOSEST_FIRST.indexOf(held.verdict);
+    return { ...(stricter ? other : held), approvals: Math.max(held.approvals, other.approvals) };
+  }, first);
+}

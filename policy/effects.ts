@@ -1,0 +1,164 @@
+/** Raised whenever stored or sent effects would be read differently. */
+export const EFFECTS_VERSION = 1;
+
+/** What a call would do, as plain JSON. It never depends on the rules. */
+export interface Effects {
+  version: typeof EFFECTS_VERSION;
+  tool: string;
+  /** One for each simple command of a shell call; a single one for any other built-in tool. */
+  parts: Part[];
+}
+
+export interface Part {
+  /** How a reason names this part. */
+  text: string;
+  span?: { start: number; end: number };
+  /** The program and its arguments once expanded, less wrappers such as `timeout`. */
+  words: string[];
+  effects: Effect[];
+}
+
+export interface Effect {
+  kind: EffectKind;
+  /** The path, option or word concerned. */
+  subject: string;
+}
+
+export interface Traits {
+  /** Where the effect is in range. With none, it always asks. */
+  inRange?: "always" | "sandbox" | "acceptEdits";
+  /** Set when it is known to change nothing. */
+  onlyReads?: true;
+  /** Which house commands bring it into range: any that the command starts with, or one that names its subject. */
+  house?: "leading" | "naming";
+  /** Set when some of the call went unexamined, so that it may hide a secret or a push. */
+  blind?: true;
+  /** The rest of a sentence that starts with the part's text. `%` stands for the subject. */
+  says: string;
+}
+
+/** Every kind of effect. A kind is also the id of the rule that asks about it. Reasons prefer earlier kinds. */
+const KINDS = {
+  secret_read: { onlyReads: true, says: "would read the secret file %" },
+  secret_write: { says: "would write the secret file %" },
+  credentials: { says: "would show or change credentials, with %" },
+  protected_write: { says: "would write to the protected path %" },
+  outside_write: { says: "would write to %, outside the workspace" },
+  network: { house: "leading", says: "would use the network, with %" },
+  web: { onlyReads: true, says: "would reach the web, for %" },
+  runs_program: { says: "would run another program, with %" },
+  writing_option: { house: "naming", says: "would write or delete files, with %" },
+  in_place_edit: { house: "naming", says: "would edit files in place, with %" },
+  forced_add: { house: "naming", says: "would add ignored files, with %" },
+  other_repository: { onlyReads: true, says: "would work on another repository, at %" },
+  unknown_program: { house: "leading", says: "runs %, which the rules do not know" },
+  package_command: { house: "leading", says: "uses %, and only `test` and `run` are in range" },
+  outside_read: { onlyReads: true, says: "would read %, outside the workspace" },
+  hidden_search: { onlyReads: true, house: "naming", says: "would search hidden or ignored files, with %" },
+  file_change: { inRange: "acceptEdits", house: "leading", says: "would change files, with %" },
+  environment: { says: "sets the variable %, which can change what a program does" },
+  unknown_option: { house: "naming", says: "uses %, which the rules do not know" },
+  unknown_word: { says: "uses %, whose value is unknown until it runs" },
+  unknown_syntax: { says: "uses %, which the rules do not know" },
+  unresolved_path: { onlyReads: true, says: "names %, and where that leads cannot be checked" },
+  invalid_input: { says: "has no valid %" },
+  unparsed: { blind: true, says: "cannot be read as a shell command: %" },
+  too_long: { blind: true, says: "is over the limit of 64 KiB" },
+  too_deep: { blind: true, says: "is nested over the limit of 32 deep" },
+  too_many_paths: { blind: true, onlyReads: true, says: "reaches over the limit of 10,000 paths, with %" },
+  too_complex: { blind: true, says: "expands to more than can be checked" },
+
+  git_setting: { inRange: "sandbox", says: "would change git's settings outside a sandbox, with %" },
+  git_program: { inRange: "sandbox", says: "may run another program outside a sandbox, with %" },
+  discards_work: { inRange: "sandbox", house: "naming", says: "would throw work away, with %" },
+  package_settings: { inRange: "sandbox", says: "would write %, which decides what a package manager runs" },
+  pull_request_verdict: { inRange: "sandbox", says: "would merge, approve or review a pull request, with %" },
+  pull_request_change: { inRange: "sandbox", house: "naming", says: "would change a pull request, with %" },
+  repository_admin: { inRange: "sandbox", says: "would change a repository's settings or branches, with %" },
+  github_write: { inRange: "sandbox", house: "naming", says: "uses %, which is not known to only read" },
+
+  // Without a sandbox, push approval judges these before the range is consulted.
+  forced_push: { inRange: "always", says: "would force a push, with %" },
+  deleting_push: { inRange: "always", says: "would delete a remote branch, with %" },
+  default_branch_push: { inRange: "always", says: "would push to the default branch %" },
+  unclear_push: { inRange: "always", says: "does not plainly push one branch to a known remote: %" },
+  push: { inRange: "always", says: "would push %" },
+
+  write: { inRange: "always", says: "would write %" },
+  repository_write: { inRange: "always", says: "would change the repository, with %" },
+  package_script: { inRange: "always", says: "would run the project's code, with %" },
+  read: { inRange: "always", onlyReads: true, says: "would read %" },
+} as const satisfies Record<string, Traits>;
+
+export type EffectKind = keyof typeof KINDS;
+export const TRAITS: Record<EffectKind, Traits> = KINDS;
+
+const RANKS = new Map(Object.keys(KINDS).map((kind, rank) => [kind, rank]));
+
+export interface Finding {
+  part: Part;
+  effect: Effect;
+}
+
+/** The gravest effect that passes the test, and the earliest of equals. */
+export function gravest(effects: Effects, test: (effect: Effect, part: Part) => boolean): Finding | null {
+  let found: Finding | null = null;
+  let foundRank = Infinity;
+  for (const part of effects.parts) {
+    for (const effect of part.effects) {
+      const rank = RANKS.get(effect.kind) ?? 0;
+      if (rank < foundRank && test(effect, part)) [found, foundRank] = [{ part, effect }, rank];
+    }
+  }
+  return found;
+}
+
+export function gravestOf(effects: Effects, kinds: readonly EffectKind[]): Finding | null {
+  return gravest(effects, ({ kind }) => kinds.includes(kind));
+}
+
+export function readsSecret(effects: Effects): boolean {
+  return gravestOf(effects, ["secret_read", "credentials"]) !== null;
+}
+
+/** Whether the call is the platform's push or holds a `git push`, which in a sandbox reaches nothing. */
+export function isPush(effects: Effects): boolean {
+  return effects.tool === "mcp__github__push" || gravestOf(effects, ["push"]) !== null;
+}
+
+export function areWellFormed(value: unknown): value is Effects {
+  return (
+    isObject(value) &&
+    value.version === EFFECTS_VERSION &&
+    typeof value.tool === "string" &&
+    isListOf(value.parts, isPart)
+  );
+}
+
+function isPart(part: unknown): boolean {
+  return (
+    isObject(part) &&
+    typeof part.text === "string" &&
+    (part.span === undefined ||
+      (isObject(part.span) && Number.isInteger(part.span.start) && Number.isInteger(part.span.end))) &&
+    isListOf(part.words, (word) => typeof word === "string") &&
+    isListOf(part.effects, isEffect)
+  );
+}
+
+function isEffect(effect: unknown): boolean {
+  return (
+    isObject(effect) &&
+    typeof effect.kind === "string" &&
+    RANKS.has(effect.kind) &&
+    typeof effect.subject === "string"
+  );
+}
+
+function isListOf(value: unknown, isItem: (item: unknown) => boolean): boolean {
+  return Array.isArray(value) && value.every(isItem);
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null;
+}

@@ -1,0 +1,21 @@
+export { decide, standingRefusal } from "./decide";
+export { type Effects, isPush, readsSecret } from "./effects";
+export { normalizeHouseCommand } from "./house";
+export { effectsFor, inspect } from "./inspect";
+export { type Files, localFiles } from "./paths/files";
+export { rememberKey } from "./remember";
+export * from "./rules";
+export { houseCommandFor } from "./suggest";
+export { summarize } from "./summarize";
+export {
+  BUILTIN_TOOLS,
+  DEFAULT_TOOL_POLICY,
+  defaultRules,
+  hasTool,
+  isBuiltinTool,
+  isOffered,
+  noSuchToolMessage,
+  parseMcpTool,
+  REPOSITORY_TOOLS,
+} from "./tools";
+export { visible } from "./visible";

@@ -1,0 +1,93 @@
+import {
+  type Dirent,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+
+export type FileKind = "file" | "directory" | "symlink";
+
+export interface Entry {
+  name: string;
+  kind: FileKind;
+}
+
+/** A view of the file system where a call would run. Every path is absolute. */
+export interface Files {
+  /** The workspace, with no symlink in its path. */
+  workspace: string;
+  /** Where a command starts. */
+  cwd: string;
+  home: string;
+  /** Countersign's own config and data folders, all of which is secret. */
+  privateFolders: string[];
+  /** What is at a path, without following a last symlink; null when nothing is. */
+  kind(path: string): FileKind | null;
+  readLink(path: string): string;
+  /** A folder's entries; none when it cannot be listed. */
+  list(folder: string): Entry[];
+  /** A small settings file, such as `.gitignore`; null when there is none. */
+  readText(path: string): string | null;
+}
+
+export interface LocalFilesOptions {
+  workspace: string;
+  cwd?: string;
+  home?: string;
+  privateFolders?: string[];
+}
+
+const MAX_SETTINGS_BYTES = 256 * 1024;
+/** The errors that would stop the command from reaching the path too. Any other error must not pass for absence. */
+const UNREACHABLE = new Set(["ENOENT", "ENOTDIR", "EACCES", "EPERM", "ENAMETOOLONG", "ELOOP"]);
+
+/** This machine's files. Nothing is cached, so one view serves any number of calls. */
+export function localFiles({ workspace, cwd, home, privateFolders = [] }: LocalFilesOptions): Files {
+  const root = realPath(workspace);
+  return {
+    workspace: root,
+    cwd: cwd === undefined ? root : resolve(root, cwd),
+    home: home ?? homedir(),
+    privateFolders: privateFolders.map(realPath),
+    kind: (path) =>
+      ifReachable(() => {
+        const stats = lstatSync(path, { throwIfNoEntry: false });
+        return stats ? kindOf(stats) : null;
+      }),
+    readLink: (path) => readlinkSync(path),
+    list: (folder) =>
+      ifReachable(() => readdirSync(folder, { withFileTypes: true }))?.map((entry) => ({
+        name: entry.name,
+        kind: kindOf(entry),
+      })) ?? [],
+    readText: (path) =>
+      ifReachable(() => {
+        const stats = statSync(path, { throwIfNoEntry: false });
+        return stats?.isFile() && stats.size <= MAX_SETTINGS_BYTES ? readFileSync(path, "utf8") : null;
+      }),
+  };
+}
+
+function realPath(path: string): string {
+  return ifReachable(() => realpathSync.native(path)) ?? resolve(path);
+}
+
+function kindOf(entry: Stats | Dirent): FileKind {
+  if (entry.isSymbolicLink()) return "symlink";
+  return entry.isDirectory() ? "directory" : "file";
+}
+
+function ifReachable<T>(look: () => T): T | null {
+  try {
+    return look();
+  } catch (error) {
+    if (UNREACHABLE.has((error as NodeJS.ErrnoException).code ?? "")) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,39 @@
+import { decision, decisionOn } from "./decision";
+import { type Effect, type Effects, type Finding, gravest, TRAITS } from "./effects";
+import { houseCovers } from "./house";
+import type { Decision, Rules } from "./rules";
+
+/** The gravest effect that is not known to only read. */
+export function firstChange(effects: Effects): Finding | null {
+  return gravest(effects, ({ kind }) => !TRAITS[kind].onlyReads);
+}
+
+/** The verdict on a built-in call, by the session's mode. */
+export function byRange(effects: Effects, rules: Rules): Decision {
+  if (rules.mode === "plan") return byPlan(effects, rules);
+  if (!gravest(effects, (effect) => !isInRange(effect, rules))) return inRange();
+  const fault = gravest(
+    effects,
+    (effect, part) => !isInRange(effect, rules) && !houseCovers(effect, part, rules.house),
+  );
+  if (!fault) return decision("allow", "house_command", "The profile brings this command into range.");
+  return decisionOn(fault, rules.mode === "auto" ? "classify" : "ask", fault.effect.kind);
+}
+
+function byPlan(effects: Effects, rules: Rules): Decision {
+  const fault = gravest(effects, (effect) => !isInRange(effect, rules));
+  if (fault) return decisionOn(fault, "ask", fault.effect.kind);
+  const change = firstChange(effects);
+  return change
+    ? decisionOn(change, "ask", "plan_mode", "In plan mode only reading is in range.")
+    : inRange();
+}
+
+function inRange(): Decision {
+  return decision("allow", "in_range", "All of the call is in range.");
+}
+
+export function isInRange({ kind }: Effect, { sandboxed, mode }: Rules): boolean {
+  const where = TRAITS[kind].inRange;
+  return where === "always" || where === mode || (where === "sandbox" && sandboxed);
+}

@@ -1,0 +1,113 @@
+import { type Effects, gravest, gravestOf, type Part, TRAITS } from "./effects";
+import type { Decision, ToolCall } from "./rules";
+import { countsAs, parseMcpTool } from "./tools";
+import { clip, quoted, visible } from "./visible";
+
+const COMMAND_LIMIT = 160;
+const MAX_RISKY_PARTS = 4;
+const MAX_FIELDS = 4;
+
+type Input = ToolCall["input"];
+
+const SENTENCES = new Map<string, (input: Input) => string>([
+  ["Read", (input) => `Read ${field(input.file_path)}`],
+  ["Write", (input) => `Write ${field(input.file_path)}`],
+  ["Edit", (input) => `Edit ${field(input.file_path)}`],
+  ["NotebookEdit", (input) => `Edit the notebook ${field(input.notebook_path)}`],
+  ["Glob", (input) => `List files matching ${field(input.pattern)}${within(input)}`],
+  ["Grep", (input) => `Search for ${field(input.pattern)}${within(input)}`],
+  ["WebFetch", (input) => `Fetch ${address(input.url)}`],
+  ["WebSearch", (input) => `Search the web for ${field(input.query)}`],
+  ["AskUserQuestion", (input) => `Ask ${questions(input.questions)}`],
+]);
+
+/** One line on what a call would do, made from its input and never from the model's own description. */
+export function summarize({ tool, input }: ToolCall, effects: Effects, decision?: Decision): string {
+  if (countsAs(tool) === "Bash") return summarizeCommand(textOf(input.command), effects, decision);
+  const sentence = SENTENCES.get(tool)?.(input);
+  return sentence === undefined ? summarizeOtherTool(tool, input) : sentence + destination(input, effects);
+}
+
+function summarizeCommand(command: string, effects: Effects, decision?: Decision): string {
+  const push = gravestOf(effects, ["push"]);
+  const pushed = push ? `, which pushes ${visible(push.effect.subject)}` : "";
+  const whole = command.trim();
+  if (whole.length <= COMMAND_LIMIT) return `Run ${quoted(whole, COMMAND_LIMIT)}${pushed}`;
+  const risky = riskyParts(effects, decision);
+  if (risky.length === 0) return `Run ${quoted(whole, COMMAND_LIMIT)} (${whole.length} characters)${pushed}`;
+  const shown = risky.slice(0, MAX_RISKY_PARTS).map((part) => excerpt(part, effects));
+  if (risky.length > shown.length) shown.push(`${risky.length - shown.length} more to check`);
+  return `Run a command of ${whole.length} characters, with ${shown.join(", ")}${pushed}`;
+}
+
+/** The parts that are not always in range: the one that the decision names, then the gravest first. */
+function riskyParts(effects: Effects, decision?: Decision): Part[] {
+  const named = effects.parts.find(({ span }) => span && span.start === decision?.span?.start);
+  const ordered = new Set<Part>(named ? [named] : []);
+  while (ordered.size < MAX_RISKY_PARTS) {
+    const next = gravest(
+      effects,
+      ({ kind }, part) => TRAITS[kind].inRange !== "always" && !ordered.has(part),
+    );
+    if (!next) break;
+    ordered.add(next.part);
+  }
+  const risky = effects.parts.filter((part) =>
+    part.effects.some(({ kind }) => TRAITS[kind].inRange !== "always"),
+  );
+  return [...new Set([...ordered, ...risky])];
+}
+
+/** A part's text, followed by what is at fault in it if clipping has hidden that. */
+function excerpt(part: Part, effects: Effects): string {
+  const text = quoted(part.text, 80);
+  const fault = gravest({ ...effects, parts: [part] }, ({ kind }) => TRAITS[kind].inRange !== "always");
+  const subject = fault?.effect.subject ?? "";
+  return text.includes(visible(subject)) ? text : `${text} (${quoted(subject, 80)})`;
+}
+
+/** Where a file tool really goes, when that is out of range and its input does not say so. */
+function destination(input: Input, effects: Effects): string {
+  const kinds = ["secret_read", "secret_write", "protected_write", "outside_write", "outside_read"] as const;
+  const path = gravestOf(effects, kinds)?.effect.subject;
+  const named = textOf(input.file_path ?? input.notebook_path ?? input.path);
+  return path === undefined || named === path || named.endsWith(`/${path}`)
+    ? ""
+    : `, reaching ${quoted(path)}`;
+}
+
+function summarizeOtherTool(tool: string, input: Input): string {
+  const mcp = parseMcpTool(tool);
+  const name = mcp ? `${quoted(mcp.name)} on ${quoted(mcp.server)}` : quoted(tool);
+  const entries = Object.entries(input);
+  const shown = entries
+    .slice(0, MAX_FIELDS)
+    .map(([key, value]) => `${visible(clip(key, 30))} ${field(value, 60)}`);
+  if (entries.length > shown.length) shown.push(`${entries.length - shown.length} more`);
+  return shown.length > 0 ? `Call ${name} with ${shown.join(", ")}` : `Call ${name}`;
+}
+
+/** A long user name could push the host out of sight, so the host is named apart when it is not plain. */
+function address(url: unknown): string {
+  const text = textOf(url);
+  const parsed = URL.canParse(text) ? new URL(text) : null;
+  const plain = parsed === null || (text.startsWith(parsed.origin) && !parsed.username && text.length <= 120);
+  return plain ? quoted(text) : `${quoted(text)} from ${quoted(parsed.host, 260)}`;
+}
+
+function questions(list: unknown): string {
+  const [first, ...others] = Array.isArray(list) ? (list as ({ question?: unknown } | null)[]) : [];
+  return field(first?.question) + (others.length > 0 ? ` and ${others.length} more` : "");
+}
+
+function within(input: Input): string {
+  return input.path ? ` in ${field(input.path)}` : "";
+}
+
+function field(value: unknown, limit?: number): string {
+  return quoted(textOf(value), limit);
+}
+
+function textOf(value: unknown): string {
+  return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
+}
