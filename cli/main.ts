@@ -1,14 +1,22 @@
 #!/usr/bin/env node
-const isHook = process.argv[2] === "hook";
+const [commandName, ...args] = process.argv.slice(2);
+const isHook = commandName === "hook" && !args.includes("--help") && !args.includes("-h");
 
-// The hook starts for every tool call, so it must not pay for loading the other commands.
 async function main(): Promise<void> {
+  // The hook starts for every tool call, so it must not pay for loading the other commands.
+  if (isHook) {
+    process.on("uncaughtException", fail);
+    const { runHook } = await import("../client/claude-code/hook");
+    return runHook(args);
+  }
   const { program } = await import("./program");
   await program().parseAsync();
 }
 
-main().catch((error: unknown) => {
+function fail(error: unknown): never {
   process.stderr.write(`countersign: ${error instanceof Error ? error.message : String(error)}\n`);
   // Claude Code blocks a call only when its hook exits with 2.
   process.exit(isHook ? 2 : 1);
-});
+}
+
+main().catch(fail);

@@ -1,7 +1,11 @@
 import { Command } from "commander";
 import { version } from "../schema/package";
+import { connectCommand } from "./connect";
+import { hookCommand } from "./hook";
+import { loginCommand } from "./login";
+import { mcpCommand } from "./mcp";
 
-const commands: (() => Command)[] = [];
+const commands: (() => Command)[] = [loginCommand, connectCommand, hookCommand, mcpCommand];
 
 export function program(): Command {
   const root = new Command("countersign")

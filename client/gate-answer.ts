@@ -65,3 +65,11 @@ export function resultInstead({ state, reason, result }: GateAnswer): CallResult
     content: "This call was started before and may have run. Check what it did; do not retry it blindly.",
   };
 }
+
+/** The same as a refusal, for a client that cannot hand the model an earlier result as this call's own. */
+export function refusalText({ answer, result }: { answer: GateAnswer; result: CallResult }): string {
+  const ranBefore = answer.result && (answer.state === "executed" || answer.state === "failed");
+  return ranBefore
+    ? `This call already ran, and was not run again. Its result:\n${result.content}`
+    : result.content;
+}

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isWaiting, readAnswer, resultInstead, type CallResult, type GateAnswer } from "./gate-answer";
 import { badAnswer, MAX_BODY_BYTES, requestJson, type Endpoint, type RequestOptions } from "./http";
@@ -55,7 +56,7 @@ export class GateClient {
   async ask(call: GateCall, options: AskOptions = {}): Promise<Decision> {
     const { signal, until = Infinity } = options;
     signal?.throwIfAborted();
-    const attempt = crypto.randomUUID();
+    const attempt = randomUUID();
     let effects = await call.inspect?.();
     try {
       // The first request does not wait, so a hung server shows soon and the card's address is known.
@@ -66,7 +67,12 @@ export class GateClient {
         const askedAt = Date.now();
         const waitSeconds = Math.min(LONG_POLL_SECONDS, Math.ceil((until - askedAt) / 1000));
         effects = await call.inspect?.();
-        answer = await this.propose(call, attempt, effects, { signal, waitSeconds, retryMs: this.patience });
+        answer = await this.propose(call, attempt, effects, {
+          signal,
+          waitSeconds,
+          retryMs: this.patience,
+          until,
+        });
         if (isWaiting(answer) && Date.now() - askedAt < SHORTEST_REPEAT_MS) await sleep(SHORTEST_REPEAT_MS);
       }
       if (isWaiting(answer)) return { run: false, answer, result: stillWaiting(answer) };
@@ -84,10 +90,16 @@ export class GateClient {
   }
 
   /** Runs `work`, and keeps an attached session's started call from turning `unknown` meanwhile. */
-  async whileRunning<T>(call: GateCall, attempt: string, work: () => T | Promise<T>): Promise<T> {
+  async whileRunning<T>(
+    call: GateCall,
+    attempt: string,
+    work: () => T | Promise<T>,
+    abandoned?: AbortSignal,
+  ): Promise<T> {
     // A missed renewal costs little: a late result is still recorded.
     const renew = () => this.propose(call, attempt, undefined, {}).catch(() => {});
     const timer = setInterval(renew, RENEW_EVERY_MS).unref();
+    abandoned?.addEventListener("abort", () => clearInterval(timer));
     try {
       return await work();
     } finally {

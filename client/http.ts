@@ -35,6 +35,8 @@ export interface RequestOptions {
   waitSeconds?: number;
   /** How long to keep trying a server that is away. Default 2 seconds; give 0 unless a repeat is safe. */
   retryMs?: number;
+  /** The time (as `Date.now()`) after which not to try again, whatever `retryMs` allows. */
+  until?: number;
   signal?: AbortSignal;
 }
 
@@ -47,6 +49,15 @@ export interface JsonResponse {
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Undefined for text that is not JSON. The parser's own error is dropped: it quotes the text. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text.trim());
+  } catch {
+    return undefined;
+  }
 }
 
 export function messageOf(error: unknown): string {
@@ -78,7 +89,7 @@ export async function requestJson(
       "PAYLOAD_TOO_LARGE",
     );
   }
-  const { retryMs = DEFAULT_RETRY_MS, signal } = options;
+  const { retryMs = DEFAULT_RETRY_MS, until = Infinity, signal } = options;
   let giveUpAt: number | undefined;
   for (let pauseMs = 50; ; pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS)) {
     const sentAt = Date.now();
@@ -88,7 +99,7 @@ export async function requestJson(
       signal?.throwIfAborted();
       // A long poll may have been healthy until now; any other request has been failing since it was sent.
       giveUpAt ??= (options.waitSeconds ? Date.now() : sentAt) + retryMs;
-      if (!mayPass(error) || Date.now() + pauseMs > giveUpAt) throw error;
+      if (!mayPass(error) || Date.now() + pauseMs > Math.min(giveUpAt, until)) throw error;
     }
     await sleep(pauseMs, undefined, { signal }).catch(() => signal?.throwIfAborted());
   }
@@ -138,13 +149,9 @@ async function requestOnce(
 
 function readBody(endpoint: Endpoint, status: number, text: string): JsonObject {
   if (status === 204) return {};
-  let body: unknown;
-  try {
-    body = JSON.parse(text);
-  } catch {
-    throw badAnswer(endpoint, `status ${status} with a body that is not JSON`, status);
-  }
-  if (!isObject(body)) throw badAnswer(endpoint, `status ${status} with a body that is no object`, status);
+  const body = parseJson(text);
+  if (!isObject(body))
+    throw badAnswer(endpoint, `status ${status} with a body that is no JSON object`, status);
   if (status >= 200 && status < 300) return body;
   const { error } = body;
   if (!isObject(error) || typeof error.code !== "string")

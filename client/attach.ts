@@ -1,0 +1,43 @@
+import type { Credentials } from "./credentials";
+import { badAnswer, CountersignError, isUnauthorized, messageOf, requestJson } from "./http";
+
+/** Whose rules a session follows. With neither, it has the `attached` profile. */
+export interface Target {
+  /** An agent's slug. */
+  agent?: string;
+  /** A profile's id. */
+  profile?: string;
+}
+
+export interface Attachment extends Credentials, Target {
+  /** Attaching again with the same id finds the same session, while it is open. */
+  externalId: string;
+  title?: string;
+  timeoutMs?: number;
+}
+
+export function checkTarget({ agent, profile }: Target): void {
+  if (agent !== undefined && profile !== undefined) throw new Error("Give an agent or a profile, not both.");
+  if (agent === "" || profile === "") throw new Error("The agent or profile must not be empty.");
+}
+
+export function describeTarget({ agent, profile }: Target): string {
+  return agent ? `agent ${agent}` : `profile ${profile ?? "attached"}`;
+}
+
+export async function attach(attachment: Attachment): Promise<{ sessionId: string; token: string }> {
+  checkTarget(attachment);
+  const { url, key, timeoutMs, agent, profile, title, externalId } = attachment;
+  const endpoint = { url, token: key, timeoutMs };
+  const session = { agent_slug: agent, profile_id: profile, title, external_id: externalId };
+  const { body } = await requestJson(endpoint, "/v1/attached-sessions", session).catch((error: unknown) => {
+    if (!(error instanceof CountersignError) || !error.status || error.code === "BAD_ANSWER") throw error;
+    const fix = isUnauthorized(error) ? " Run `countersign login` for a new key." : "";
+    const message = `Cannot start a session with ${describeTarget(attachment)}. ${messageOf(error)}${fix}`;
+    throw new CountersignError(message, error.code, error.status);
+  });
+  if (typeof body.session_id !== "string" || typeof body.gate_token !== "string") {
+    throw badAnswer(endpoint, "the new session has no token");
+  }
+  return { sessionId: body.session_id, token: body.gate_token };
+}

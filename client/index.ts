@@ -1,0 +1,3 @@
+export { CountersignError } from "./http";
+export { CallRefusedError, openSession } from "./session";
+export type { CallOptions, Session, SessionOptions, WrapOptions } from "./session";
