@@ -1,0 +1,119 @@
+import { addAbortListener } from "node:events";
+import type { CallResult, Decision, GateClient } from "../client/gate";
+import { CountersignError, messageOf } from "../client/http";
+import { inspect, readsSecret, type Effects } from "../policy";
+import type { Claim } from "./claim";
+import type { ProposedCall } from "./engines/engine";
+import type { Lease } from "./lease";
+import { cutText } from "./sandbox/output";
+import { failure, type Tool, type ToolContext } from "./tools/tool";
+import type { Workspace } from "./workspace/workspace";
+
+const MAX_RESULT_BYTES = 48_000;
+const REFUSED_PROPOSAL = ["BAD_REQUEST", "IDEMPOTENCY_CONFLICT", "PAYLOAD_TOO_LARGE"];
+const CHANGED = "Not run: what this call would touch changed after it was allowed. Propose it again.";
+const WITHHELD = "[This call read a secret. Its result went to the model and is not recorded.]";
+
+interface Parts {
+  claim: Claim;
+  gate: GateClient;
+  lease: Lease;
+  workspace: Workspace;
+  tools: Tool[];
+}
+
+/** The only way from an engine to a tool: inspect, ask the gate, inspect again, run, report. */
+export class ToolCaller {
+  private readonly open = new Set<Promise<unknown>>();
+  private readonly waiting = new Set<ProposedCall>();
+  private workspaceFree: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly parts: Parts) {}
+
+  /** Whether a call waits for a person, or for its session to be resumed. */
+  get isWaiting(): boolean {
+    return this.waiting.size > 0;
+  }
+
+  /** Whatever happens to the call is a result for the model. It rejects only when the turn cannot go on. */
+  call(call: ProposedCall): Promise<CallResult> {
+    const result = this.gateAndRun(call).catch((error: unknown) => {
+      if (error instanceof CountersignError && REFUSED_PROPOSAL.includes(error.code))
+        return failure(error.message);
+      throw error;
+    });
+    this.open.add(result);
+    return result.finally(() => this.open.delete(result));
+  }
+
+  /** Withdraws the calls that still wait, and lets those that run report, so that the turn can end. */
+  async settled(): Promise<void> {
+    for (const call of this.waiting) this.withdraw(call);
+    await Promise.allSettled(this.open);
+  }
+
+  private async gateAndRun(call: ProposedCall): Promise<CallResult> {
+    const { gate, lease, workspace, tools } = this.parts;
+    lease.stopped.throwIfAborted();
+    const { decision, effects } = await this.ask(call);
+    if (!decision.run) return decision.result;
+
+    const tool = tools.find(({ name }) => name === call.tool);
+    const context = { workspace, effects, answers: decision.answer.answers, signal: lease.stopped };
+    const run = () => this.run(tool, call, context);
+    const result = await (tool?.usesWorkspace ? this.alone(run) : run());
+    const content = readsSecret(effects) && !result.isError ? WITHHELD : result.content;
+    const checkpoint = await workspace.checkpoint(lease.lost);
+    await gate.report(call.id, decision.attempt, { ...result, content, checkpoint }, { signal: lease.lost });
+    return result;
+  }
+
+  private async ask(call: ProposedCall): Promise<{ decision: Decision; effects: Effects }> {
+    const { claim, gate, lease } = this.parts;
+    let effects!: Effects;
+    let interruption: Disposable | undefined;
+    const proposal = {
+      callId: call.id,
+      tool: call.tool,
+      input: call.input,
+      parentCallId: call.parentId,
+      userRequest: claim.message,
+      inspect: () => (effects = this.inspect(call)),
+    };
+    const onWaiting = () => {
+      this.waiting.add(call);
+      interruption = addAbortListener(lease.stopped, () => this.withdraw(call));
+    };
+    try {
+      const decision = await gate.ask(proposal, { signal: lease.lost, keepOpen: true, onWaiting });
+      return { decision, effects };
+    } finally {
+      this.waiting.delete(call);
+      interruption?.[Symbol.dispose]();
+    }
+  }
+
+  private async run(tool: Tool | undefined, call: ProposedCall, context: ToolContext): Promise<CallResult> {
+    if (!tool) return failure(`Not run: this worker has no tool named ${call.tool}.`);
+    if (context.signal.aborted) return failure("Not run: the turn was interrupted.");
+    if (JSON.stringify(this.inspect(call)) !== JSON.stringify(context.effects)) return failure(CHANGED);
+    const result = await tool.run(call.input, context).catch((error: unknown) => failure(messageOf(error)));
+    return { ...result, content: cutText(result.content, MAX_RESULT_BYTES) };
+  }
+
+  /** One call at a time has the workspace, so that none can change what another was judged on, or its edit. */
+  private alone(run: () => Promise<CallResult>): Promise<CallResult> {
+    const result = this.workspaceFree.then(run);
+    this.workspaceFree = result.catch(() => {});
+    return result;
+  }
+
+  private inspect({ tool, input }: ProposedCall): Effects {
+    return inspect({ tool, input }, this.parts.workspace.files());
+  }
+
+  private withdraw(call: ProposedCall): void {
+    // A request outlives a lease: the next worker takes it up.
+    if (!this.parts.lease.lost.aborted) void this.parts.gate.withdraw(call.id);
+  }
+}

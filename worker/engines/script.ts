@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { messageOf } from "../../client/http";
+import { describeIssues } from "../issues";
+
+const MARK = "GATE-SPEC ";
+const LONGEST_DELAY_MS = 24 * 60 * 60 * 1000;
+
+const delay = z.number().min(0).max(LONGEST_DELAY_MS).default(0);
+const tokens = z.int32().min(0).default(0);
+const call = z.object({
+  tool: z.string().min(1),
+  input: z.record(z.string(), z.unknown()).default({}),
+  delayMs: delay,
+});
+
+const script = z.object({
+  id: z.string().min(1).max(100),
+  steps: z.array(z.preprocess((step) => (Array.isArray(step) ? step : [step]), z.array(call))),
+  final: z.string().default(""),
+  finalDelayMs: delay,
+  usage: z.object({ input_tokens: tokens, output_tokens: tokens }).optional(),
+  probe: z.base64().min(1).optional(),
+});
+
+/** Each step is a list of calls that are proposed together. */
+export type Script = z.infer<typeof script>;
+
+/** Reads the first JSON object after `GATE-SPEC `. A message with none has no script. */
+export function findScript(message: string): Script | undefined {
+  const mark = message.indexOf(MARK);
+  const start = message.indexOf("{", mark);
+  if (mark < 0 || start < 0) return undefined;
+  const parsed = script.safeParse(parseLeadingObject(message.slice(start)));
+  if (!parsed.success) throw new Error(`The GATE-SPEC script is not valid: ${describeIssues(parsed.error)}`);
+  return parsed.data;
+}
+
+function parseLeadingObject(text: string): unknown {
+  let depth = 0;
+  for (const { 0: token, index } of text.matchAll(/"(?:[^"\\]|\\.)*"?|[{}]/g)) {
+    if (token === "{") depth += 1;
+    if (token !== "}" || --depth > 0) continue;
+    try {
+      return JSON.parse(text.slice(0, index + 1));
+    } catch (error) {
+      throw new Error(`The GATE-SPEC script is not valid JSON: ${messageOf(error)}`, { cause: error });
+    }
+  }
+  throw new Error("The GATE-SPEC script is not valid JSON: its closing brace is missing.");
+}

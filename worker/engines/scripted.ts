@@ -1,0 +1,58 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CallResult } from "../../client/gate";
+import type { CallTool, Engine, ProposedCall, Reply, Turn } from "./engine";
+import { findScript, type Script } from "./script";
+
+const NO_SCRIPT =
+  "This session runs the scripted engine, which has no model. It plays the GATE-SPEC script in a message, and this message has none.";
+
+/** Plays the script in a message in a model's place, so that all else can be tried with no key. */
+export const scriptedEngine: Engine = {
+  tools: [],
+  async run(turn, callTool) {
+    const script = findScript(turn.message);
+    const reply = script ? await play(script, turn, callTool) : { text: NO_SCRIPT };
+    await turn.say("final", reply.text);
+    return reply;
+  },
+};
+
+async function play(script: Script, turn: Turn, callTool: CallTool): Promise<Reply> {
+  const wait = (ms: number) => (ms > 0 ? sleep(ms, undefined, { signal: turn.signal }) : undefined);
+
+  async function resultOf(call: ProposedCall, delayMs: number): Promise<CallResult> {
+    const recorded = turn.recordedCalls.find(({ id }) => id === call.id);
+    if (recorded?.result) return recorded.result;
+    if (!recorded) await wait(delayMs);
+    return callTool(call);
+  }
+
+  const results: CallResult[] = [];
+  for (const step of script.steps) {
+    const calls = step.map(({ tool, input, delayMs }, position) =>
+      resultOf({ id: `toolu_gate_${script.id}_${results.length + position}`, tool, input }, delayMs),
+    );
+    results.push(...(await Promise.all(calls)));
+  }
+  await wait(script.finalDelayMs);
+  turn.signal.throwIfAborted();
+
+  const replies = script.steps.length + 1;
+  return {
+    text: script.final + (script.probe ? probe(script.probe, turn, results) : ""),
+    inputTokens: script.usage && script.usage.input_tokens * replies,
+    outputTokens: script.usage && script.usage.output_tokens * replies,
+  };
+}
+
+/** Says whether a model would have been given the text. */
+function probe(base64: string, turn: Turn, results: CallResult[]): string {
+  const sought = Buffer.from(base64, "base64").toString();
+  const modelInput = [
+    ...turn.earlierTurns.flatMap(({ message, result }) => [message, result ?? ""]),
+    turn.message,
+    JSON.stringify(turn.tools),
+    ...results.map(({ content }) => content),
+  ];
+  return modelInput.some((text) => text.includes(sought)) ? " [probe:found]" : " [probe:missing]";
+}

@@ -1,0 +1,99 @@
+import { mkdir, realpath } from "node:fs/promises";
+import { resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Logger } from "pino";
+import { messageOf } from "../client/http";
+import { claimTurn, type Claim } from "./claim";
+import type { Host } from "./host";
+import { findSandbox } from "./sandbox/bubblewrap";
+import { TurnRun } from "./turn-run";
+
+const DEFAULT_CONCURRENCY = 32;
+const FULL_PAUSE_MS = 100;
+const FAILURE_PAUSE_MS = 1_000;
+
+export interface WorkerOptions {
+  serverUrl: string;
+  workerToken: string;
+  workspacesDir: string;
+  secretsDir?: string;
+  /** Countersign's own folders, whose files count as secrets. */
+  privateFolders?: string[];
+  /** How many turns may work at once. A turn that waits for a person is not counted. */
+  concurrency?: number;
+  log: Logger;
+}
+
+export interface Worker {
+  sandboxed: boolean;
+  /** Kills what is running and leaves open requests open, for the next worker to take up. */
+  stop(): Promise<void>;
+}
+
+/** Starts to run hosted turns. It rejects when the server is away or refuses the token. */
+export async function startWorker(options: WorkerOptions): Promise<Worker> {
+  const { log, concurrency = DEFAULT_CONCURRENCY } = options;
+  const host = await prepareHost(options);
+  const sandboxed = await findSandbox(log);
+  const server = { url: options.serverUrl, token: options.workerToken };
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const runs = new Set<TurnRun>();
+
+  function start(claim: Claim | null): void {
+    if (!claim) return;
+    const run = new TurnRun(claim, host);
+    runs.add(run);
+    void run.ended.then(() => runs.delete(run));
+  }
+
+  async function keepClaiming(): Promise<void> {
+    const pause = (ms: number) => sleep(ms, undefined, { signal }).catch(() => {});
+    let lastFailure: string | undefined;
+    while (!signal.aborted) {
+      if ([...runs].filter((run) => !run.isWaiting).length >= concurrency) {
+        await pause(FULL_PAUSE_MS);
+        continue;
+      }
+      try {
+        start(await claimTurn(server, { sandboxed, wait: true, signal }));
+        lastFailure = undefined;
+      } catch (error) {
+        const failure = messageOf(error);
+        if (!signal.aborted && failure !== lastFailure)
+          log.warn(`Cannot claim turns, and will retry: ${failure}`);
+        lastFailure = failure;
+        await pause(FAILURE_PAUSE_MS);
+      }
+    }
+  }
+
+  start(await claimTurn(server, { sandboxed, wait: false, signal }));
+  const claiming = keepClaiming();
+  return {
+    sandboxed,
+    async stop() {
+      stopping.abort();
+      await claiming;
+      await Promise.all([...runs].map((run) => run.abandon()));
+    },
+  };
+}
+
+async function prepareHost(options: WorkerOptions): Promise<Host> {
+  await mkdir(options.workspacesDir, { recursive: true, mode: 0o700 });
+  const workspacesDir = await realpath(options.workspacesDir);
+  const secretsDir = options.secretsDir ? resolve(options.secretsDir) : undefined;
+  const privateFolders = [
+    ...(options.privateFolders ?? []),
+    workspacesDir,
+    ...(secretsDir ? [secretsDir] : []),
+  ];
+  return {
+    serverUrl: options.serverUrl,
+    workspacesDir,
+    secretsDir,
+    privateFolders: privateFolders.map((folder) => resolve(folder)),
+    log: options.log,
+  };
+}

@@ -1,0 +1,80 @@
+import { spawn } from "node:child_process";
+import { addAbortListener, once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Output } from "./output";
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+const DEFAULT_MAX_BYTES = 20_000;
+const DRAIN_MS = 1_000;
+
+export interface RunOptions {
+  signal?: AbortSignal;
+  input?: string;
+  timeoutMs?: number;
+  /** How much to keep of each output stream. */
+  maxBytes?: number;
+}
+
+export interface Finished {
+  /** The exit code, or the name of the signal that ended it. */
+  status: number | string;
+  killedFor?: "timeout" | "interrupt";
+  stdout: Output;
+  stderr: Output;
+}
+
+export type Command = [program: string, ...args: string[]];
+export type Run = (command: Command, options?: RunOptions) => Promise<Finished>;
+
+/** Runs a program to its end, and then kills whatever it left in its process group. */
+export async function runProcess(
+  [program, ...args]: Command,
+  options: RunOptions & { cwd?: string; env: NodeJS.ProcessEnv },
+): Promise<Finished> {
+  const { cwd, env, signal, timeoutMs = DEFAULT_TIMEOUT_MS, maxBytes = DEFAULT_MAX_BYTES } = options;
+  signal?.throwIfAborted();
+  const child = spawn(program, args, { cwd, env, detached: true });
+  await once(child, "spawn");
+
+  const stdout = new Output(maxBytes);
+  const stderr = new Output(maxBytes);
+  child.stdout.on("data", (chunk: Buffer) => stdout.add(chunk));
+  child.stderr.on("data", (chunk: Buffer) => stderr.add(chunk));
+  // A program need not read its input.
+  child.stdin.on("error", () => {}).end(options.input);
+
+  let killedFor: Finished["killedFor"];
+  const kill = (cause: Finished["killedFor"]) => {
+    killedFor ??= cause;
+    killGroup(child.pid!);
+  };
+  const timer = setTimeout(() => kill("timeout"), timeoutMs);
+  const interruption = signal && addAbortListener(signal, () => kill("interrupt"));
+  const closed = once(child, "close");
+  await once(child, "exit");
+  clearTimeout(timer);
+  interruption?.[Symbol.dispose]();
+  killGroup(child.pid!);
+
+  // With no sandbox, a daemon can leave the group and hold the pipes open for ever.
+  await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+  child.stdout.destroy();
+  child.stderr.destroy();
+  return { status: child.exitCode ?? String(child.signalCode), killedFor, stdout, stderr };
+}
+
+/** The output of a program that had to succeed; otherwise throws what it complained of. */
+export function outputOf({ status, killedFor, stdout, stderr }: Finished): Output {
+  if (killedFor)
+    throw new Error(killedFor === "timeout" ? "It took too long, and was stopped." : "It was interrupted.");
+  if (status !== 0) throw new Error(stderr.text().trim() || `It ended with status ${status}.`);
+  return stdout;
+}
+
+function killGroup(leader: number): void {
+  try {
+    process.kill(-leader, "SIGKILL");
+  } catch {
+    // The group has already ended.
+  }
+}

@@ -1,0 +1,100 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CallToolResult, Client, Tool as McpTool } from "@modelcontextprotocol/client";
+import type { CallResult } from "../../client/gate";
+import { messageOf } from "../../client/http";
+import type { McpServer } from "../claim";
+import { readCredential, type Credential } from "../credential";
+import type { Host } from "../host";
+import { cutText } from "../sandbox/output";
+import { failure, joinToolboxes, type Tool, type Toolbox, type ToolFamily, type TurnContext } from "./tool";
+
+const CONNECT_TIMEOUT_MS = 10_000;
+const CALL_TIMEOUT_MS = 10 * 60 * 1000;
+const MAX_CAUSE_BYTES = 1_000;
+
+/** The tools of the registered MCP servers that the session has. */
+export const mcpTools: ToolFamily = async (turn) =>
+  joinToolboxes(await Promise.all(turn.claim.mcp_servers.map((server) => toolsOf(server, turn))));
+
+async function toolsOf(server: McpServer, { claim, host, gate, lease }: TurnContext): Promise<Toolbox> {
+  const signal = lease.stopped;
+  let listed: McpTool[];
+  try {
+    listed = await withClient(server, host, signal, async (client, credential) => {
+      const { tools } = await client.listTools(undefined, { signal, timeout: CONNECT_TIMEOUT_MS });
+      return credential.hideIn(tools);
+    });
+  } catch (error) {
+    // The turn goes on, since it may not need this server.
+    signal.throwIfAborted();
+    const message = `The MCP server ${server.name} is not available: ${cutText(messageOf(error), MAX_CAUSE_BYTES)}`;
+    const data = { message, code: "MCP_SERVER_UNAVAILABLE" };
+    await lease.append({ type: "error", key: `mcp:${server.name}:${claim.attempt_id}`, data });
+    return { all: [], offered: [] };
+  }
+  const offered = await gate.offeredTools(server.name, listed);
+  const asTools = (tools: McpTool[]) => tools.map((tool) => asTool(server, tool, host));
+  return { all: asTools(listed), offered: asTools(listed.filter(({ name }) => offered.includes(name))) };
+}
+
+function asTool(server: McpServer, { name, description = "", inputSchema }: McpTool, host: Host): Tool {
+  return {
+    name: `mcp__${server.name}__${name}`,
+    description,
+    inputSchema,
+    usesWorkspace: false,
+    run: (input, { signal }) =>
+      withClient(server, host, signal, (client, credential) =>
+        client.callTool({ name, arguments: input }, { signal, timeout: CALL_TIMEOUT_MS }).then(
+          (result) => asResult(credential.hideIn(result)),
+          (error: unknown) => {
+            const cause = credential.hide(messageOf(error));
+            return failure(
+              `${server.name} gave no result: ${cause}\nThe call may have taken effect; check before you retry.`,
+            );
+          },
+        ),
+      ),
+  };
+}
+
+/** Connects for one use, since a call can wait for its approval longer than a server keeps a session. */
+async function withClient<T>(
+  server: McpServer,
+  host: Host,
+  signal: AbortSignal,
+  use: (client: Client, credential: Credential) => Promise<T>,
+): Promise<T> {
+  const { Client, StreamableHTTPClientTransport } = await import("@modelcontextprotocol/client");
+  const credential = await readCredential(host.secretsDir, server.credential_ref);
+  const headers = credential.value ? { authorization: `Bearer ${credential.value}` } : undefined;
+  const transport = new StreamableHTTPClientTransport(new URL(server.url), { requestInit: { headers } });
+  const client = new Client({ name: "countersign", version: "1" });
+  try {
+    return await credential.guard(async () => {
+      await client.connect(transport, { signal, timeout: CONNECT_TIMEOUT_MS });
+      return use(client, credential);
+    });
+  } finally {
+    // The result must not wait for the goodbye, nor be lost to it.
+    const goodbye = Promise.race([
+      transport.terminateSession(),
+      sleep(CONNECT_TIMEOUT_MS, undefined, { ref: false }),
+    ]);
+    void goodbye.finally(() => client.close()).catch(() => {});
+  }
+}
+
+/** Structured content comes first, since a declared tool's link is looked up in the result's JSON. */
+function asResult({ isError = false, content, structuredContent }: CallToolResult): CallResult {
+  if (structuredContent !== undefined && !isError)
+    return { isError, content: JSON.stringify(structuredContent) };
+  const texts = content.map((block) => {
+    if (block.type === "text") return block.text;
+    if (block.type === "resource_link") return block.uri;
+    return block.type === "resource" && "text" in block.resource
+      ? block.resource.text
+      : `[${block.type}, not shown]`;
+  });
+  return { isError, content: texts.join("\n") };
+}
