@@ -1,7 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isWaiting, readAnswer, resultInstead, type CallResult, type GateAnswer } from "./gate-answer";
-import { badAnswer, MAX_BODY_BYTES, requestJson, type Endpoint, type RequestOptions } from "./http";
+import {
+  badAnswer,
+  CountersignError,
+  MAX_BODY_BYTES,
+  requestJson,
+  type Endpoint,
+  type RequestOptions,
+} from "./http";
 
 export type { CallResult, GateAnswer, QuestionAnswer } from "./gate-answer";
 
@@ -84,7 +91,9 @@ export class GateClient {
       signal?.throwIfAborted();
       return decision(answer, attempt);
     } catch (error) {
-      if (!options.keepOpen) await this.withdraw(call.callId, attempt);
+      // After a conflict, the call with this id is another one, and not ours to withdraw.
+      const isConflict = error instanceof CountersignError && error.status === 409;
+      if (!options.keepOpen && !isConflict) await this.withdraw(call.callId, attempt);
       throw error;
     }
   }

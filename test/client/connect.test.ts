@@ -1,0 +1,99 @@
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { CLI, newMachine } from "./support/machine";
+
+const OWN_SETTINGS = {
+  permissions: { allow: ["Bash(ls:*)"] },
+  hooks: {
+    PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "./lint" }] }],
+    Stop: [{ hooks: [{ type: "command", command: "say done" }] }],
+  },
+};
+
+function setUp(text?) {
+  const machine = newMachine();
+  const path = join(machine.project, ".claude/settings.local.json");
+  mkdirSync(join(machine.project, ".claude"));
+  if (text !== undefined) writeFileSync(path, text);
+  const connect = (...flags) => machine.countersign(["connect", "claude-code", ...flags]);
+  return { ...machine, path, connect, settings: () => JSON.parse(readFileSync(path, "utf8")) };
+}
+
+test("adds a blocking hook with absolute paths, which outlasts any request, and keeps the rest", async () => {
+  const { connect, settings } = setUp(JSON.stringify(OWN_SETTINGS));
+  const { code, stderr } = await connect("--agent", "support");
+  expect(code).toBe(0);
+  expect(stderr).toContain("countersign login");
+
+  const { permissions, hooks } = settings();
+  expect(permissions).toEqual(OWN_SETTINGS.permissions);
+  expect(hooks.Stop).toEqual(OWN_SETTINGS.hooks.Stop);
+  expect(hooks.PreToolUse[0]).toEqual(OWN_SETTINGS.hooks.PreToolUse[0]);
+  const [ours] = hooks.PreToolUse[1].hooks;
+  expect(ours.command.replaceAll("'", "")).toBe(`${process.execPath} ${CLI} hook --agent support`);
+  expect(ours.onFailure).toBe("block");
+  expect(ours.timeout).toBeGreaterThan(24 * 60 * 60);
+});
+
+test("running it again replaces the hooks, and undoing it gives back the file as it was", async () => {
+  const original = `${JSON.stringify(OWN_SETTINGS, null, "\t")}\n`;
+  const { connect, settings, path } = setUp(original);
+  await connect("--agent", "support");
+  await connect("--profile", "general");
+  expect((await connect("--profile", "general")).stdout).toContain("already");
+  expect(settings().hooks.SessionEnd).toEqual([
+    { hooks: [expect.objectContaining({ command: expect.stringMatching(/hook --profile general$/) })] },
+  ]);
+  await connect("--undo");
+  expect(readFileSync(path, "utf8")).toBe(original);
+});
+
+test("--user writes through a link to the user's settings, and keeps them private", async () => {
+  const { connect, home, path } = setUp();
+  const [link, real] = [join(home, ".claude/settings.json"), join(home, "dotfiles.json")];
+  writeFileSync(real, '\ufeff{\r\n  "model": "opus"\r\n}\r\n', { mode: 0o600 });
+  mkdirSync(join(home, ".claude"));
+  symlinkSync(real, link);
+  await connect("--user");
+  expect(lstatSync(link).isSymbolicLink()).toBe(true);
+  expect(statSync(real).mode & 0o777).toBe(0o600);
+  expect(JSON.parse(readFileSync(real, "utf8"))).toMatchObject({
+    model: "opus",
+    hooks: { PreToolUse: [{}] },
+  });
+  expect(existsSync(path)).toBe(false);
+});
+
+test.each(['{"env": {"TOKEN": hunter2}}', "[]", '{"hooks": {"PreToolUse": "x"}}'])(
+  "leaves settings that it cannot read alone, and quotes none of them: %s",
+  async (text) => {
+    const { connect, path } = setUp(text);
+    const { code, stderr } = await connect();
+    expect(code).toBe(1);
+    expect(stderr).toContain(path);
+    expect(stderr).not.toContain("hunter2");
+    expect(readFileSync(path, "utf8")).toBe(text);
+  },
+);
+
+test("an agent's name stays one word when a shell runs the hook's command", async () => {
+  const { connect, settings, start } = setUp();
+  await connect("--agent", "it's $(echo) one");
+  const { command } = settings().hooks.PreToolUse[0].hooks[0];
+  const { stdout } = await start("sh", ["-c", `printf '%s\\n' ${command}`]);
+  expect(stdout.split("\n").at(-2)).toBe("it's $(echo) one");
+});
+
+test("the hook is in the command list, and has help", async () => {
+  const { countersign } = newMachine();
+  expect((await countersign(["--help"])).stdout).toMatch(/^ {2}hook /m);
+  expect((await countersign(["hook", "--help"])).stdout).toContain("--agent");
+});

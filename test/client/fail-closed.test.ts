@@ -1,0 +1,82 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { openSession } from "../../client";
+import { atEnd, newMachine, preToolUse } from "./support/machine";
+
+/** Opens a session like Countersign, then gives every request to the gate to `misbehave`. */
+async function brokenServer(misbehave) {
+  const server = createServer((request, response) => {
+    if (request.url !== "/v1/attached-sessions") return misbehave(response);
+    response.writeHead(201).end(JSON.stringify({ session_id: "s", gate_token: "t" }));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url = `http://127.0.0.1:${server.address().port}`;
+  const close = () => {
+    server.closeAllConnections();
+    server.close();
+  };
+  if (misbehave) atEnd(close);
+  else close();
+  return url;
+}
+
+const answering = (body) => (response) => response.end(JSON.stringify(body));
+const readme = preToolUse("Read", { file_path: "README.md" });
+
+/** Makes one call through each client, and returns what each said instead of running it. */
+async function refusals(url) {
+  const { hook, mcpClient, project } = newMachine({ COUNTERSIGN_URL: url, COUNTERSIGN_KEY: "key-value" });
+  const path = join(project, "out.txt");
+  const run = jest.fn();
+  const [hooked, proxied, thrown] = await Promise.all([
+    hook(readme),
+    mcpClient().then((client) => client.callTool({ name: "write_file", arguments: { path, content: "x" } })),
+    openSession({ url, key: "key-value" })
+      .then((session) => session.wrap("create_task", run)({}))
+      .catch((error) => error),
+  ]);
+  expect(hooked).toMatchObject({ code: 2, stdout: "" });
+  expect(proxied.isError).toBe(true);
+  expect(existsSync(path)).toBe(false);
+  expect(thrown.name).toBe("CountersignError");
+  expect(run).not.toHaveBeenCalled();
+  return [hooked.stderr, proxied.content[0].text, thrown.message];
+}
+
+test.concurrent.each([
+  ["hung", () => {}, "no answer in 10 s"],
+  ["down", undefined, "ECONNREFUSED"],
+  ["answering with a web page", (response) => response.end("<html>Sign in</html>"), "no JSON object"],
+  ["saying to run a pending call", answering({ state: "pending", run: true }), "a call that is pending"],
+])("with the server %s, the hook, proxy and library refuse the call and say why", async (_, fault, why) => {
+  for (const refusal of await refusals(await brokenServer(fault))) {
+    expect(refusal).toContain(why);
+    expect(refusal).not.toContain("key-value");
+  }
+});
+
+test.concurrent.each([
+  ["no state", answering({ run: true })],
+  ["a word for run", answering({ state: "started", run: "true" })],
+  ["null", answering(null)],
+  ["an error status", (response) => response.writeHead(500).end('{"state":"started","run":true}')],
+  ["a redirect", (response) => response.writeHead(307, { location: "/" }).end()],
+])("an answer with %s runs nothing", async (_, fault) => {
+  const run = jest.fn();
+  const session = await openSession({ url: await brokenServer(fault), key: "k" });
+  await expect(session.wrap("create_task", run)({})).rejects.toMatchObject({ code: "BAD_ANSWER" });
+  expect(run).not.toHaveBeenCalled();
+});
+
+test.concurrent.each([
+  ["no event", [], "", "hook event"],
+  ["an event with no name", [], "{}", "hook_event_name"],
+  ["an unknown option", ["--agnet", "a"], JSON.stringify(readme), "--agnet"],
+  ["an agent and a profile", ["--agent", "a", "--profile", "p"], JSON.stringify(readme), "not both"],
+  ["no login", [], JSON.stringify(readme), "countersign login"],
+])("the hook blocks the call when given %s", async (_, flags, input, why) => {
+  const result = await newMachine().countersign(["hook", ...flags], input);
+  expect(result).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(why) });
+});

@@ -1,0 +1,73 @@
+import { spawn } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+
+export const ROOT = join(__dirname, "../../..");
+export const CLI = join(ROOT, "dist/cli/main.js");
+const FILESYSTEM_SERVER = require.resolve("@modelcontextprotocol/server-filesystem/dist/index.js");
+
+const cleanups = [];
+afterAll(async () => {
+  for (const cleanup of cleanups.reverse()) await cleanup();
+});
+
+export function atEnd(cleanup) {
+  cleanups.push(cleanup);
+}
+
+/** A user's machine: an empty home folder, a project in it, and the commands that they would run there. */
+export function newMachine(variables = {}) {
+  const home = realpathSync(mkdtempSync(join(tmpdir(), "countersign-client-")));
+  const project = join(home, "project");
+  mkdirSync(project);
+  atEnd(() => rmSync(home, { recursive: true, force: true }));
+  const env = { PATH: process.env.PATH, HOME: home, ...variables };
+
+  /** Resolves when the program ends. Its `child` is there at once. */
+  function start(program, args, input = "", moreEnv = {}) {
+    const child = spawn(program, args, { cwd: project, env: { ...env, ...moreEnv } });
+    atEnd(() => child.kill());
+    const output = { stdout: "", stderr: "" };
+    child.stdout.on("data", (chunk) => (output.stdout += chunk));
+    child.stderr.on("data", (chunk) => (output.stderr += chunk));
+    child.stdin.on("error", () => {}).end(input);
+    const ended = new Promise((resolve) => child.on("close", (code) => resolve({ code, ...output })));
+    return Object.assign(ended, { child });
+  }
+
+  const countersign = (args, input?, moreEnv?) => start(process.execPath, [CLI, ...args], input, moreEnv);
+
+  const hook = (event, flags = []) =>
+    countersign(["hook", ...flags], JSON.stringify({ session_id: home, cwd: project, ...event }), {
+      CLAUDE_PROJECT_DIR: project,
+    });
+
+  const filesystemProxy = (flags = []) => [
+    ...["mcp", "--name", "files", ...flags],
+    ...["--", process.execPath, FILESYSTEM_SERVER, project],
+  ];
+
+  async function mcpClient(args = filesystemProxy(), clientOptions?) {
+    const client = new Client({ name: "test", version: "1" }, clientOptions);
+    const command = { command: process.execPath, args: [CLI, ...args], env, stderr: "ignore" };
+    await client.connect(new StdioClientTransport(command));
+    atEnd(() => client.close());
+    return client;
+  }
+
+  return { home, project, env, start, countersign, hook, filesystemProxy, mcpClient };
+}
+
+export function preToolUse(tool_name, tool_input, tool_use_id = "toolu_1") {
+  return { hook_event_name: "PreToolUse", tool_name, tool_input, tool_use_id };
+}
+
+/** What a finished run of the hook told Claude Code. */
+export function permissionOf({ code, stdout, stderr }) {
+  expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+  const { permissionDecision, permissionDecisionReason } = JSON.parse(stdout).hookSpecificOutput;
+  return { decision: permissionDecision, reason: permissionDecisionReason };
+}
