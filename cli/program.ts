@@ -4,8 +4,9 @@ import { connectCommand } from "./connect";
 import { hookCommand } from "./hook";
 import { loginCommand } from "./login";
 import { mcpCommand } from "./mcp";
+import { workerCommand } from "./worker";
 
-const commands: (() => Command)[] = [loginCommand, connectCommand, hookCommand, mcpCommand];
+const commands: (() => Command)[] = [loginCommand, connectCommand, hookCommand, mcpCommand, workerCommand];
 
 export function program(): Command {
   const root = new Command("countersign")

@@ -3,6 +3,7 @@ import { GateClient } from "../client/gate";
 import { CountersignError, messageOf } from "../client/http";
 import { ToolCaller } from "./call-tool";
 import type { Claim } from "./claim";
+import { claudeEngine } from "./engines/claude";
 import type { Engine } from "./engines/engine";
 import { scriptedEngine } from "./engines/scripted";
 import { recordedCalls } from "./history";
@@ -13,7 +14,7 @@ import { openWorkspace } from "./workspace/workspace";
 
 const engines: Record<Claim["runtime_kind"], Engine> = {
   scripted: scriptedEngine,
-  claude_agent_sdk: { tools: [], run: () => Promise.reject(new Error("This worker has no Claude engine.")) },
+  claude_agent_sdk: claudeEngine,
 };
 
 /** One attempt at a claimed turn, from the claim to its end. */

@@ -12,6 +12,8 @@ export interface ToolDefinition {
   name: string;
   description: string;
   inputSchema: object;
+  /** Calls that use the workspace run one at a time. */
+  usesWorkspace: boolean;
 }
 
 export interface ToolContext {
@@ -24,8 +26,6 @@ export interface ToolContext {
 }
 
 export interface Tool extends ToolDefinition {
-  /** Calls that use the workspace run one at a time. */
-  usesWorkspace: boolean;
   /** Runs a call that the gate has started. What it throws becomes an error result. */
   run(input: Record<string, unknown>, context: ToolContext): Promise<CallResult>;
 }
