@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { CallToolResult, Client, Tool as McpTool } from "@modelcontextprotocol/client";
 import type { CallResult } from "../../client/gate";
 import { messageOf } from "../../client/http";
+import { resultText } from "../../client/result-text";
 import type { McpServer } from "../claim";
 import { readCredential, type Credential } from "../credential";
 import type { Host } from "../host";
@@ -87,14 +88,8 @@ async function withClient<T>(
 
 /** Structured content comes first, since a declared tool's link is looked up in the result's JSON. */
 function asResult({ isError = false, content, structuredContent }: CallToolResult): CallResult {
-  if (structuredContent !== undefined && !isError)
-    return { isError, content: JSON.stringify(structuredContent) };
-  const texts = content.map((block) => {
-    if (block.type === "text") return block.text;
-    if (block.type === "resource_link") return block.uri;
-    return block.type === "resource" && "text" in block.resource
-      ? block.resource.text
-      : `[${block.type}, not shown]`;
-  });
-  return { isError, content: texts.join("\n") };
+  return {
+    isError,
+    content: resultText(!isError && structuredContent ? JSON.stringify(structuredContent) : content),
+  };
 }

@@ -1,4 +1,4 @@
-import { relative } from "node:path";
+import { normalize, relative } from "node:path";
 import ignore from "ignore";
 import picomatch from "picomatch";
 import { z } from "zod";
@@ -24,7 +24,7 @@ export const glob = defineTool({
     const root = locate(path, context);
     const matches = picomatch(pattern, { dot: true });
     const files = (await filesUnder(root, context)).filter(
-      (file) => matches(relative(root, file)) || matches(file),
+      (file) => matches(relative(root, file)) || matches(normalize(file)),
     );
     return success(page(files.map((file) => shown(file, context))) || "No files found");
   },

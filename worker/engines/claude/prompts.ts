@@ -4,6 +4,7 @@ export function systemPrompt({ workspace }: Turn): string {
   return [
     `You are an agent whose workspace is ${workspace}. Your tools run there, and relative paths start there. Ignore any other working directory that you are told of.`,
     "Countersign judges each tool call, and some wait for a person's approval. When a call is denied, heed the reason, and do not seek the same effect another way.",
+    "A call that was interrupted may have done some or all of its work, whatever its result says. Check before you repeat it.",
   ].join("\n\n");
 }
 
