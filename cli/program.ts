@@ -1,12 +1,20 @@
 import { Command } from "commander";
 import { version } from "../schema/package";
+import { checkCommand } from "./check";
 import { connectCommand } from "./connect";
 import { hookCommand } from "./hook";
 import { loginCommand } from "./login";
 import { mcpCommand } from "./mcp";
 import { workerCommand } from "./worker";
 
-const commands: (() => Command)[] = [loginCommand, connectCommand, hookCommand, mcpCommand, workerCommand];
+const commands: (() => Command)[] = [
+  checkCommand,
+  loginCommand,
+  connectCommand,
+  hookCommand,
+  mcpCommand,
+  workerCommand,
+];
 
 export function program(): Command {
   const root = new Command("countersign")

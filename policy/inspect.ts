@@ -1,19 +1,42 @@
-import { areWellFormed, type Effect, type Effects, EFFECTS_VERSION } from "./effects";
+import { areWellFormed, type Effects, EFFECTS_VERSION, type Part } from "./effects";
+import { FILE_TOOLS } from "./file-tools";
+import { Budget } from "./limits";
+import { Disk } from "./paths/disk";
 import type { Files } from "./paths/files";
 import type { ToolCall } from "./rules";
-import { countsAs, isBuiltinTool } from "./tools";
+import { inspectShell } from "./shell/walk";
+import { Site } from "./site";
+import { countsAs } from "./tools";
 
 /** Lists what a call would do. With no `files`, whatever depends on them is left unresolved, and asks. */
-export function inspect({ tool, input }: ToolCall, _files: Files | null): Effects {
-  if (!isBuiltinTool(countsAs(tool)) || tool === "AskUserQuestion")
-    return { version: EFFECTS_VERSION, tool, parts: [] };
-  const command = String(input.command ?? input.file_path ?? "");
-  const harmless = countsAs(tool) === "Bash" && /^(ls|pwd|true|git status|echo [\w ]*)$/.test(command);
-  const effects: Effect[] = harmless ? [] : [{ kind: "unknown_program", subject: command }];
-  return { version: EFFECTS_VERSION, tool, parts: [{ text: tool, words: [], effects }] };
+export function inspect(call: ToolCall, files: Files | null): Effects {
+  return { version: EFFECTS_VERSION, tool: call.tool, parts: partsOrFailure(call, files) };
 }
 
 /** The effects that a harness sent, if they can be read; else what the call shows with no file system. */
 export function effectsFor(call: ToolCall, sent: unknown): Effects {
   return areWellFormed(sent) && sent.tool === call.tool ? sent : inspect(call, null);
+}
+
+function partsOrFailure(call: ToolCall, files: Files | null): Part[] {
+  try {
+    return partsOf(call, files);
+  } catch (error) {
+    const site = new Site(null, null);
+    site.note("inspection_failed", String(error));
+    return [{ text: "The call", words: [], effects: site.effects }];
+  }
+}
+
+function partsOf({ tool, input }: ToolCall, files: Files | null): Part[] {
+  const budget = new Budget();
+  const disk = files && new Disk(files, budget);
+  const isShell = countsAs(tool) === "Bash";
+  if (isShell && typeof input.command === "string") return inspectShell(input.command, disk, budget);
+  const inspectTool = FILE_TOOLS.get(tool);
+  if (!isShell && !inspectTool) return [];
+  const site = new Site(disk, disk && disk.resolve("/", disk.files.cwd));
+  if (inspectTool) inspectTool(input, site);
+  else site.note("invalid_input", "command");
+  return [{ text: tool, words: [], effects: site.effects }];
 }

@@ -1,5 +1,6 @@
 import {
   type Dirent,
+  existsSync,
   lstatSync,
   readdirSync,
   readFileSync,
@@ -29,6 +30,7 @@ export interface Files {
   privateFolders: string[];
   /** What is at a path, without following a last symlink; null when nothing is. */
   kind(path: string): FileKind | null;
+  canEnter(folder: string): boolean;
   readLink(path: string): string;
   /** A folder's entries; none when it cannot be listed. */
   list(folder: string): Entry[];
@@ -60,6 +62,7 @@ export function localFiles({ workspace, cwd, home, privateFolders = [] }: LocalF
         const stats = lstatSync(path, { throwIfNoEntry: false });
         return stats ? kindOf(stats) : null;
       }),
+    canEnter: (folder) => existsSync(`${folder}/.`),
     readLink: (path) => readlinkSync(path),
     list: (folder) =>
       ifReachable(() => readdirSync(folder, { withFileTypes: true }))?.map((entry) => ({

@@ -1,0 +1,49 @@
+import { type Description, type Family, judge, type Run } from "./program";
+
+export const FILE_TEST = /^-[abcdefghkprsuwxGLNOS]$/;
+export const FILE_COMPARISON = /^-(nt|ot|ef)$/;
+
+const touchesNothing = (): void => {};
+
+const DATE: Description = {
+  options: { text: "-d --date -v -z", read: "-r --reference -f --file", unknown_option: "-s= --set=" },
+  operands: ({ operands }, { site }) => {
+    // An operand that is not a format sets the clock.
+    for (const operand of operands) if (!operand.startsWith("+")) site.note("unknown_option", operand);
+  },
+};
+
+export const BUILTINS: Family = {
+  "echo true false : pwd exit wait sleep seq basename dirname tr expr uname whoami id nproc": touchesNothing,
+  "which type": ([, ...names], { site }) =>
+    names.filter((name) => name.includes("/")).forEach((path) => site.read(path)),
+  // The shell's own `cd` never comes here. This is the one under `timeout` or `nice`, which moves nothing.
+  cd: {},
+  printf,
+  "test [": test,
+  // `-Iseconds` would read as a cluster that holds `-s`.
+  date: (words, run) =>
+    judge(
+      DATE,
+      words.filter((word) => !/^-u?I[a-z]*$/.test(word)),
+      run,
+    ),
+};
+
+/** Both `-v` and `%n` assign to a variable, which could be `PATH`. */
+function printf([, first = "", second = ""]: string[], { site }: Run): void {
+  if (first.startsWith("-v")) site.note("environment", first.slice(2) || second);
+  const format = (first === "--" ? second : first).replaceAll("%%", "");
+  if (/%[-+ #'\d.*hjlLtz]*n/.test(format)) site.note("unknown_option", "%n");
+}
+
+function test([, ...args]: string[], { site }: Run): void {
+  for (const [index, word] of args.entries()) {
+    const [before, after] = [args[index - 1], args[index + 1]];
+    if (after === undefined) continue;
+    // `-v 'a[$(…)]'` runs the command, even though it is quoted.
+    if (word === "-v" || word === "-R") site.note("unknown_option", word);
+    if (FILE_TEST.test(word) || FILE_COMPARISON.test(word)) site.read(after);
+    if (FILE_COMPARISON.test(word) && before !== undefined) site.read(before);
+  }
+}

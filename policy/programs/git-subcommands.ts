@@ -1,0 +1,230 @@
+import type { EffectKind } from "../effects";
+import type { Site } from "../site";
+import type { Arguments, Syntax } from "./options";
+import { byName, orHere } from "./program";
+
+export interface Subcommand extends Syntax {
+  /** Its effect on the repository: `read` for none. */
+  does: EffectKind | ((args: Arguments, site: Site) => EffectKind);
+  /** The operands that may be paths. By default all of them may. */
+  paths?: (args: Arguments) => string[];
+  writesOperands?: true;
+  mayRemoveFiles?: false;
+}
+
+type Options = NonNullable<Syntax["options"]>;
+
+const EVERYWHERE: Options = {
+  flag: "--text --color --all --merge --no --for --form --exclude-standard --date-order",
+  text: "--format --grep --author --committer --since --until --after --before --date --sort --exclude",
+  writing_option: "--output=",
+  runs_program: "--ext-diff",
+  listed_paths: "--pathspec-from-file=",
+  git_program: "--upload-pack= --receive-pack= --exec=",
+};
+const MESSAGE: Options = { text: "-m --message --trailer", read: "-F --file" };
+const HISTORY: Options = {
+  flag: "--pretty --word-diff --color-words --no-index --word-diff-regex --src-prefix",
+  text: "-S -G -L -I -n --ignore-matching-lines",
+  read: "-O",
+};
+const REFS: Options = { flag: "--list --delete --force --move --copy --verify" };
+
+function subcommand(does: Subcommand["does"], own: Options = {}, more: Partial<Subcommand> = {}): Subcommand {
+  const options = { ...EVERYWHERE };
+  for (const [role, names] of Object.entries(own) as [keyof Options, string][]) {
+    options[role] = `${options[role] ?? ""} ${names}`;
+  }
+  return { does, options, ...more };
+}
+
+/** For a subcommand whose first operand is a verb: the effect of each verb, and of `""` for none. */
+function byVerb(verbs: Record<string, EffectKind>): (args: Arguments) => EffectKind {
+  const table = byName(verbs);
+  return ({ operands }) => table.get(operands[0] ?? "") ?? "repository_write";
+}
+
+const noPaths = { paths: () => [] };
+const keepsFiles = { mayRemoveFiles: false } as const;
+
+/** An alias or a `git-…` program from the `PATH` could do anything. */
+export const OTHER_SUBCOMMAND = subcommand("git_program");
+
+export const SUBCOMMANDS = byName<Subcommand>({
+  "log show whatchanged shortlog rev-list diff-tree diff-index diff-files range-diff": subcommand(
+    "read",
+    HISTORY,
+  ),
+  diff: subcommand(diff, HISTORY),
+  grep: subcommand(
+    grep,
+    {
+      text: "-e -A -B -C -m --max-depth --max-count --context",
+      read: "-f",
+      flag: "--no-index --untracked",
+      git_program: "-O --open-files-in-pager",
+    },
+    { paths: grepPaths },
+  ),
+  "blame annotate": subcommand("read", { text: "-L", read: "--contents -S --ignore-revs-file" }),
+  "ls-files": subcommand("read", { text: "-x", read: "-X --exclude-from" }),
+  "status rev-parse ls-tree cat-file describe name-rev merge-base show-ref show-branch for-each-ref cherry":
+    subcommand("read"),
+  "check-ignore check-attr check-ref-format check-mailmap count-objects var version verify-commit verify-tag":
+    subcommand("read"),
+  "verify-pack patch-id stripspace ls-remote request-pull": subcommand("read"),
+  help: subcommand("read", { git_program: "-w --web -i --info" }),
+  fsck: subcommand("read", { repository_write: "--lost-found" }),
+  "hash-object": subcommand("read", { repository_write: "-w", listed_paths: "--stdin-paths" }),
+  archive: subcommand("read", { writing_option: "-o=", read: "--add-file", text: "--prefix" }),
+
+  "add stage": subcommand("repository_write", { forced_add: "-f --force" }, keepsFiles),
+  commit: subcommand(
+    "repository_write",
+    { text: `${MESSAGE.text} -c -C --fixup --squash`, read: `${MESSAGE.read} -t --template` },
+    keepsFiles,
+  ),
+  "merge commit-tree": subcommand("repository_write", MESSAGE),
+  "fetch pull cherry-pick revert update-index write-tree mktree mktag repack pack-refs rerere replace":
+    subcommand("repository_write"),
+  "sparse-checkout commit-graph merge-tree fast-export interpret-trailers mailinfo":
+    subcommand("repository_write"),
+  "apply am": subcommand("repository_write", { unknown_option: "--unsafe-paths", write: "--directory" }),
+  "format-patch": subcommand("repository_write", { write: "-o --output-directory" }),
+  "mv merge-file bundle": subcommand("repository_write", {}, { writesOperands: true }),
+  "init clone": subcommand(
+    "repository_write",
+    {
+      text: "-b --branch -o",
+      git_program: "-u= --template=",
+      git_setting: "-c= --config=",
+      write: "--separate-git-dir",
+    },
+    { writesOperands: true },
+  ),
+  rebase: subcommand("repository_write", { git_program: "-x=" }),
+
+  branch: subcommand(branch, { ...REFS, git_program: "--edit-description" }, { ...noPaths, ...keepsFiles }),
+  tag: subcommand(tag, { ...MESSAGE, flag: REFS.flag }, { ...noPaths, ...keepsFiles }),
+  config: subcommand(
+    config,
+    { text: "-f --file --type --default --comment", flag: "--get --list --edit --unset --remove-section" },
+    noPaths,
+  ),
+  "symbolic-ref": subcommand(
+    (args) => (args.operands.length > 1 || args.has("-d --delete") ? "repository_write" : "read"),
+    {
+      flag: "--delete",
+    },
+  ),
+  remote: subcommand(
+    byVerb({ " show get-url": "read", "add set-url rename remove rm set-branches set-head": "git_setting" }),
+  ),
+  stash: subcommand(byVerb({ "list show": "read", "drop clear": "discards_work" }), MESSAGE, {
+    paths: ({ operands }) => (operands[0] === "save" ? [] : operands),
+  }),
+  notes: subcommand(byVerb({ " list show": "read" }), MESSAGE),
+  reflog: subcommand(({ operands }) =>
+    /^(expire|delete|drop)$/.test(operands[0] ?? "") ? "discards_work" : "read",
+  ),
+  bisect: subcommand(byVerb({ log: "read", "run visualize view": "git_program" })),
+  submodule: subcommand(
+    byVerb({ " status summary": "read", foreach: "git_program", deinit: "discards_work" }),
+  ),
+  worktree: subcommand(
+    worktree,
+    { text: "-b -B --reason", flag: "--force" },
+    {
+      paths: ({ operands }) => operands.slice(1),
+      writesOperands: true,
+    },
+  ),
+
+  reset: subcommand("repository_write", { discards_work: "--hard" }),
+  clean: subcommand(
+    (args) => (args.has("-n --dry-run") && !args.has("--no-dry-run") ? "read" : "discards_work"),
+    {
+      text: "-e",
+      flag: "--dry-run --no-dry-run",
+    },
+  ),
+  checkout: subcommand(checkout, {
+    text: "-b -B --orphan",
+    discards_work: "-f --force -p --patch --ours --theirs",
+  }),
+  switch: subcommand("repository_write", { discards_work: "-f --force --discard-changes" }, noPaths),
+  restore: subcommand(restore, { text: "-s --source", flag: "--staged --worktree" }),
+  rm: subcommand("repository_write", { discards_work: "-f --force" }, { writesOperands: true }),
+  gc: subcommand("repository_write", { discards_work: "--prune" }),
+  "update-ref": subcommand("repository_write", { discards_work: "-d --stdin", text: "-m" }),
+  "prune read-tree checkout-index": subcommand("discards_work", { write: "--prefix --index-output" }),
+});
+
+/** With `--no-index` it compares whole folders, tracked or not. */
+function diff(args: Arguments, site: Site): EffectKind {
+  if (args.has("--no-index"))
+    for (const path of args.operands) if (path !== "/dev/null") site.search(path, {});
+  return "read";
+}
+
+function grepPaths(args: Arguments): string[] {
+  return args.operands.slice(args.has("-e -f") ? 0 : 1);
+}
+
+function grep(args: Arguments, site: Site): EffectKind {
+  if (!args.has("--no-index --untracked")) return "read";
+  // A pathspec with wildcards may match at any depth.
+  const roots = orHere(grepPaths(args)).map((path) => (/[*?[:]/.test(path) ? "." : path));
+  for (const root of roots) site.search(root, { skips: ({ name }) => name === ".git" });
+  return "read";
+}
+
+function branch(args: Arguments): EffectKind {
+  if (args.has("-D") || (args.has("-d --delete") && args.has("-f --force"))) return "discards_work";
+  const changes = args.options.some(({ name }) =>
+    /^-([dmMcCuft]|-(del|mov|cop|set-|unset|edit|force|track).*)$/.test(name),
+  );
+  const lists =
+    args.operands.length === 0 || args.has("-l --list --contains --merged --no-merged --points-at");
+  return lists && !changes ? "read" : "repository_write";
+}
+
+function tag(args: Arguments): EffectKind {
+  const lists =
+    args.operands.length === 0 || args.has("-l --list -n -v --verify --contains --merged --points-at");
+  return lists && !args.has("-d --delete") ? "read" : "repository_write";
+}
+
+function config(args: Arguments, site: Site): EffectKind {
+  const [first = "", ...rest] = args.operands;
+  const changes = args.options.some(({ name }) => /^-(e$|-(ed|uns|rem|ren|rep|add))/.test(name));
+  const asksFor = args.has("-l --list --get --get-all --get-regexp --get-urlmatch --get-color");
+  // Git takes no option after the key, so in `git config key value --get` the last word is an operand.
+  const isPlain = !changes && !(args.hasOptionAfterOperand && first.includes("."));
+  const reads = isPlain && (asksFor || first === "get" || (rest.length === 0 && first !== "edit"));
+  for (const path of args.values("-f --file")) site[reads ? "read" : "write"](path);
+  return reads ? "read" : "git_setting";
+}
+
+function worktree(args: Arguments): EffectKind {
+  if (args.operands[0] === "list") return "read";
+  return args.operands[0] === "remove" && args.has("-f --force") ? "discards_work" : "repository_write";
+}
+
+/** Given paths, it overwrites their changes. Given only a branch, it refuses to. */
+function checkout(args: Arguments, site: Site): EffectKind {
+  const { operands, beforeDashes } = args;
+  const [first = ""] = operands;
+  const real = site.locate(first);
+  const isPath =
+    /^[.:/]|[*?[]/.test(first) || (real === null ? /\.[a-z]+$|\/$/i.test(first) : site.disk?.mayExist(real));
+  const paths = operands.slice(beforeDashes ?? (first !== "" && isPath ? 0 : 1));
+  for (const path of paths) site.judgeName(path, "write");
+  return paths.length > 0 ? "discards_work" : "repository_write";
+}
+
+function restore(args: Arguments, site: Site): EffectKind {
+  if (args.has("-S --staged") && !args.has("-W --worktree")) return "repository_write";
+  for (const path of args.operands) site.judgeName(path, "write");
+  return "discards_work";
+}

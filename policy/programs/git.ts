@@ -1,0 +1,101 @@
+import { expandGlob } from "../paths/glob";
+import { childOf, isWithin, parentOf } from "../paths/names";
+import { hasWildcard, isOrdinaryPattern } from "../paths/wildcard";
+import type { Site } from "../site";
+import { OTHER_SUBCOMMAND, SUBCOMMANDS } from "./git-subcommands";
+import { judgePush } from "./git-push";
+import { mention } from "./mentions";
+import type { Syntax } from "./options";
+import { readArguments, type Run } from "./program";
+
+const GLOBAL: Syntax = {
+  options: {
+    flag: `-p --paginate -P --no-pager --no-optional-locks --no-replace-objects --no-lazy-fetch --no-advice
+      --literal-pathspecs --glob-pathspecs --noglob-pathspecs --icase-pathspecs -v --version -h --help
+      --html-path --man-path --info-path`,
+    text: "-C --git-dir --work-tree --namespace --attr-source",
+    git_setting: "-c= --config-env= --bare",
+    git_program: "--exec-path",
+  },
+  strict: true,
+  exact: true,
+  stopsAtOperand: true,
+};
+
+/** Other ways to send commits to a remote. */
+const OTHER_PUSH = /^((send-pack|http-push)( |$)|(subtree|lfs|svn) (.* )?(push|dcommit)( |$))/;
+
+export function git([, ...words]: string[], run: Run): void {
+  const global = readArguments(words, GLOBAL, run.site);
+  const site = global.values("-C").reduce(enter, run.site);
+  site.read(".");
+  if (site.cwd !== null && liesIn(site, "HEAD"))
+    site.note("git_program", "the settings of a bare repository");
+  for (const path of global.values("--git-dir")) judgeGitFolder(path, site);
+  for (const path of global.values("--work-tree")) enter(site, path);
+
+  const [name, ...rest] = global.operands;
+  if (name === undefined) return;
+  if (name === "push") return judgePush(rest, site);
+  if (
+    OTHER_PUSH.test(global.operands.join(" ")) ||
+    global.values("-c").some((setting) => /^alias\..*push/is.test(setting))
+  ) {
+    site.note("unclear_push", `git ${name}`);
+    site.note("push", `with git ${name}`);
+  }
+  const subcommand = SUBCOMMANDS.get(name) ?? OTHER_SUBCOMMAND;
+  const args = readArguments(rest, subcommand, site);
+  const { does, paths = (all) => all.operands } = subcommand;
+  const effect = typeof does === "function" ? does(args, site) : does;
+  if (effect !== "read") {
+    site.note(
+      effect,
+      effect === "discards_work" ? ["git", name, ...rest.slice(0, 1)].join(" ") : `git ${name}`,
+    );
+    if (site.disk && subcommand.mayRemoveFiles !== false) site.disk.mayHaveLostFiles = true;
+  }
+  for (const operand of paths(args)) judgeOperand(operand, subcommand.writesOperands === true, site);
+  // `-L 1,5:file` names a file too.
+  for (const range of args.values("-L"))
+    if (range.includes(":")) mention(range.slice(range.lastIndexOf(":") + 1), site);
+  for (const word of rest) if (word.startsWith("ext::")) site.note("git_program", "ext::");
+}
+
+/** Follows `-C`, which must stay in the workspace's own repository. */
+function enter(site: Site, path: string): Site {
+  site.read(path || ".");
+  const entered = site.in(site.locate(path));
+  if (liesIn(entered, ".git")) site.note("other_repository", path);
+  return entered;
+}
+
+/** Whether the site's folder, or one between it and the workspace's root, holds an entry of this name. */
+function liesIn({ disk, cwd }: Site, name: string): boolean {
+  if (!disk || cwd === null || !isWithin(cwd, disk.files.workspace)) return false;
+  const { workspace } = disk.files;
+  for (let folder = cwd; folder !== workspace; folder = parentOf(folder)) {
+    if (disk.mayExist(childOf(folder, name)) && !isWithin(folder, childOf(workspace, ".git"))) return true;
+  }
+  return false;
+}
+
+function judgeGitFolder(path: string, site: Site): void {
+  const real = site.read(path);
+  if (real !== null && real !== childOf(site.disk?.files.workspace ?? "", ".git"))
+    site.note("other_repository", path);
+}
+
+/** An operand may be a revision, a path, `revision:path`, a pathspec with magic or wildcards, or a `file://` URL. */
+function judgeOperand(operand: string, writes: boolean, site: Site): void {
+  if (/^:([!^]|\([^)]*exclude)/.test(operand) || /^(?!file:)[a-z+]+:\/\//.test(operand)) return;
+  const spec = operand.replace(/^(file:\/\/|:\([^)]*\)|:\/)/, "");
+  const inRevision = spec.slice(spec.lastIndexOf(":") + 1);
+  if (inRevision !== spec) site.judgeName(inRevision, "read");
+  mention(spec, site);
+  if (writes && site.disk) site.write(spec);
+  else if (writes) site.judgeName(spec, "write");
+  if (!site.disk || site.cwd === null || !hasWildcard(spec) || !isOrdinaryPattern(spec)) return;
+  const matches = expandGlob(site.disk, site.cwd, spec);
+  if (typeof matches !== "string") for (const { real } of matches) site.judge(real, "read");
+}

@@ -1,0 +1,39 @@
+import { baseName } from "../paths/names";
+import { BUILTINS } from "./builtins";
+import { CHANGES } from "./changes";
+import { find } from "./find";
+import { gh } from "./gh";
+import { git } from "./git";
+import { mentionAll } from "./mentions";
+import { NETWORK } from "./network";
+import { PACKAGE_MANAGERS } from "./packages";
+import { byName, judge, type Program, type Run } from "./program";
+import { READERS } from "./readers";
+import { rg } from "./ripgrep";
+import { SEARCH } from "./search";
+import { sed } from "./sed";
+import { launchers } from "./wrappers";
+
+export { unwrap } from "./wrappers";
+
+const PROGRAMS: Map<string, Program> = byName<Program>(
+  BUILTINS,
+  READERS,
+  SEARCH,
+  CHANGES,
+  PACKAGE_MANAGERS,
+  NETWORK,
+  launchers((name) => PROGRAMS.has(name)),
+  { find, rg, sed, git, gh },
+);
+
+/** Judges a simple command's words. */
+export function runProgram(words: string[], run: Run): void {
+  const [name] = words;
+  if (name === undefined) return;
+  // `./ls` may be anything, but it is judged as `ls` too, so that `/usr/bin/git push` is seen to push.
+  const program = PROGRAMS.get(baseName(name).toLowerCase());
+  if (!PROGRAMS.has(name)) run.site.note("unknown_program", name);
+  if (program) judge(program, words, run);
+  else mentionAll(words.slice(1), run.site);
+}

@@ -1,0 +1,33 @@
+import { homeOf, NULL_DEVICE, type Site } from "../site";
+
+/** Judges a word that may or may not be a path, and gives its real path if that is in the workspace. */
+export function mention(word: string, site: Site): string | null {
+  const path = word.replace(/^~(?=\/|$)/, () => homeOf(site.disk));
+  if (path === "" || path === NULL_DEVICE) return null;
+  if (site.disk || /^\/|(^|\/)\.\.(\/|$)/.test(path)) return site.read(path);
+  // With no file system, taking every branch or script name for a possible symlink would ask about everything.
+  site.judgeName(path, "read");
+  return null;
+}
+
+/** Judges the arguments of a program that may read or write whatever they name. */
+export function mentionAll(words: string[], site: Site): void {
+  site.read(".");
+  for (const word of words) {
+    for (const path of possiblePaths(word)) {
+      if (!site.disk && /[./]/.test(path) && path !== "." && path !== NULL_DEVICE) site.read(path);
+      const real = mention(path, site);
+      if (real !== null) site.judge(real, "write");
+    }
+  }
+}
+
+/** The word itself, and what follows `-o`, `name=`, `@` or `file://` in it. */
+function possiblePaths(word: string): string[] {
+  if (!/^[-@]|[=:]/.test(word)) return [word];
+  const paths = word.startsWith("-") ? [] : [word];
+  if (/^-[^-]./.test(word)) paths.push(word.slice(2));
+  if (word.includes("="))
+    paths.push(word.slice(word.indexOf("=") + 1), word.slice(word.lastIndexOf("=") + 1));
+  return paths.map((path) => path.replace(/^([@<]|file:\/\/)/, ""));
+}

@@ -1,0 +1,64 @@
+import { mentionAll } from "./mentions";
+import { Arguments, type Syntax } from "./options";
+import { type Family, readArguments, type Run } from "./program";
+
+const RUNS_SCRIPT = new Set(["test", "t", "tst", "run", "run-script"]);
+
+const DANGEROUS = {
+  runs_program: "--script-shell= --node-options= --shell= --userconfig= --globalconfig= --use-yarnrc=",
+  unknown_option: "--global --location=",
+};
+const FOLDER_OPTIONS = "--prefix -C --dir --cwd";
+
+/** Before the subcommand every option must be known, or its value could pass for the subcommand. */
+function beforeSubcommand(flags: string, valued: string): Syntax {
+  return {
+    options: {
+      flag: `-s --silent -q --quiet --verbose --if-present --no-color --color --offline --json ${flags}`,
+      text: `${FOLDER_OPTIONS} --loglevel ${valued}`,
+      ...DANGEROUS,
+    },
+    strict: true,
+    exact: true,
+    stopsAtOperand: true,
+  };
+}
+
+/** npm reads its own options anywhere before `--`, and in any abbreviation. */
+const AFTER_SUBCOMMAND: Syntax = {
+  options: { flag: "--no --script --user --node --shell-emulator", text: FOLDER_OPTIONS, ...DANGEROUS },
+};
+
+export const PACKAGE_MANAGERS: Family = {
+  npm: manager(beforeSubcommand("--workspaces --include-workspace-root --ignore-scripts", "-w --workspace")),
+  pnpm: manager(
+    beforeSubcommand("-r --recursive -w --workspace-root --parallel --stream", "-F --filter --reporter"),
+  ),
+  yarn: manager(beforeSubcommand("--non-interactive", "")),
+  bun: manager(beforeSubcommand("-b --bun --watch --hot --smol", "-F --filter")),
+};
+
+function manager(syntax: Syntax): (words: string[], run: Run) => void {
+  return ([name = "", ...words], { site }) => {
+    const leading = readArguments(words, syntax, site);
+    const [subcommand = "", ...rest] = leading.operands;
+    if (!RUNS_SCRIPT.has(subcommand) || (name === "bun" && subcommand !== "run" && subcommand !== "test")) {
+      site.note("package_command", `${name} ${subcommand || words.join(" ")}`.trim());
+      return mentionAll(words, site);
+    }
+    site.note("package_script", `${name} ${subcommand}`);
+    const trailing = new Arguments(rest, AFTER_SUBCOMMAND);
+    for (const { name: option, role } of trailing.options) {
+      if (role === "runs_program" || role === "unknown_option") site.note(role, option);
+      if (option === "-g" && name === "npm") site.note("unknown_option", option);
+    }
+    mentionAll(words, site);
+    // The script's own arguments are read from the package's folder.
+    for (const folder of [...leading.values(FOLDER_OPTIONS), ...trailing.values(FOLDER_OPTIONS)].slice(
+      0,
+      4,
+    )) {
+      mentionAll(trailing.operands, site.in(site.read(folder)));
+    }
+  };
+}

@@ -1,0 +1,59 @@
+import type { Redirect, Redirection } from "unbash";
+import { NULL_DEVICE } from "../site";
+import { expandHereDocument, expandText, expandWord, type WordContext } from "./words";
+
+/** Judges a command's redirections, and says whether its standard input is then a pipe or a file. */
+export function redirect(
+  redirections: readonly Redirection[],
+  piped: boolean,
+  context: WordContext,
+): boolean {
+  let hasInput = piped;
+  for (const redirection of redirections) {
+    const { descriptor, operator } = redirection;
+    if (descriptor?.type === "FileDescriptorVariable") context.site.note("environment", descriptor.name);
+    const givesInput = apply(redirection, context);
+    const replacesInput = descriptor
+      ? "value" in descriptor && descriptor.value === 0
+      : operator.startsWith("<");
+    if (replacesInput) hasInput = givesInput;
+  }
+  return hasInput;
+}
+
+/** Whether a redirection can fail, in which case its command does not run. */
+export function mayFail(redirection: Redirection): boolean {
+  if (redirection.type !== "Redirect") return false;
+  const target = redirection.target?.text;
+  return target !== NULL_DEVICE && !(redirection.operator === ">&" && target === "1");
+}
+
+function apply(redirection: Redirection, context: WordContext): boolean {
+  if (redirection.type === "HereDoc") {
+    if (!redirection.closing) context.site.note("unparsed", "a here-document with no end");
+    expandHereDocument(redirection, context);
+    return true;
+  }
+  if (!redirection.target) {
+    context.site.note("unparsed", "a redirection with no target");
+    return false;
+  }
+  if (redirection.type === "HereString") {
+    expandText(redirection.target, context);
+    return true;
+  }
+  const opened = expandWord(redirection.target, context).map((path) => open(redirection, path, context));
+  return opened[0] === true;
+}
+
+function open({ operator }: Redirect, path: string, { site }: WordContext): boolean {
+  if (operator === ">&" || operator === "<&") {
+    if (/^(\d+-?|-)$/.test(path)) return false;
+    // Bash expands the target of `>&` a second time.
+    if (!/^[\w./-]+$/.test(path)) site.note("unknown_word", path);
+  }
+  if (/^\/dev\/(tcp|udp)\//.test(path)) site.note("network", path);
+  if (operator.includes(">")) site.output(path);
+  const real = operator.startsWith("<") ? site.read(path) : null;
+  return real !== null && site.disk?.kind(real) === "file";
+}

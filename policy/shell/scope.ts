@@ -1,0 +1,83 @@
+import type { ParsedScript } from "unbash";
+import type { EffectKind, Part } from "../effects";
+import type { Budget } from "../limits";
+import type { Disk } from "../paths/disk";
+import { Site, UNKNOWN } from "../site";
+import { clip } from "../visible";
+import type { Location } from "./directory";
+import type { WordContext } from "./words";
+
+export interface Position {
+  pos: number;
+  end: number;
+}
+
+/** What the walk carries down into a node. */
+export interface Scope {
+  disk: Disk | null;
+  budget: Budget;
+  /** The call's parts so far, in the order that they would run. */
+  parts: Part[];
+  /** The text that positions refer to. */
+  source: string;
+  /** The span of every part, when `source` is not the call's own text but a script inside it. */
+  within: Part["span"];
+  depth: number;
+  variables: ReadonlyMap<string, string>;
+  /** Judges a nested script, which cannot move the shell that runs it. */
+  nested(script: ParsedScript | string, from: Location, scope: Scope): void;
+}
+
+const MAX_TEXT_LENGTH = 300;
+const MAX_WORDS = 32;
+
+export function spanOf({ pos, end }: Position, scope: Scope): Part["span"] {
+  return scope.within ?? { start: pos, end };
+}
+
+export function addPart(node: Position, words: string[], site: Site, scope: Scope): void {
+  scope.parts.push({
+    text: clip(scope.source.slice(node.pos, node.end), MAX_TEXT_LENGTH),
+    span: spanOf(node, scope),
+    words: words.slice(0, MAX_WORDS).map((word) => clip(word.replaceAll(UNKNOWN, ""), MAX_TEXT_LENGTH)),
+    effects: site.effects,
+  });
+}
+
+export function addFault(node: Position, kind: EffectKind, subject: string, scope: Scope): void {
+  const site = new Site(null, null);
+  site.note(kind, subject);
+  addPart(node, [], site, scope);
+}
+
+export function wordContext(node: Position, from: Location, scope: Scope): WordContext {
+  const site = new Site(scope.disk, from.real);
+  return {
+    site,
+    budget: scope.budget,
+    variables: scope.variables,
+    substitute(script) {
+      if (!script) return site.note("too_deep", "");
+      const { source } = script;
+      scope.nested(
+        script,
+        from,
+        source === undefined ? scope : { ...scope, source, within: spanOf(node, scope) },
+      );
+    },
+  };
+}
+
+/** Judges words that belong to no simple command, from each folder that the shell may be in. */
+export function judgeWords(
+  node: Position,
+  from: Location[],
+  scope: Scope,
+  judge: (context: WordContext) => void,
+): void {
+  for (const location of from) {
+    const context = wordContext(node, location, scope);
+    judge(context);
+    if (context.site.effects.length > 0) addPart(node, [], context.site, scope);
+  }
+}

@@ -1,0 +1,187 @@
+import type { HereDoc, ParsedScript, Word, WordPart } from "unbash";
+import type { Budget } from "../limits";
+import { expandBraces } from "../paths/braces";
+import { expandGlob } from "../paths/glob";
+import { hasWildcard, isOrdinaryPattern, unescape } from "../paths/wildcard";
+import { homeOf, NULL_DEVICE, type Site, UNKNOWN } from "../site";
+
+export interface WordContext {
+  site: Site;
+  budget: Budget;
+  /** The loop variables whose values are plain from the text. */
+  variables: ReadonlyMap<string, string>;
+  /** Judges the commands inside a substitution. */
+  substitute(script: ParsedScript | undefined): void;
+}
+
+const PLAIN = /^[\w./:@%+=,^-]+$/;
+/** Keeps the place of `""` through brace expansion, where an empty word that was never quoted is dropped. */
+const EMPTY_QUOTES = "\0";
+/** In `$'…'`, a numeric escape but for plain ASCII: a NUL ends the string, and a raw byte may be half a character. */
+const UNSURE_ESCAPE = /\\(?!x(?!00)[0-7][\da-fA-F]|(?!000)[01][0-7]{2}|u(?!0000)[\da-fA-F]{4})[0-7xuUc]/;
+/** A made word costs more than a listed path, as a program will go on to look it up. */
+const WORD_COST = 8;
+
+/** The arguments that a word becomes, after quoting, braces, `~` and globs. */
+export function expandWord(word: Word, context: WordContext): string[] {
+  if (PLAIN.test(word.text)) return [word.text];
+  const [first, second] = word.parts ?? [];
+  if (first?.type === "ProcessSubstitution" && !second) {
+    context.substitute(first.script);
+    return [NULL_DEVICE];
+  }
+  const pattern = patternOf(word, context);
+  if (pattern === null) return [UNKNOWN + word.value];
+  const choices = expandBraces(pattern);
+  if (!choices || (choices.length > 1 && !context.budget.spend(choices.length * WORD_COST))) {
+    context.site.note("too_many_paths", word.text);
+    return [UNKNOWN + word.value];
+  }
+  return choices
+    .filter((choice) => choice !== "")
+    .flatMap((choice) =>
+      expandPaths(expandTilde(choice, context.site).replaceAll(EMPTY_QUOTES, ""), context.site),
+    );
+}
+
+/** The value of a word where the shell neither splits nor globs it: an assignment, a `case`, a `[[ ]]`. */
+export function expandText(word: Word, context: WordContext): string {
+  const pattern = patternOf(word, context);
+  if (pattern === null) return UNKNOWN + word.value;
+  return unescape(expandTilde(pattern, context.site).replaceAll(EMPTY_QUOTES, ""));
+}
+
+export function expandHereDocument({ body }: HereDoc, context: WordContext): void {
+  if (body.parts) join(body.parts, true, context);
+}
+
+/** A word with all that was quoted in it escaped by backslashes; null when its value is unknown. */
+function patternOf(word: Word, context: WordContext): string | null {
+  return word.parts ? join(word.parts, false, context) : bare(word.text, context);
+}
+
+function join(parts: readonly WordPart[], inQuotes: boolean, context: WordContext): string | null {
+  const pieces = parts.map((part) => pieceOf(part, inQuotes, context));
+  return pieces.includes(null) ? null : pieces.join("");
+}
+
+function pieceOf(part: WordPart, inQuotes: boolean, context: WordContext): string | null {
+  switch (part.type) {
+    case "Literal":
+      return inQuotes ? escape(part.value) : bare(part.text, context);
+    case "SingleQuoted":
+      return escape(part.value);
+    case "AnsiCQuoted":
+      return UNSURE_ESCAPE.test(part.text) ? unknown(part.text, context) : escape(part.value);
+    case "DoubleQuoted":
+      return part.parts.length > 0 ? join(part.parts, true, context) : EMPTY_QUOTES;
+    case "Glob":
+      return part.parts ? enclose("[", part.parts, "]", context) : part.text;
+    case "BraceExpansion":
+      return part.parts ? enclose("{", part.parts, "}", context) : bare(part.text, context);
+    case "SimpleExpansion":
+      return valueOf(context.variables.get(part.text.slice(1)), part.text, inQuotes, context);
+    case "ParameterExpansion":
+      substituteWithin(part.operation, context);
+      return valueOf(context.variables.get(part.text.slice(2, -1)), part.text, inQuotes, context);
+    case "CommandExpansion":
+      context.substitute(part.script);
+      return valueOf(printedDocument(part), part.text, inQuotes, context);
+    case "ProcessSubstitution":
+      context.substitute(part.script);
+      return unknown(part.text, context);
+    default:
+      return unknown(part.text, context);
+  }
+}
+
+/** `${name:-$(command)}` asks in any case, but a push or a secret in it must still be seen. */
+function substituteWithin(operation: object | undefined, context: WordContext): void {
+  const operand = operation && "operand" in operation ? (operation.operand as Word | undefined) : undefined;
+  for (const part of operand?.parts ?? [])
+    if (part.type === "CommandExpansion") context.substitute(part.script);
+}
+
+function enclose(
+  open: string,
+  parts: readonly WordPart[],
+  close: string,
+  context: WordContext,
+): string | null {
+  const inside = join(parts, false, context);
+  return inside === null ? null : open + inside + close;
+}
+
+/** Unquoted text. The parser should have left no quote or expansion in it, and is not trusted if it has. */
+function bare(text: string, context: WordContext): string | null {
+  if (!/[\\$`'"()<>\s;&|]/.test(text)) return text;
+  const joined = text.replace(/\\(.)/gs, (pair, character) => (character === "\n" ? "" : pair));
+  const active = /[`'"()<>;&| \t\n]|\$[\w{[@*#?$!-]|\\$/.test(joined.replace(/\\./gs, "/"));
+  return active ? unknown(text, context) : joined;
+}
+
+function valueOf(
+  value: string | undefined,
+  text: string,
+  inQuotes: boolean,
+  context: WordContext,
+): string | null {
+  // Outside quotes the shell splits a value into words and globs them.
+  if (value === undefined || !(inQuotes || PLAIN.test(value))) return unknown(text, context);
+  return context.budget.spend(value.length / 16) ? escape(value) : unknown(text, context);
+}
+
+/** What `$(cat <<'EOF' … EOF)` prints. */
+function printedDocument({
+  script,
+  text,
+}: {
+  script: ParsedScript | undefined;
+  text: string;
+}): string | undefined {
+  const [statement, ...more] = script?.commands ?? [];
+  const command = statement?.command;
+  if (command?.type !== "Command" || more.length > 0 || statement?.background || !text.startsWith("$("))
+    return;
+  const [document, ...rest] = [...command.prefix, ...command.suffix];
+  if (command.name?.text !== "cat" || document?.type !== "HereDoc" || document.descriptor || rest.length > 0)
+    return;
+  const { body, delimiter, operator } = document;
+  if (body.parts?.some(({ type }) => type !== "Literal")) return;
+  const lines = operator === "<<-" ? body.text.replace(/^\t+/gm, "") : body.text;
+  const printed = delimiter?.quoted ? lines : lines.replace(/\\([$`\\])|\\\n/g, "$1");
+  let end = printed.length;
+  while (printed[end - 1] === "\n") end--;
+  return printed.slice(0, end);
+}
+
+function unknown(text: string, { site }: WordContext): null {
+  site.note("unknown_word", text);
+  return null;
+}
+
+function escape(text: string): string {
+  return text === "" ? EMPTY_QUOTES : text.replace(/[\\*?[\]{},~!^.:-]/g, "\\$&");
+}
+
+function expandTilde(pattern: string, site: Site): string {
+  if (!pattern.startsWith("~")) return pattern;
+  // Another user's home, or an entry of the directory stack, is taken for some folder outside.
+  return /^~(\/|$)/.test(pattern) ? escape(homeOf(site.disk)) + pattern.slice(1) : `/${pattern}`;
+}
+
+function expandPaths(pattern: string, site: Site): string[] {
+  const literal = unescape(pattern);
+  if (!hasWildcard(pattern)) return [literal];
+  const cwd = pattern.startsWith("/") ? "/" : site.cwd;
+  const matches =
+    site.disk && cwd !== null && isOrdinaryPattern(pattern)
+      ? expandGlob(site.disk, cwd, pattern)
+      : "unresolved_path";
+  if (typeof matches === "string") {
+    site.note(matches, literal);
+    return [literal];
+  }
+  for (const { real } of matches) site.judge(real, "read");
+  return matches.length > 0 ? matches.map(({ word }) => word) : [literal];
+}

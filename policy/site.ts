@@ -1,0 +1,156 @@
+import type { Effect, EffectKind } from "./effects";
+import { type Descendant, descend, type Reach } from "./paths/descend";
+import type { Disk } from "./paths/disk";
+import type { FileKind } from "./paths/files";
+import { hasSecretName, isInSecretPlace, isPackageSettings, isProtected, isWithin } from "./paths/names";
+import { clip } from "./visible";
+
+/** Starts a word whose value is unknown until the command runs. No real word can hold a NUL. */
+export const UNKNOWN = "\0";
+export const NULL_DEVICE = "/dev/null";
+
+const MAX_OF_A_KIND = 16;
+const MAX_SUBJECT_LENGTH = 300;
+
+export type Access = "read" | "write";
+
+/** Where one part of a call runs. It judges the paths that the part names, and collects its effects. */
+export class Site {
+  constructor(
+    /** Null when there is no file system to look at. */
+    readonly disk: Disk | null,
+    /** The real working folder; null when it is unknown. */
+    readonly cwd: string | null,
+    readonly effects: Effect[] = [],
+  ) {}
+
+  /** The same part, working from another folder. */
+  in(cwd: string | null): Site {
+    return new Site(this.disk, cwd, this.effects);
+  }
+
+  note(kind: EffectKind, about: string): void {
+    const subject = clip(about.replaceAll(UNKNOWN, ""), MAX_SUBJECT_LENGTH);
+    let alike = 0;
+    for (const effect of this.effects) {
+      if (effect.kind === kind && (effect.subject === subject || ++alike === MAX_OF_A_KIND)) return;
+    }
+    this.effects.push({ kind, subject });
+  }
+
+  /** Where a path really leads, without judging it. */
+  locate(path: string): string | null {
+    if (!this.disk || path.includes(UNKNOWN) || (this.cwd === null && !path.startsWith("/"))) return null;
+    return this.disk.resolve(this.cwd ?? "/", path);
+  }
+
+  /** Judges a read, and gives the real path if it is in the workspace. */
+  read(path: string): string | null {
+    // With no file system, a command is taken to start in the workspace.
+    if (path === NULL_DEVICE || (!this.disk && path === ".")) return null;
+    return this.touch(path, "read");
+  }
+
+  /** Judges a write, and gives the real path if it is in the workspace. */
+  write(path: string, kind: FileKind = "file"): string | null {
+    const real = this.touch(path, "write");
+    if (real !== null) this.disk?.noteWrite(real, kind);
+    return real;
+  }
+
+  /** Judges writing a stream to a path, which `/dev/null` discards. */
+  output(path: string): void {
+    if (path !== NULL_DEVICE) this.write(path);
+  }
+
+  /** Judges a read of a file, or of every file that a program would open under a folder. */
+  search(path: string, reach: Reach): void {
+    this.walk(path, reach, ({ real, kind }) => {
+      const isOutside = this.disk && !isWithin(real, this.disk.files.workspace);
+      if (kind === "file" || isOutside) this.judge(real, "read", kind);
+    });
+  }
+
+  /** Judges a listing that follows symlinks. It opens no file, so it only has to stay in the workspace. */
+  listThroughLinks(path: string, reach: Reach = {}): void {
+    this.walk(path, { ...reach, followsLinks: true }, ({ real }) => {
+      if (this.disk && !isWithin(real, this.disk.files.workspace)) this.note("outside_read", real);
+    });
+  }
+
+  /** Judges a read of a path, and visits all under it if it is a folder in the workspace. */
+  walk(path: string, reach: Reach, visit: (entry: Descendant) => void): void {
+    const root = this.touch(path, "read");
+    if (root !== null) this.descend(root, reach, visit);
+  }
+
+  descend(root: string, reach: Reach, visit: (entry: Descendant) => void): void {
+    const fault = this.disk?.mayBeFolder(root) ? descend(this.disk, root, reach, visit) : null;
+    if (fault) this.note(fault, this.shown(root));
+  }
+
+  /** Notes whatever is out of range about a real path, and says whether it is in the workspace. */
+  judge(real: string, access: Access, kind?: FileKind): boolean {
+    if (!this.disk) return false;
+    const inside = isWithin(real, this.disk.files.workspace);
+    const shown = this.shown(real);
+    if (this.isSecret(real, shown, kind)) this.note(`secret_${access}`, shown);
+    if (!inside) this.note(`outside_${access}`, shown);
+    else if (access === "write") this.judgeWrittenName(shown);
+    return inside;
+  }
+
+  /** Judges a path by its spelling alone. */
+  judgeName(path: string, access: Access): void {
+    if (hasSecretName(path) || isInSecretPlace(path)) this.note(`secret_${access}`, path);
+    if (access === "write") this.judgeWrittenName(path);
+  }
+
+  private touch(path: string, access: Access): string | null {
+    const real = this.locate(path);
+    if (real === null) {
+      this.judgeName(path.replaceAll(UNKNOWN, ""), access);
+      if (!path.includes(UNKNOWN)) this.note("unresolved_path", path);
+      if (access === "write") this.note("write", path);
+      return null;
+    }
+    // A symlink named `.env` is as secret as the file that it stands for.
+    if (hasSecretName(path) && !hasSecretName(real) && this.disk?.kind(real) !== "directory") {
+      this.note(`secret_${access}`, path);
+    }
+    if (!this.judge(real, access)) return null;
+    this.note(access, this.shown(real));
+    return real;
+  }
+
+  private judgeWrittenName(path: string): void {
+    if (isProtected(path)) this.note("protected_write", path);
+    if (isPackageSettings(path)) this.note("package_settings", path);
+  }
+
+  private isSecret(real: string, shown: string, kind?: FileKind): boolean {
+    if (!this.disk) return false;
+    // A folder called `.env` is a Python environment.
+    if (hasSecretName(shown) && (kind ?? this.disk.kind(real)) !== "directory") return true;
+    if (isInSecretPlace(shown)) return true;
+    const { workspace, privateFolders } = this.disk.files;
+    // A hosted session's workspace lies in the data folder, and is no secret for that.
+    return privateFolders.some(
+      (folder) =>
+        isWithin(real.toLowerCase(), folder.toLowerCase()) &&
+        !(isWithin(real, workspace) && workspace.length > folder.length),
+    );
+  }
+
+  /** A real path from the workspace's root if it is inside, so that the folders above it count for nothing. */
+  private shown(real: string): string {
+    const workspace = this.disk?.files.workspace ?? "";
+    if (!isWithin(real, workspace)) return real;
+    return real.slice(workspace === "/" ? 1 : workspace.length + 1) || ".";
+  }
+}
+
+/** What `~` stands for. It is never the workspace, even where the workspace is someone's home. */
+export function homeOf(disk: Disk | null): string {
+  return disk && !isWithin(disk.files.home, disk.files.workspace) ? disk.files.home : "/~";
+}
