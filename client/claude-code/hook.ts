@@ -1,3 +1,4 @@
+import { write } from "node:fs";
 import { parseArgs } from "node:util";
 import { checkTarget } from "../attach";
 import { isObject, parseJson } from "../http";
@@ -27,7 +28,7 @@ function whenAbandoned(): AbortSignal {
   const controller = new AbortController();
   const abort = () => controller.abort(new Error("Interrupted. The call was withdrawn."));
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, abort);
-  const parent = process.ppid;
-  setInterval(() => process.ppid !== parent && abort(), ORPHAN_CHECK_MS).unref();
+  // The parent is a shell, which outlives Claude Code. But an empty write fails once the reader is gone.
+  setInterval(() => write(1, "", (error) => error?.code === "EPIPE" && abort()), ORPHAN_CHECK_MS).unref();
   return controller.signal;
 }
