@@ -97,6 +97,20 @@ function toolsBehave(isolation) {
     expect(await tools.text("Grep", { pattern: "needle", path: "built" })).toBe("built/out.txt");
   });
 
+  test("Grep takes several globs, and exclusions", async () => {
+    const grep = (glob) => tools.text("Grep", { pattern: "greet|sample", glob });
+    expect(await grep("*.md, *.{json,ts}")).toBe("README.md\npackage.json");
+    expect(await grep("*.js !test/**")).toBe("src/greet.js");
+  });
+
+  test("Grep shows a secret file only when the call was judged as reading one", async () => {
+    mkdirSync(tools.path("config"));
+    writeFileSync(tools.path("config/.env"), "PASSWORD=1");
+    writeFileSync(tools.path("config/.ignore"), ".env");
+    expect(await tools.text("Grep", { pattern: "PASSWORD", path: "config" })).toBe("No matches found");
+    expect(await tools.text("Grep", { pattern: "PASSWORD", path: "config/.env" })).toBe("config/.env");
+  });
+
   test("a failed command gives its exit code and both streams", async () => {
     expect(await tools.run("Bash", { command: "echo out; echo err >&2; exit 3" })).toEqual({
       isError: true,

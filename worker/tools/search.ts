@@ -2,10 +2,10 @@ import { normalize, relative } from "node:path";
 import ignore from "ignore";
 import picomatch from "picomatch";
 import { z } from "zod";
-import { inspect, readsSecret } from "../../policy";
+import { inspect, type Effects } from "../../policy";
 import { outputOf } from "../sandbox/process";
 import { locate, MAX_FILE_BYTES, readText } from "./file-access";
-import { defineTool, success, type ToolContext } from "./tool";
+import { defineTool, failure, success, type ToolContext } from "./tool";
 
 const DEFAULT_LIMIT = 250;
 const SKIPPED_FOLDERS = ["(", "-name", ".git", "-o", "-name", "node_modules", ")", "-type", "d"];
@@ -22,6 +22,7 @@ export const glob = defineTool({
   usesWorkspace: true,
   async run({ pattern, path }, context) {
     const root = locate(path, context);
+    if (!wasJudged(root, context)) return failure("The pattern must lie within the path.");
     const matches = picomatch(pattern, { dot: true });
     const files = (await filesUnder(root, context)).filter(
       (file) => matches(relative(root, file)) || matches(normalize(file)),
@@ -53,7 +54,7 @@ export const grep = defineTool({
   usesWorkspace: true,
   async run(input, context) {
     const listing = await runGrep(input, ["-l", "--null"], await filesToSearch(input, context), context);
-    const files = splitNames(listing).filter((file) => mayShow(file, context));
+    const files = splitNames(listing).filter((file) => wasJudged(file, context));
     const lines =
       input.output_mode === "files_with_matches"
         ? files
@@ -78,7 +79,7 @@ async function filesToSearch({ path, glob }: GrepInput, context: ToolContext): P
   const root = locate(path, context);
   const rules = ignore().add(await readText(".gitignore", context).catch(() => ""));
   const isIgnored = (file: string) => ignore.isPathValid(file) && rules.ignores(file);
-  const matches = picomatch(glob ?? "**", { dot: true, basename: !glob?.includes("/") });
+  const matches = globFilter(glob);
   // Someone who names an ignored folder means to search it.
   const keepsIgnored = isIgnored(`${shown(root, context)}/`);
   return (await filesUnder(root, context))
@@ -121,12 +122,25 @@ function displayOptions(input: GrepInput): string[] {
   return ["-H", ...(input["-n"] ? ["-n"] : []), ...around];
 }
 
-/** A search shows a secret file only if the gate was told that it reads one. */
-function mayShow(file: string, { effects, workspace }: ToolContext): boolean {
-  return (
-    readsSecret(effects) ||
-    !readsSecret(inspect({ tool: "Read", input: { file_path: file } }, workspace.files()))
-  );
+/** Whether reading a path is of a kind that the gate was told of. A search never shows more than was judged. */
+function wasJudged(path: string, { effects, workspace }: ToolContext): boolean {
+  const kindsOf = ({ parts }: Effects) => parts.flatMap((part) => part.effects.map(({ kind }) => kind));
+  const reading = inspect({ tool: "Read", input: { file_path: path } }, workspace.files());
+  return kindsOf(reading).every((kind) => kind === "read" || kindsOf(effects).includes(kind));
+}
+
+/** Takes globs apart from each other by spaces or commas. One with no slash matches a file's name; `!` excludes. */
+function globFilter(globs = ""): (file: string) => boolean {
+  const patterns = globs.split(/[\s,]+(?![^{]*\})/).filter(Boolean);
+  const excluded = patterns.filter((pattern) => pattern.startsWith("!")).map((pattern) => pattern.slice(1));
+  const included = patterns.filter((pattern) => !pattern.startsWith("!"));
+  const matcher = (list: string[]) =>
+    picomatch(
+      list.map((glob) => (glob.includes("/") ? glob : `**/${glob}`)),
+      { dot: true },
+    );
+  const [isExcluded, isIncluded] = [matcher(excluded), matcher(included)];
+  return (file) => !isExcluded(file) && (included.length === 0 || isIncluded(file));
 }
 
 function splitNames(listing: string): string[] {
