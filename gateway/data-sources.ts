@@ -1,0 +1,62 @@
+import type { GraphQLDataSource, GraphQLDataSourceProcessOptions } from "@apollo/gateway";
+import { type DocumentNode, execute, type FormattedExecutionResult, type GraphQLSchema, parse } from "graphql";
+import { LRUCache } from "lru-cache";
+import type { RequestContext } from "../schema/context";
+import { forwardedHeaders } from "./forwarding";
+import { publicResult, subgraphUnavailable } from "./public-errors";
+
+type Fetch = GraphQLDataSourceProcessOptions;
+type Answer = ReturnType<GraphQLDataSource["process"]>;
+
+/** Apollo Server copies a context shallowly, which would lose the class, so ours is one property of it. */
+export interface GatewayContext {
+  ctx: RequestContext;
+}
+
+const documents = new LRUCache<string, DocumentNode>({
+  maxSize: 1_000_000,
+  sizeCalculation: (_, query) => query.length,
+  memoMethod: (query) => parse(query, { noLocation: true }),
+});
+
+/** The planner wrote the query from a validated one, so it is not validated again. */
+export class LocalSubgraph implements GraphQLDataSource {
+  constructor(readonly schema: GraphQLSchema) {}
+
+  async process({ request, context }: Fetch): Answer {
+    const { ctx } = context as GatewayContext;
+    const result = await execute({
+      schema: this.schema,
+      document: documents.memo(request.query ?? ""),
+      variableValues: request.variables,
+      contextValue: ctx,
+    });
+    return publicResult(result, ctx);
+  }
+}
+
+// Longer than the classifier may take.
+const SUBGRAPH_TIMEOUT_MS = 45_000;
+
+export class RemoteSubgraph implements GraphQLDataSource {
+  constructor(private readonly url: string) {}
+
+  async process({ request, context }: Fetch): Answer {
+    const { ctx } = context as GatewayContext;
+    try {
+      const response = await fetch(new URL("/graphql", this.url), {
+        method: "POST",
+        headers: forwardedHeaders(ctx.request),
+        body: JSON.stringify({ query: request.query, variables: request.variables }),
+        signal: AbortSignal.timeout(SUBGRAPH_TIMEOUT_MS),
+      });
+      if (!response.ok) throw new Error(`It answered ${response.status}.`);
+      const { extensions, ...result } = (await response.json()) as FormattedExecutionResult;
+      Object.assign(ctx.cookie, extensions?.cookie);
+      return result;
+    } catch (err) {
+      ctx.log.warn({ err, url: this.url }, "a subgraph cannot be reached");
+      return { errors: [subgraphUnavailable()] };
+    }
+  }
+}

@@ -1,0 +1,12 @@
+import { Refusal } from "../schema/errors";
+
+/** An empty body is `{}`. The error never quotes the body, which may hold a secret. */
+export function parseJson(body: unknown): unknown {
+  const text = typeof body === "string" ? body.trim() : "";
+  try {
+    return text === "" ? {} : JSON.parse(text);
+  } catch (error) {
+    const position = /position \d+/.exec((error as Error).message);
+    throw new Refusal("BAD_REQUEST", `The body is not valid JSON${position ? `, at ${position[0]}` : ""}.`);
+  }
+}

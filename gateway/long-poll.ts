@@ -1,0 +1,32 @@
+import { RequestContext } from "../schema/context";
+import { topics } from "../store";
+
+export interface LongPoll<Answer> {
+  /** What to wake for: a change in the runner's own session, or a turn that can be claimed. */
+  wakeOn: "session" | "turns";
+  maxSeconds: number;
+  isFinal: (answer: Answer) => boolean;
+}
+
+/** Runs until the answer is final or the time is up. Between runs it holds no database connection. */
+export async function longPoll<Answer>(
+  poll: LongPoll<Answer>,
+  seconds: number,
+  ctx: RequestContext,
+  run: (ctx: RequestContext) => Promise<Answer>,
+): Promise<Answer> {
+  const { signal } = ctx.request;
+  const deadline = Date.now() + seconds * 1000;
+  const watch = ctx.store.wakeups.watch(poll.wakeOn === "turns" ? topics.turns : topics.session(ctx.runner.sessionId));
+  try {
+    let answer = await run(ctx);
+    while (!poll.isFinal(answer) && Date.now() < deadline) {
+      await watch.sleep(signal, deadline - Date.now());
+      if (signal.aborted) break;
+      answer = await run(await RequestContext.create(ctx.services, ctx.request));
+    }
+    return answer;
+  } finally {
+    watch.close();
+  }
+}

@@ -1,0 +1,25 @@
+import { type ExecutionResult, GraphQLError } from "graphql";
+import type { Logger } from "pino";
+import { Refusal, toRefusal } from "../schema/errors";
+
+/** graphql-js quotes a variable that it refuses in full, and a password may be in it. */
+export function withoutVariableValues(message: string): string {
+  return message.replace(/ got invalid value .*?( at "[\w.[\]]*")?; (?=Field|Expected|Value|Enum|\w+ cannot)/s, " is invalid$1: ");
+}
+
+/** The error as a caller may see it: with one of our codes, and nothing of an unexpected fault. */
+export function publicError(error: GraphQLError, log: Logger): GraphQLError {
+  const isAboutRequest = error.path === undefined && error.extensions.code === undefined;
+  const refusal = isAboutRequest ? new Refusal("BAD_REQUEST", withoutVariableValues(error.message)) : toRefusal(error, log);
+  return new GraphQLError(refusal.message, { path: error.path, extensions: refusal.extensions });
+}
+
+export function publicResult({ data, errors }: ExecutionResult, ctx: { log: Logger }): ExecutionResult {
+  if (errors) return { data, errors: errors.map((error) => publicError(error, ctx.log)) };
+  // Apollo's gateway can answer null with no error when a subgraph has failed.
+  return data ? { data } : { data: null, errors: [subgraphUnavailable()] };
+}
+
+export function subgraphUnavailable(): Refusal {
+  return new Refusal("BACKEND_UNAVAILABLE", "A part of the server cannot be reached. Try again shortly.");
+}

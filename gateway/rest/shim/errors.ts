@@ -1,0 +1,20 @@
+import type { FastifyReply } from "fastify";
+import { z } from "zod";
+import { ErrorCode, type Refusal } from "../../../schema/errors";
+
+export const errorBody = z.object({
+  error: z.object({
+    code: z.enum(Object.values(ErrorCode)),
+    message: z.string(),
+    retryable: z.boolean(),
+    request_id: z.string().describe("The same as the X-Request-Id header."),
+    details: z.record(z.string(), z.unknown()).nullable(),
+  }),
+});
+
+export function sendRestError(reply: FastifyReply, { code, message, details, status }: Refusal): void {
+  const retryable = status === 429 || status === 503;
+  if (retryable) reply.header("retry-after", String(details?.retry_after_seconds ?? 1));
+  const body: z.infer<typeof errorBody> = { error: { code, message, retryable, request_id: reply.request.id, details } };
+  reply.code(status).send(body);
+}

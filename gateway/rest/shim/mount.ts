@@ -1,0 +1,71 @@
+import type { FastifyInstance, FastifyRequest, RouteHandlerMethod } from "fastify";
+import type { GraphQLError } from "graphql";
+import type { RequestContext } from "../../../schema/context";
+import { invalid, type Issue, Refusal, toRefusal } from "../../../schema/errors";
+import { sendCookie } from "../../credentials";
+import type { Gateway } from "../../gateway";
+import { parseJson } from "../../json-body";
+import { longPoll } from "../../long-poll";
+import { compileRoute } from "./compile";
+import type { Route, WireObject } from "./route";
+
+function createHandler(gateway: Gateway, route: Route): RouteHandlerMethod {
+  const { graph } = gateway;
+  const { document, request: requestShape, response, wirePath } = compileRoute(route, graph.api);
+  const operation = graph.prepare(document);
+
+  async function readFields(request: FastifyRequest, ctx: RequestContext): Promise<WireObject> {
+    try {
+      const sent = requestShape.hasBody ? parseJson(request.body) : { ...(request.query as WireObject) };
+      return requestShape.read(sent, request.params as WireObject, request.headers["idempotency-key"]);
+    } catch (fault) {
+      // Someone who may not use the route learns that, and nothing about its body.
+      await graph.rootRule(operation)?.checkViewer(ctx);
+      throw fault;
+    }
+  }
+
+  function inWireNames(refusal: Refusal): Refusal {
+    const { issues, ...rest } = refusal.details ?? {};
+    if (!issues) return refusal;
+    const renamed = invalid(...(issues as Issue[]).map(({ path, message }) => ({ path: wirePath(path), message })));
+    return new Refusal(refusal.code, renamed.message, { ...rest, ...renamed.details });
+  }
+
+  const isSkipped = ({ extensions, path = [] }: GraphQLError): boolean =>
+    route.skipsForbiddenFields === true && extensions.code === "FORBIDDEN" && path.length > 1;
+
+  async function run(fields: WireObject, ctx: RequestContext): Promise<WireObject> {
+    const { data, errors } = await graph.execute(operation, requestShape.variables(fields), ctx);
+    const error = errors?.find((candidate) => !isSkipped(candidate));
+    if (error) throw inWireNames(toRefusal(error, ctx.log));
+    const answer = response.convert(data);
+    if (answer === null) throw new Refusal("NOT_FOUND", "Nothing has that id.");
+    return answer as WireObject;
+  }
+
+  return async (request, reply) => {
+    const ctx = await gateway.contextFor(request);
+    const fields = await readFields(request, ctx);
+    const waitSeconds = Number(fields.wait_seconds ?? 0);
+    const answer =
+      route.longPoll && waitSeconds > 0
+        ? await longPoll(route.longPoll, waitSeconds, ctx.fork(gateway.waitSignal(reply)), (fresh) => run(fields, fresh))
+        : await run(fields, ctx);
+    sendCookie(ctx, reply);
+    return reply.code(route.status ?? 200).send(route.status === 204 ? undefined : answer);
+  };
+}
+
+export function mountRoutes(app: FastifyInstance, gateway: Gateway, routes: Route[]): void {
+  for (const route of routes) {
+    // Planning every route at start-up would take seconds, so each is planned at its first use.
+    let handler: RouteHandlerMethod | undefined;
+    app.route({
+      method: route.method,
+      url: route.path.replace(/\{(\w+)\}/g, ":$1"),
+      bodyLimit: route.maxBodyBytes,
+      handler: (request, reply) => (handler ??= createHandler(gateway, route)).call(app, request, reply),
+    });
+  }
+}

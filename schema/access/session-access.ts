@@ -1,0 +1,68 @@
+import { sql, type Sql } from "../../store";
+import type { RequestContext } from "../context";
+import { enumType, type ValueOf } from "../enums";
+import { forbidden, type ForbiddenReason, notFound, type Refusal } from "../errors";
+import { rowLoader } from "../loaders";
+import { answerRefusal, messageRefusal, seesSession, shareRefusal, type Subject } from "./predicates";
+
+export const SessionAccessLevel = enumType("SessionAccessLevel", "What someone may do with a session.", {
+  see: "Its creator and those whom its share names. To anyone else it is NOT_FOUND.",
+  message: "Those who see it, if they may also start a session of its agent.",
+  answer:
+    "Those who see it and created it, administer its agent, or are workspace owners or admins. An agent key " +
+    "answers for its agent's sessions, but not one that it started or a turn that it sent.",
+  share: "Its creator or, if that is an agent key, the agent's administrators.",
+});
+export type SessionAccessLevel = ValueOf<typeof SessionAccessLevel>;
+
+interface Sight {
+  id: string;
+  refusal: ForbiddenReason | null;
+}
+
+function sightLoader(refusal: (subject: Subject) => Sql): (ctx: RequestContext, id: string) => Promise<Sight | null> {
+  return rowLoader<Sight>(
+    "id",
+    (ids, { caller }) =>
+      sql`SELECT id, ${refusal(caller)} AS refusal FROM sessions WHERE id = ANY(${ids}) AND ${seesSession(caller)}`,
+  );
+}
+
+const LEVELS = {
+  see: { load: sightLoader(() => sql`NULL`), message: "" },
+  message: { load: sightLoader(messageRefusal), message: "You may see this session, but not send it messages." },
+  answer: {
+    load: sightLoader(answerRefusal),
+    message: "Only the session's creator, its agent's administrators, and workspace owners and admins may answer.",
+  },
+  share: { load: sightLoader(shareRefusal), message: "Only the session's creator may change who sees it." },
+};
+
+const SELF_APPROVAL = "An agent key cannot answer for a session that it started or a turn that it sent.";
+
+/** Null when the caller has that level of access to the session. */
+export async function sessionRefusal(
+  ctx: RequestContext,
+  level: SessionAccessLevel,
+  sessionId: string,
+  named: string = "session",
+): Promise<Refusal | null> {
+  const sight = await LEVELS[level].load(ctx, sessionId);
+  if (!sight) return notFound(named);
+  return sight.refusal && forbidden(sight.refusal, sight.refusal === "role" ? LEVELS[level].message : SELF_APPROVAL);
+}
+
+const loadRequestsSession = rowLoader<{ id: string; sessionId: string }>(
+  "id",
+  (ids) => sql`SELECT id, session_id FROM calls WHERE id = ANY(${ids})`,
+);
+
+/** As `sessionRefusal`, for the session of a request. */
+export async function requestRefusal(
+  ctx: RequestContext,
+  level: SessionAccessLevel,
+  requestId: string,
+): Promise<Refusal | null> {
+  const request = await loadRequestsSession(ctx, requestId);
+  return request ? sessionRefusal(ctx, level, request.sessionId, "request") : notFound("request");
+}

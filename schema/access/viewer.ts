@@ -1,0 +1,72 @@
+import { enumType, type ValueOf } from "../enums";
+
+export const Scope = enumType("Scope", "What a credential may be used for. A scope never adds to a role.", {
+  "sessions:read": "Read sessions, their events and requests, profiles and receipts.",
+  "sessions:write": "Start sessions and send them messages.",
+  "sessions:approve": "Answer requests.",
+  "sessions:control": "Interrupt, pause, resume and end sessions.",
+  "sessions:recover": "Reserved for owners. Nothing needs it yet.",
+  "workspace:manage": "Work with people, teams, agents and settings. Every login has it.",
+});
+export type Scope = ValueOf<typeof Scope>;
+
+export const Role = enumType("Role", "A person's role in their workspace.", {
+  owner: "Does all that an admin does, and manages owners and operator profiles.",
+  admin: "Manages people, teams, settings and every agent.",
+  member: "Has what teams, agents and shares give them.",
+});
+export type Role = ValueOf<typeof Role>;
+
+export function scopesOfRole(role: Role): Scope[] {
+  return Object.values(Scope).filter((scope) => role === "owner" || scope !== "sessions:recover");
+}
+
+export const CredentialKind = enumType("CredentialKind", "The kinds of credential.", {
+  login: "The cookie that logging in sets.",
+  personal_key: "A key that acts as the person who made it.",
+  agent_key: "A key that is its own party, limited to one agent.",
+  gate_token: "Opens one attached session's gate.",
+  lease_token: "Internal: opens one turn, and its session's gate, for the worker that claimed it.",
+  worker_token: "Internal: opens the claiming of turns.",
+  operator_token: "Internal: opens the commands that run beside the server.",
+});
+export type CredentialKind = ValueOf<typeof CredentialKind>;
+
+/** A person or a key: whoever uses the API proper. */
+export interface Caller {
+  kind: "login" | "personal_key" | "agent_key";
+  workspaceId: string;
+  /** The key's id, or for a login the person's. */
+  principalId: string;
+  /** Null for an agent key. */
+  userId: string | null;
+  loginId: string | null;
+  keyId: string | null;
+  agentId: string | null;
+  displayName: string | null;
+  role: Role | null;
+  scopes: Scope[];
+  /** Whether this request pushed the login's expiry back, so that its cookie is due to be set again. */
+  renewed: boolean;
+}
+
+/** A running agent, which reaches its own session's gate and nothing else. */
+export interface Runner {
+  kind: "gate_token" | "lease_token";
+  workspaceId: string;
+  sessionId: string;
+  /** Null in an attached session. */
+  turnId: number | null;
+  attemptNumber: number | null;
+  tokenHash: Buffer;
+}
+
+export type Viewer = Caller | Runner | { kind: "worker_token" | "operator_token" };
+
+export function isCaller(viewer: Viewer | null): viewer is Caller {
+  return viewer !== null && "principalId" in viewer;
+}
+
+export function isRunner(viewer: Viewer | null): viewer is Runner {
+  return viewer !== null && "sessionId" in viewer;
+}

@@ -1,0 +1,66 @@
+import type DataLoader from "dataloader";
+import type { Logger } from "pino";
+import type { Store } from "../store";
+import { authenticate, type Credential } from "./access/credentials";
+import { type Caller, isCaller, isRunner, type Runner, type Viewer } from "./access/viewer";
+import { unauthorized } from "./errors";
+import type { Settings } from "./settings";
+
+export interface Services {
+  store: Store;
+  settings: Settings;
+  log: Logger;
+}
+
+export interface RequestFacts {
+  id: string;
+  credential: Credential | null;
+  /** Whether it has `X-Requested-With` and did not come from another site. */
+  fromOwnPage: boolean;
+  /** Aborts when the client has left. */
+  signal: AbortSignal;
+}
+
+/** Everything that one request knows. Nothing in it outlives the request, so access is never cached. */
+export class RequestContext {
+  readonly store: Store;
+  readonly settings: Settings;
+  readonly loaders = new Map<object, DataLoader<string, unknown>>();
+  /** What to do with the login cookie: set it to `secret`, or clear it if that is null. */
+  readonly cookie: { secret?: string | null } = {};
+
+  private constructor(
+    readonly services: Services,
+    readonly request: RequestFacts,
+    readonly viewer: Viewer | null,
+  ) {
+    this.store = services.store;
+    this.settings = services.settings;
+  }
+
+  static async create(services: Services, request: RequestFacts): Promise<RequestContext> {
+    const viewer = request.credential && (await authenticate(services, request.credential));
+    return new RequestContext(services, request, viewer);
+  }
+
+  /** The same viewer with nothing loaded, for the next event of a stream. */
+  fork(signal: AbortSignal = this.request.signal): RequestContext {
+    return new RequestContext(this.services, { ...this.request, signal }, this.viewer);
+  }
+
+  get log(): Logger {
+    return this.services.log.child({ requestId: this.request.id });
+  }
+
+  /** The person or key that is asking. */
+  get caller(): Caller {
+    if (!isCaller(this.viewer)) throw unauthorized();
+    return this.viewer;
+  }
+
+  /** The running agent that is asking. */
+  get runner(): Runner {
+    if (!isRunner(this.viewer)) throw unauthorized();
+    return this.viewer;
+  }
+}

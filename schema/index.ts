@@ -1,0 +1,12 @@
+// What a subgraph needs from this folder.
+export * from "./access";
+export * from "./actor";
+export { assertFits, atMostBytes, between, Check, line, slug } from "./checks";
+export type { RequestContext, Services } from "./context";
+export * from "./decorators";
+export { enumType, type ValueOf } from "./enums";
+export { ErrorCode, forbidden, ForbiddenReason, invalid, notFound, Refusal, unauthorized } from "./errors";
+export { listLoader, rowLoader } from "./loaders";
+export { connectionOf, contains, type Page, PageArgs, paginate } from "./pagination";
+export type { Settings } from "./settings";
+export type { SubgraphDefinition } from "./subgraph";

@@ -1,0 +1,138 @@
+import type { ClassType } from "type-graphql";
+import { z } from "zod";
+import { empty, join, raw, sql, type Sql } from "../store";
+import { between, Check } from "./checks";
+import type { RequestContext } from "./context";
+import { ArgsType, Field, Int, ObjectType, OPTIONAL, Shareable } from "./decorators";
+import { invalid } from "./errors";
+
+const DEFAULT_PAGE_SIZE = 50;
+const MAX_PAGE_SIZE = 100;
+
+@ArgsType()
+export class PageArgs {
+  @Field(() => Int, `How many to return: ${DEFAULT_PAGE_SIZE} by default, and ${MAX_PAGE_SIZE} at most.`, OPTIONAL)
+  @Check(between(1, MAX_PAGE_SIZE))
+  first?: number | null;
+
+  @Field(() => String, "The cursor after which to go on.", OPTIONAL)
+  after?: string | null;
+}
+
+@ObjectType("Where a page lies in its list.")
+@Shareable()
+class PageInfo {
+  @Field(() => Boolean, "Whether more follow.")
+  hasNextPage!: boolean;
+
+  @Field(() => Boolean, "Whether this page began after a cursor.")
+  hasPreviousPage!: boolean;
+
+  @Field(() => String, "The first item's cursor.", OPTIONAL)
+  startCursor!: string | null;
+
+  @Field(() => String, "The last item's cursor.", OPTIONAL)
+  endCursor!: string | null;
+
+  @Field(() => String, "`endCursor` while more follow, and null at the end.", OPTIONAL)
+  nextCursor!: string | null;
+}
+
+export interface Page<Node> {
+  nodes: Node[];
+  edges: { node: Node; cursor: string }[];
+  pageInfo: PageInfo;
+  totalCount: () => Promise<number>;
+}
+
+/** The Relay connection type for a node type. Call it once for each. */
+export function connectionOf(node: ClassType, name: string = node.name): ClassType {
+  @ObjectType(`One ${name} in a list.`, { name: `${name}Edge` })
+  class Edge {
+    @Field(() => node, "The item.")
+    node!: object;
+
+    @Field(() => String, "Pass it as `after` to go on from this item.")
+    cursor!: string;
+  }
+
+  @ObjectType(`A page of ${name} items.`, { name: `${name}Connection` })
+  class Connection {
+    @Field(() => [node], "The items.")
+    nodes!: object[];
+
+    @Field(() => [Edge], "The items, with their cursors.")
+    edges!: Edge[];
+
+    @Field(() => PageInfo, "Where this page lies.")
+    pageInfo!: PageInfo;
+
+    @Field(() => Int, "How many items the whole list has, of those that the caller sees.")
+    totalCount!: number;
+  }
+  return Connection;
+}
+
+export interface List {
+  select: Sql;
+  from: Sql;
+  where: Sql;
+  /** Columns that together are unique, such as `["teams.created_at", "teams.id"]`. */
+  orderBy: string[];
+  descending?: boolean;
+}
+
+const badCursor = (): Error => invalid({ path: "after", message: "is not a cursor of this list" });
+
+function decodeCursor(cursor: string, length: number): string[] {
+  try {
+    return z.array(z.string()).length(length).parse(JSON.parse(Buffer.from(cursor, "base64url").toString()));
+  } catch {
+    throw badCursor();
+  }
+}
+
+/** A cursor holds only the sort key of an item that the caller saw, so it gives away nothing. */
+export async function paginate<Node>(ctx: RequestContext, args: PageArgs, list: List): Promise<Page<Node>> {
+  const { select, from, where, orderBy, descending } = list;
+  const size = args.first ?? DEFAULT_PAGE_SIZE;
+  const after = typeof args.after === "string" ? decodeCursor(args.after, orderBy.length) : null;
+  const pastCursor = after ? sql`AND (${raw(orderBy.join())}) ${raw(descending ? "<" : ">")} (${join(after)})` : empty;
+
+  const rows = await ctx.store
+    .rows<Node & { sortKey: string[] }>(
+      sql`SELECT ${select}, ARRAY[${raw(orderBy.map((column) => `${column}::text`).join())}] AS sort_key
+          FROM ${from} WHERE (${where}) ${pastCursor}
+          ORDER BY ${raw(orderBy.map((column) => (descending ? `${column} DESC` : column)).join())}
+          LIMIT ${size + 1}`,
+    )
+    .catch((error: { code?: string }) => {
+      const isMalformedValue = error.code?.startsWith("22");
+      throw after && isMalformedValue ? badCursor() : error;
+    });
+
+  const nodes = rows.slice(0, size);
+  const edges = nodes.map((node) => ({ node, cursor: Buffer.from(JSON.stringify(node.sortKey)).toString("base64url") }));
+  const hasNextPage = rows.length > size;
+  const endCursor = edges.at(-1)?.cursor ?? null;
+  return {
+    nodes,
+    edges,
+    pageInfo: {
+      hasNextPage,
+      hasPreviousPage: after !== null,
+      startCursor: edges[0]?.cursor ?? null,
+      endCursor,
+      nextCursor: hasNextPage ? endCursor : null,
+    },
+    totalCount: async () =>
+      (await ctx.store.one<{ count: number }>(sql`SELECT count(*)::int FROM ${from} WHERE ${where}`)).count,
+  };
+}
+
+/** Matches rows where any of the columns contains the text, in any letter case. A blank text matches all. */
+export function contains(text: string | null | undefined, ...columns: string[]): Sql {
+  const wanted = text?.trim();
+  if (!wanted) return sql`true`;
+  return join(columns.map((column) => sql`strpos(lower(${raw(column)}), lower(${wanted})) > 0`), " OR ", "(", ")");
+}

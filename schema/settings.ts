@@ -1,0 +1,59 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+
+const flag = z.stringbool({ error: "must be true or false" }).default(false);
+const token = z.string().min(32, "must be 32 to 256 characters").max(256, "must be 32 to 256 characters").optional();
+const httpUrl = z.url({ protocol: /^https?$/, error: "must be an http or https address" });
+const origin = httpUrl
+  .pipe(z.string().refine((url) => new URL(url).pathname === "/", "must have no path"))
+  .transform((url) => new URL(url).origin);
+const port = "must be a number from 0 to 65535";
+
+const environment = z.object({
+  HOST: z.string().default("127.0.0.1"),
+  PORT: z.coerce.number(port).int(port).min(0, port).max(65_535, port).default(4000),
+  PUBLIC_URL: origin.optional(),
+  COUNTERSIGN_DATA: z.string().default(".countersign").transform((folder) => resolve(folder)),
+  DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: "must be a postgres:// address" }).optional(),
+  BOOTSTRAP_TOKEN: token,
+  WORKER_TOKEN: token,
+  COUNTERSIGN_SECRETS_DIR: z.string().optional(),
+  CORS_ORIGINS: z
+    .string()
+    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+    .pipe(z.array(origin))
+    .default([]),
+  PLATFORM_ALLOW_UNATTENDED_PERMISSIONS: flag,
+  /** scrypt's parallelism, beside N = 2^14 and r = 8. */
+  PASSWORD_HASH_COST: z.coerce.number().int().min(1).max(64).default(5),
+  LOG_LEVEL: z.string().toLowerCase().pipe(z.enum(["debug", "info", "warn", "error", "silent"])).default("info"),
+  ACCESS_CONTROL_URL: httpUrl.optional(),
+  AGENTS_URL: httpUrl.optional(),
+  SESSIONS_URL: httpUrl.optional(),
+  APPROVALS_URL: httpUrl.optional(),
+});
+
+/** What the operator set, under the variables' own names, and what the process has found out since. */
+export type Settings = z.output<typeof environment> & {
+  /** Where people reach the server: the public URL, or else the address that it listens on. */
+  baseUrl: string;
+  /** Opens the operator's operations, for commands run beside the server. */
+  operatorToken?: string;
+  /** True for `serve` on loopback with no public URL, where an owner's session may run without a sandbox. */
+  localOnly: boolean;
+};
+
+export type Variables = Record<string, string | undefined>;
+
+/** Later sources win. A blank value counts as unset, as compose files and shells often leave them. */
+export function readSettings(...sources: Variables[]): Settings {
+  const given = sources
+    .flatMap((source) => Object.entries(source))
+    .map(([name, value]) => [name, value?.trim()])
+    .filter(([, value]) => value);
+  const parsed = environment.safeParse(Object.fromEntries(given));
+  if (!parsed.success) {
+    throw new Error(parsed.error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`).join("; "));
+  }
+  return { ...parsed.data, baseUrl: parsed.data.PUBLIC_URL ?? "", localOnly: false };
+}

@@ -1,0 +1,79 @@
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { Duplex } from "node:stream";
+import { PGlite } from "@electric-sql/pglite";
+import { tryLock } from "fs-native-extensions";
+import type { PoolConfig } from "pg";
+
+const AUTHENTICATION_OK = Buffer.from("R\0\0\0\x08\0\0\0\0", "latin1");
+const READY_FOR_QUERY = Buffer.from("Z\0\0\0\x05I", "latin1");
+const TERMINATE = "X".charCodeAt(0);
+
+/** Stands in for the driver's socket, so that one driver, with its pool and types, serves both stores. */
+class EmbeddedSocket extends Duplex {
+  private greeted = false;
+
+  constructor(private readonly database: PGlite) {
+    super();
+  }
+
+  setNoDelay(): void {}
+  ref(): void {}
+  unref(): void {}
+  override _read(): void {}
+
+  connect(): void {
+    process.nextTick(() => this.emit("connect"));
+  }
+
+  // The driver corks the stream, so the messages of one query arrive together.
+  override _writev(chunks: { chunk: Buffer }[], done: (error?: Error) => void): void {
+    this.answer(Buffer.concat(chunks.map(({ chunk }) => chunk))).then((reply) => {
+      // PGlite never yields by itself, and a run of queries would starve every socket.
+      setImmediate(() => this.push(reply));
+      done();
+    }, done);
+  }
+
+  private async answer(messages: Buffer): Promise<Buffer | null> {
+    if (!this.greeted) {
+      this.greeted = true;
+      // The pool reconnects after an error, and expects a clean session.
+      await this.database.exec("DEALLOCATE ALL");
+      return Buffer.concat([AUTHENTICATION_OK, READY_FOR_QUERY]);
+    }
+    if (messages[0] === TERMINATE) return null;
+    return Buffer.from(await this.database.execProtocolRaw(messages));
+  }
+}
+
+/** Two processes on one folder would lose rows. The system frees this lock however the process ends. */
+function lockFolder(dataDir: string): number {
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  const lock = openSync(join(dataDir, "lock"), "a");
+  if (tryLock(lock)) return lock;
+  closeSync(lock);
+  throw new Error(`Another Countersign is using the data folder ${dataDir}. Stop it, or choose another with --data.`);
+}
+
+/** Builds the database beside its place, so that a first start that is killed leaves no half of one. */
+async function createDatabase(folder: string): Promise<void> {
+  const draft = `${folder}.new`;
+  rmSync(draft, { recursive: true, force: true });
+  await (await PGlite.create(draft)).close();
+  renameSync(draft, folder);
+}
+
+export async function openEmbedded(dataDir: string): Promise<{ pool: PoolConfig; release: () => Promise<void> }> {
+  const lock = lockFolder(dataDir);
+  const folder = join(dataDir, "database");
+  if (!existsSync(folder)) await createDatabase(folder);
+  const database = await PGlite.create(folder);
+  return {
+    pool: { max: 1, idleTimeoutMillis: 0, ssl: false, stream: () => new EmbeddedSocket(database) },
+    release: async () => {
+      await database.close();
+      closeSync(lock);
+    },
+  };
+}

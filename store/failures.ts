@@ -1,0 +1,19 @@
+export type StoreFailure = "malformed_id" | "nul_in_text" | "unavailable";
+
+const NUL_IN_TEXT = ["22021", "22P05"];
+// Connection faults, lack of resources, shutdowns, and the loser of a deadlock: all worth a retry.
+const TRANSIENT_SQL_STATE = /^(08|53|57P|40P01)/;
+const SOCKET_FAULTS = ["ECONNREFUSED", "ECONNRESET", "EPIPE", "ETIMEDOUT", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH"];
+// The driver gives these no code.
+const LOST_CONNECTION = /Connection terminated|not queryable|timeout exceeded when trying to connect|after calling end/;
+
+/** Recognises the database errors that are no bug of ours. */
+export function classifyFailure(error: unknown): StoreFailure | null {
+  if (!(error instanceof Error)) return null;
+  const { code = "", routine } = error as { code?: string; routine?: string };
+  if (routine === "string_to_uuid") return "malformed_id";
+  if (NUL_IN_TEXT.includes(code)) return "nul_in_text";
+  const isTransient =
+    TRANSIENT_SQL_STATE.test(code) || SOCKET_FAULTS.includes(code) || LOST_CONNECTION.test(error.message);
+  return isTransient ? "unavailable" : null;
+}

@@ -1,0 +1,65 @@
+import type { QueryConfig, QueryResult } from "pg";
+import sql, { type Sql } from "sql-template-tag";
+
+type Send = (config: QueryConfig) => Promise<QueryResult<Record<string, unknown>>>;
+
+// Each connection keeps every named statement, so their number has a bound.
+const MAX_PREPARED_STATEMENTS = 1000;
+const statementNames = new Map<string, string>();
+
+function statementName(text: string): string | undefined {
+  if (!statementNames.has(text) && statementNames.size < MAX_PREPARED_STATEMENTS) {
+    statementNames.set(text, `s${statementNames.size}`);
+  }
+  return statementNames.get(text);
+}
+
+const propertyNames = new Map<string, string>();
+
+function propertyName(column: string): string {
+  let name = propertyNames.get(column);
+  if (name === undefined) {
+    name = column.replace(/_([a-z0-9])/g, (_, letter: string) => letter.toUpperCase());
+    propertyNames.set(column, name);
+  }
+  return name;
+}
+
+/** Runs SQL as prepared statements. Rows come back with camelCase keys, the shape of the entities. */
+export class Queryable {
+  constructor(private readonly send: Send) {}
+
+  async rows<Row>(statement: Sql): Promise<Row[]> {
+    const { text, values } = statement;
+    const { rows } = await this.send({ name: statementName(text), text, values });
+    return rows.map((columns) => {
+      const row: Record<string, unknown> = {};
+      for (const column in columns) row[propertyName(column)] = columns[column];
+      return row as Row;
+    });
+  }
+
+  async first<Row>(statement: Sql): Promise<Row | undefined> {
+    return (await this.rows<Row>(statement))[0];
+  }
+
+  /** For a statement that always gives a row. */
+  async one<Row>(statement: Sql): Promise<Row> {
+    const row = await this.first<Row>(statement);
+    if (row === undefined) throw new Error(`No row came from: ${statement.text}`);
+    return row;
+  }
+
+  async run(statement: Sql): Promise<void> {
+    await this.rows(statement);
+  }
+}
+
+/** A parameter for a JSON column. Left to itself, the driver would send an array as a SQL array. */
+export function json(value: unknown): Sql {
+  return sql`${value === null || value === undefined ? null : JSON.stringify(value)}`;
+}
+
+export function isUuid(text: string): boolean {
+  return /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(text);
+}

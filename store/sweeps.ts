@@ -1,0 +1,33 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Logger } from "pino";
+
+/** Acts on rows whose deadline has passed. Any number of processes may run the same sweep. */
+export interface Sweep<Services> {
+  name: string;
+  everyMs: number;
+  /** Handles one batch, and returns true when more may be due already. */
+  run: (services: Services) => Promise<boolean>;
+}
+
+/** Returns a function that stops the sweeps and waits for those under way. */
+export function startSweeps<Services extends { log: Logger }>(
+  sweeps: Sweep<Services>[],
+  services: Services,
+): () => Promise<void> {
+  const stop = new AbortController();
+  setMaxListeners(sweeps.length, stop.signal);
+  const loops = sweeps.map(async ({ name, everyMs, run }) => {
+    while (!stop.signal.aborted) {
+      const moreDue = await run(services).catch((err: unknown) => {
+        services.log.warn({ err, sweep: name }, "a sweep failed, and will run again");
+        return false;
+      });
+      if (!moreDue) await sleep(everyMs, null, { signal: stop.signal }).catch(() => null);
+    }
+  });
+  return async () => {
+    stop.abort();
+    await Promise.all(loops);
+  };
+}

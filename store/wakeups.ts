@@ -1,0 +1,130 @@
+import { randomUUID } from "node:crypto";
+import { Client, type ClientConfig, type Pool } from "pg";
+import type { Logger } from "pino";
+
+export const topics = {
+  /** A session has new events, or one of its calls has moved. */
+  session: (sessionId: string): string => `session:${sessionId}`,
+  /** A request opened, changed or closed. */
+  inbox: (workspaceId: string): string => `inbox:${workspaceId}`,
+  /** Who may see what has changed. */
+  access: (workspaceId: string): string => `access:${workspaceId}`,
+  /** A turn can be claimed. */
+  turns: "turns",
+};
+
+const CHANNEL = "countersign";
+// A payload holds under 8,000 bytes.
+const TOPICS_PER_NOTIFY = 150;
+const RECONNECT_MS = 500;
+// Rows are the truth, so a lost wake-up delays a watcher by this much and never strands it.
+const SLOW_POLL_MS = 5000;
+
+/** Remembers a wake-up that arrives while its owner is busy reading, so that none is missed. */
+export class Watch {
+  private woken = false;
+  private resume: (() => void) | null = null;
+
+  constructor(readonly close: () => void) {}
+
+  wake(): void {
+    this.woken = true;
+    this.resume?.();
+  }
+
+  /** Returns on a wake-up, on abort, or when it is time to poll. */
+  async sleep(signal: AbortSignal, atMostMs: number = SLOW_POLL_MS): Promise<void> {
+    if (!this.woken && !signal.aborted) {
+      await new Promise<void>((resolve) => {
+        const resume = (): void => {
+          clearTimeout(timer);
+          signal.removeEventListener("abort", resume);
+          this.resume = null;
+          resolve();
+        };
+        const timer = setTimeout(resume, Math.min(atMostMs, SLOW_POLL_MS));
+        signal.addEventListener("abort", resume);
+        this.resume = resume;
+      });
+    }
+    this.woken = false;
+  }
+}
+
+/** Wakes watchers in this process at once, and those in other processes by NOTIFY. */
+export class Wakeups {
+  private readonly origin = randomUUID();
+  private readonly watches = new Map<string, Set<Watch>>();
+  private readonly unsent = new Set<string>();
+  private sending: Promise<void> | null = null;
+  private listener: Client | null = null;
+  private closed = false;
+
+  /** `shared` is null when no other process can open the database. */
+  constructor(
+    private readonly shared: { pool: Pool; connection: ClientConfig } | null,
+    private readonly log: Logger,
+  ) {}
+
+  watch(...watched: string[]): Watch {
+    const watch = new Watch(() => {
+      for (const topic of watched) {
+        const watches = this.watches.get(topic);
+        watches?.delete(watch);
+        if (watches?.size === 0) this.watches.delete(topic);
+      }
+    });
+    for (const topic of watched) this.watches.set(topic, (this.watches.get(topic) ?? new Set()).add(watch));
+    return watch;
+  }
+
+  publish(changed: Set<string>): void {
+    this.wakeLocally(changed);
+    if (!this.shared || changed.size === 0) return;
+    for (const topic of changed) this.unsent.add(topic);
+    this.sending ??= this.notifyOthers(this.shared.pool);
+  }
+
+  /** Starts to hear other processes. Only a process that waits needs it. */
+  async listen(): Promise<void> {
+    if (!this.shared || this.closed) return;
+    const listener = (this.listener = new Client(this.shared.connection));
+    const warn = (err: unknown): void => this.log.warn({ err }, "lost the connection for wake-ups");
+    listener.on("error", warn);
+    listener.once("end", () => setTimeout(() => void this.listen(), RECONNECT_MS).unref());
+    listener.on("notification", ({ payload = "" }) => {
+      const [origin, ...changed] = payload.split(" ");
+      if (origin !== this.origin) this.wakeLocally(changed);
+    });
+    try {
+      await listener.connect();
+      await listener.query(`LISTEN ${CHANNEL}`);
+      this.wakeLocally(this.watches.keys());
+    } catch (error) {
+      warn(error);
+      await listener.end();
+    }
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await Promise.all([this.sending, this.listener?.end()]);
+  }
+
+  private wakeLocally(changed: Iterable<string>): void {
+    for (const topic of changed) this.watches.get(topic)?.forEach((watch) => watch.wake());
+  }
+
+  // NOTIFY inside a transaction takes a database-wide lock through its commit, which would put all
+  // commits in single file. So topics are sent afterwards, as many as have gathered in one statement.
+  private async notifyOthers(pool: Pool): Promise<void> {
+    while (this.unsent.size > 0) {
+      const batch = [...this.unsent].slice(0, TOPICS_PER_NOTIFY);
+      for (const topic of batch) this.unsent.delete(topic);
+      await pool
+        .query("SELECT pg_notify($1, $2)", [CHANNEL, [this.origin, ...batch].join(" ")])
+        .catch((err: unknown) => this.log.warn({ err }, "could not wake other processes"));
+    }
+    this.sending = null;
+  }
+}
