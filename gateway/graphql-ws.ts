@@ -62,7 +62,7 @@ export function mountGraphqlWs(app: FastifyInstance, { graph, services }: Gatewa
     const { operation, ctx, stop, socket } = contextValue as Running;
     const stream = await graph.subscribe(operation, variableValues ?? {}, ctx);
     if (!(Symbol.asyncIterator in stream)) return stream;
-    return {
+    const events: AsyncIterableIterator<ExecutionResult> = {
       next: () =>
         stream.next().catch((error: unknown) => {
           socket.close(TRY_AGAIN_LATER, toRefusal(error, ctx.log).code);
@@ -72,10 +72,9 @@ export function mountGraphqlWs(app: FastifyInstance, { graph, services }: Gatewa
         stop.abort();
         return stream.return(undefined);
       },
-      [Symbol.asyncIterator]() {
-        return this;
-      },
+      [Symbol.asyncIterator]: () => events,
     };
+    return events;
   }
 
   const sockets = new WebSocketServer({ server: app.server, path: "/graphql", maxPayload: MAX_BODY_BYTES });

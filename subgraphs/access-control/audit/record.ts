@@ -1,0 +1,20 @@
+import type { Actor } from "../../../schema";
+import { json, sql, type Transaction } from "../../../store";
+
+export interface NewAuditEntry {
+  workspaceId: string;
+  action: string;
+  actor: Actor;
+  sessionId?: string | null;
+  agentId?: string | null;
+  callId?: string | null;
+  /** Every owner and admin reads it: no secret, and nothing that only a session's viewers may see. */
+  detail: object;
+}
+
+export async function recordAudit(tx: Transaction, ...entries: NewAuditEntry[]): Promise<void> {
+  await tx.run(sql`
+    INSERT INTO audit_entries (workspace_id, action, actor, session_id, agent_id, call_id, detail)
+    SELECT * FROM jsonb_to_recordset(${json(entries)}) AS entry (
+      "workspaceId" uuid, action text, actor jsonb, "sessionId" uuid, "agentId" uuid, "callId" uuid, detail jsonb)`);
+}

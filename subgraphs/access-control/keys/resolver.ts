@@ -1,0 +1,81 @@
+import { agentAllows, AgentAccess, Args, ByCredential, type Caller, connectionOf, Ctx, Field, FieldResolver, ID, Input, InputType, Mutation, notFound, ObjectType, OPTIONAL, type Page, PageArgs, paginate, Query, type RequestContext, Resolver, Root, Scoped } from "../../../schema";
+import { type Queryable, sql, type Sql } from "../../../store";
+import { loadUser, Person } from "../people/user";
+import { MutationInput, write, Written } from "../receipts/write";
+import { CreateApiKeyInput, issueKey } from "./issue";
+import { ApiKey } from "./key";
+
+const ApiKeyConnection = connectionOf(ApiKey);
+
+@ObjectType("A key after a change.")
+class ApiKeyPayload extends Written {
+  @Field(() => ApiKey, "The key.")
+  key!: ApiKey;
+}
+
+@ObjectType("A key that has just been made.")
+class CreateApiKeyPayload extends ApiKeyPayload {
+  @Field(() => String, "The secret. It is shown this once, and is null on a replay.", OPTIONAL)
+  secret!: string | null;
+}
+
+@InputType("A key to revoke.")
+class RevokeApiKeyInput extends MutationInput {
+  @Field(() => ID, "The key: one's own, or one of an agent that one administers.")
+  keyId!: string;
+}
+
+/** One's own personal keys, and the keys of the agents that one administers. */
+function managesKey(caller: Caller): Sql {
+  return sql`api_keys.workspace_id = ${caller.workspaceId} AND (
+    (api_keys.kind = 'personal' AND api_keys.created_by = ${caller.userId})
+    OR api_keys.agent_id IN (SELECT agents.id FROM agents WHERE ${agentAllows(caller, "change_settings")}))`;
+}
+
+async function findKey(db: Queryable, caller: Caller, id: string): Promise<ApiKey> {
+  const key = await db.first<ApiKey>(sql`SELECT * FROM api_keys WHERE id = ${id} AND ${managesKey(caller)}`);
+  if (!key) throw notFound("key");
+  return key;
+}
+
+@Resolver(() => ApiKey)
+export class KeyResolver {
+  @Query(() => ApiKeyConnection, "One's own keys and those of the agents that one administers, oldest first.")
+  @Scoped("workspace:manage")
+  apiKeys(@Args(() => PageArgs) page: PageArgs, @Ctx() ctx: RequestContext): Promise<Page<ApiKey>> {
+    const list = { select: sql`*`, from: sql`api_keys`, where: managesKey(ctx.caller) };
+    return paginate(ctx, page, { ...list, orderBy: ["created_at", "id"] });
+  }
+
+  @FieldResolver(() => Person, "Who made it.")
+  createdByUser(@Root() key: ApiKey, @Ctx() ctx: RequestContext): Promise<Person | null> {
+    return loadUser(ctx, key.createdBy);
+  }
+
+  @Mutation(() => CreateApiKeyPayload, "Makes a personal key, or a key of an agent.")
+  @ByCredential("login")
+  @AgentAccess("change_settings", { id: "input.agentId" })
+  async createApiKey(
+    @Input(() => CreateApiKeyInput) input: CreateApiKeyInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<CreateApiKeyPayload> {
+    const { keyId, ...issued } = await issueKey(ctx, input);
+    return { ...issued, key: await findKey(ctx.store, ctx.caller, keyId) };
+  }
+
+  @Mutation(() => ApiKeyPayload, "Revokes a key, which ends its streams and the gate tokens that it obtained.")
+  @ByCredential("login")
+  async revokeApiKey(
+    @Input(() => RevokeApiKeyInput) input: RevokeApiKeyInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<ApiKeyPayload> {
+    const { id, agentId } = await findKey(ctx.store, ctx.caller, input.keyId);
+    const change = { operation: "revoke_api_key", target: { kind: "api_key", id, agentId }, input, detail: {} };
+    const { receiptId } = await write(ctx, change, async (tx, receipt) => {
+      const revoked = await tx.first(sql`UPDATE api_keys SET revoked_at = now() WHERE id = ${id} AND revoked_at IS NULL RETURNING id`);
+      receipt.unchanged = !revoked;
+      return { keyId: id };
+    });
+    return { receiptId, key: await findKey(ctx.store, ctx.caller, id) };
+  }
+}

@@ -1,0 +1,59 @@
+import { Check, Ctx, DateTime, Field, ID, Input, InputType, Mutation, ObjectType, Public, type RequestContext, Resolver, Role, Scope, Scoped, scopesOfRole } from "../../../schema";
+import { sql } from "../../../store";
+import { emailAddress } from "../people/user";
+import { write, Written } from "../receipts/write";
+import { beginLogin } from "./begin";
+import { checkPassword } from "./check-password";
+
+@InputType("A person's email address and password.")
+class LoginInput {
+  @Field(() => String, "Their email address, in any letter case.")
+  @Check(emailAddress)
+  email!: string;
+
+  @Field(() => String, "Their password.")
+  password!: string;
+}
+
+@ObjectType("A login that has just begun.")
+class Login {
+  @Field(() => ID, "The person's id.")
+  userId!: string;
+
+  @Field(() => ID, "Their workspace.")
+  workspaceId!: string;
+
+  @Field(() => Role, "Their role.")
+  role!: Role;
+
+  @Field(() => [Scope], "The scopes of that role.")
+  scopes!: Scope[];
+
+  @Field(() => DateTime, "When it ends, unless it is used before then.")
+  expiresAt!: Date;
+}
+
+@Resolver()
+export class LoginResolver {
+  @Mutation(() => Login, "Sets the login cookie. After 5 failures in 15 minutes, an address is RATE_LIMITED.")
+  @Public({ setsCookie: true })
+  async login(@Input(() => LoginInput) input: LoginInput, @Ctx() ctx: RequestContext): Promise<Login> {
+    const user = await checkPassword(ctx, input.email, input.password);
+    const expiresAt = await ctx.store.transaction((tx) => beginLogin(tx, ctx, user));
+    return { userId: user.id, workspaceId: user.workspaceId, role: user.role, scopes: scopesOfRole(user.role), expiresAt };
+  }
+
+  @Mutation(() => Written, "Ends this login, with its streams and the gate tokens that it obtained.")
+  @Scoped("workspace:manage")
+  async logout(@Ctx() ctx: RequestContext): Promise<Written> {
+    const { loginId, principalId } = ctx.caller;
+    if (!loginId) return { receiptId: null };
+    const change = { operation: "logout", target: { userId: principalId }, input: {}, detail: {} };
+    const written = await write(ctx, change, async (tx) => {
+      await tx.run(sql`DELETE FROM logins WHERE id = ${loginId}`);
+      return {};
+    });
+    ctx.cookie.secret = null;
+    return written;
+  }
+}

@@ -1,0 +1,20 @@
+import { type Actor, Refusal } from "../../../schema";
+import { sql, type Transaction } from "../../../store";
+import type { User } from "./user";
+
+type NewUser = Pick<User, "workspaceId" | "email" | "displayName" | "passwordHash" | "role">;
+
+/** An email belongs to one workspace, since logging in names no workspace. */
+export async function insertUser(tx: Transaction, { workspaceId, email, displayName, passwordHash, role }: NewUser): Promise<User> {
+  const user = await tx.first<User>(sql`
+    INSERT INTO users (workspace_id, email, display_name, password_hash, role)
+    VALUES (${workspaceId}, ${email}, ${displayName}, ${passwordHash}, ${role})
+    ON CONFLICT (email) DO NOTHING RETURNING *`);
+  if (!user) throw new Refusal("ALREADY_EXISTS", "This email address has an account already.");
+  return user;
+}
+
+/** For what a person does before they have a credential. */
+export function actorOfUser({ id, displayName }: User): Actor {
+  return { principal: { kind: "user", id }, actorUserId: id, agentId: null, displayName };
+}

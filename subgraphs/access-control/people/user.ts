@@ -1,0 +1,58 @@
+import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
+import { z } from "zod";
+import { DateTime, Field, ID, line, ObjectType, OPTIONAL, Role, rowLoader, Shareable } from "../../../schema";
+import { sql } from "../../../store";
+
+/** With capitals or spaces around it, an address is the same person's. */
+export const emailAddress = z.string().trim().toLowerCase().max(254).regex(z.regexes.unicodeEmail, "must be an email address");
+
+export const displayName = line(100);
+
+@ObjectType("A person, by name alone.")
+@Shareable()
+export class Person {
+  @Field(() => ID, "Their id.")
+  id!: string;
+
+  @Field(() => String, "Their name.")
+  displayName!: string;
+}
+
+@Entity("users")
+@ObjectType("A member of the workspace.")
+export class User {
+  @PrimaryGeneratedColumn("uuid")
+  @Field(() => ID, "Their id.")
+  id!: string;
+
+  @Column("uuid")
+  workspaceId!: string;
+
+  @Column("text")
+  @Field(() => String, "Their email address, in lower case.")
+  email!: string;
+
+  @Column("text")
+  @Field(() => String, "Their name.")
+  displayName!: string;
+
+  @Column("text")
+  passwordHash!: string;
+
+  @Column("text")
+  @Field(() => Role, "Their role.")
+  role!: Role;
+
+  @Column("timestamptz", OPTIONAL)
+  @Field(() => DateTime, "When they were disabled, if they are.", OPTIONAL)
+  disabledAt!: Date | null;
+
+  @Column("timestamptz")
+  @Field(() => DateTime, "When they joined.")
+  createdAt!: Date;
+}
+
+export const loadUser = rowLoader<User>(
+  "id",
+  (ids, { caller }) => sql`SELECT * FROM users WHERE id = ANY(${ids}) AND workspace_id = ${caller.workspaceId}`,
+);

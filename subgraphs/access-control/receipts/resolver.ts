@@ -1,0 +1,19 @@
+import { snakeCase } from "typeorm/util/StringUtils";
+import { Arg, Ctx, FieldResolver, ID, JSONObject, OPTIONAL, Query, ReceiptAccess, type RequestContext, Resolver, Root, Scoped } from "../../../schema";
+import { sql } from "../../../store";
+import { Receipt } from "./receipt";
+
+@Resolver(() => Receipt)
+export class ReceiptResolver {
+  @Query(() => Receipt, "One receipt.", OPTIONAL)
+  @Scoped("sessions:read")
+  @ReceiptAccess({ id: "id" })
+  receipt(@Arg("id", () => ID, "Its id.") id: string, @Ctx() ctx: RequestContext): Promise<Receipt> {
+    return ctx.store.one(sql`SELECT * FROM receipts WHERE id = ${id}`);
+  }
+
+  @FieldResolver(() => JSONObject, "What came of it, spelled as on /v1.", OPTIONAL)
+  result(@Root() { result }: Receipt): object | null {
+    return result && Object.fromEntries(Object.entries(result).map(([key, value]) => [snakeCase(key), value]));
+  }
+}

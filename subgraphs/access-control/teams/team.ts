@@ -1,0 +1,30 @@
+import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
+import { Field, ID, Key, ObjectType, rowLoader, TeamAccess } from "../../../schema";
+import { sql } from "../../../store";
+
+@Entity("teams")
+@ObjectType("A group of people, which can be responsible for agents.")
+@Key()
+@TeamAccess()
+export class Team {
+  @PrimaryGeneratedColumn("uuid")
+  @Field(() => ID, "Its id.")
+  id!: string;
+
+  @Column("uuid")
+  @Field(() => ID, "Its workspace.")
+  workspaceId!: string;
+
+  @Column("text")
+  @Field(() => String, "Its name.")
+  name!: string;
+
+  @Column("boolean")
+  @Field(() => Boolean, "True for the holding team, which has no members and keeps agents that have no team yet.")
+  holding!: boolean;
+}
+
+export const loadTeam = rowLoader<Team>(
+  "id",
+  (ids, { caller }) => sql`SELECT * FROM teams WHERE id = ANY(${ids}) AND workspace_id = ${caller.workspaceId}`,
+);

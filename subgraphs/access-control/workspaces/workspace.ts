@@ -1,0 +1,72 @@
+import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
+import { DateTime, enumType, Field, ID, Int, ObjectType, type RequestContext, rowLoader, type ValueOf } from "../../../schema";
+import { sql } from "../../../store";
+
+export const OutsiderAccess = enumType("OutsiderAccess", "What members outside an agent may do with it.", {
+  use: "See it and start sessions.",
+  view: "See it.",
+  none: "Nothing: it is hidden from them.",
+});
+export type OutsiderAccess = ValueOf<typeof OutsiderAccess>;
+
+export const OutsiderSessionVisibility = enumType(
+  "OutsiderSessionVisibility",
+  "Who sees an agent's session that is shared with the workspace.",
+  { managing_team: "Those inside the agent.", workspace: "Every member." },
+);
+export type OutsiderSessionVisibility = ValueOf<typeof OutsiderSessionVisibility>;
+
+export const WritePolicy = enumType("WritePolicy", "What becomes of a call that writes.", {
+  ask: "It waits for a person, where the rules ask.",
+  auto_approve: "A declared write shows a countdown and then proceeds. Every other request waits for a person.",
+  read_only: "It is denied.",
+});
+export type WritePolicy = ValueOf<typeof WritePolicy>;
+
+@Entity("workspaces")
+@ObjectType("A company or team. Nothing of one workspace is visible from another.")
+export class Workspace {
+  @PrimaryGeneratedColumn("uuid")
+  @Field(() => ID, "Its id.")
+  id!: string;
+
+  @Column("text")
+  @Field(() => String, "Its short name, which is part of its profiles' ids.")
+  slug!: string;
+
+  @Column("text")
+  @Field(() => String, "Its name.")
+  name!: string;
+
+  @Column("text")
+  @Field(() => OutsiderAccess, "What members outside an agent may do with it.")
+  agentOutsiderAccess!: OutsiderAccess;
+
+  @Column("text")
+  @Field(() => OutsiderSessionVisibility, "Who sees an agent's session that is shared with the workspace.")
+  agentOutsiderSessionVisibility!: OutsiderSessionVisibility;
+
+  @Column("text")
+  @Field(() => WritePolicy, "What becomes of a call that writes.")
+  writes!: WritePolicy;
+
+  @Column("integer")
+  @Field(() => Int, "How long a countdown lasts under AUTO_APPROVE.")
+  countdownSeconds!: number;
+
+  @Column("integer")
+  @Field(() => Int, "How long a request waits for its answer, and then an approval for its start.")
+  requestTtlSeconds!: number;
+
+  @Column("timestamptz")
+  @Field(() => DateTime, "When it was made.")
+  createdAt!: Date;
+}
+
+const loadById = rowLoader<Workspace>("id", (ids) => sql`SELECT * FROM workspaces WHERE id = ANY(${ids})`);
+
+export async function loadWorkspace(ctx: RequestContext, id: string = ctx.caller.workspaceId): Promise<Workspace> {
+  const workspace = await loadById(ctx, id);
+  if (!workspace) throw new Error(`The workspace ${id} is gone.`);
+  return workspace;
+}
