@@ -2,12 +2,13 @@ import { spawn } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 export const ROOT = join(__dirname, "../../..");
 export const CLI = join(ROOT, "dist/cli/main.js");
-const FILESYSTEM_SERVER = require.resolve("@modelcontextprotocol/server-filesystem/dist/index.js");
+export const FILESYSTEM_SERVER = require.resolve("@modelcontextprotocol/server-filesystem/dist/index.js");
 
 const cleanups = [];
 afterAll(async () => {
@@ -26,14 +27,15 @@ export function newMachine(variables = {}) {
   atEnd(() => rmSync(home, { recursive: true, force: true }));
   const env = { PATH: process.env.PATH, HOME: home, ...variables };
 
-  /** Resolves when the program ends. Its `child` is there at once. */
+  /** Resolves when the program ends. Its `child` is there at once. A null input stays open. */
   function start(program, args, input = "", moreEnv = {}) {
     const child = spawn(program, args, { cwd: project, env: { ...env, ...moreEnv } });
     atEnd(() => child.kill());
     const output = { stdout: "", stderr: "" };
     child.stdout.on("data", (chunk) => (output.stdout += chunk));
     child.stderr.on("data", (chunk) => (output.stderr += chunk));
-    child.stdin.on("error", () => {}).end(input);
+    child.stdin.on("error", () => {});
+    if (input !== null) child.stdin.end(input);
     const ended = new Promise((resolve) => child.on("close", (code) => resolve({ code, ...output })));
     return Object.assign(ended, { child });
   }
@@ -50,15 +52,30 @@ export function newMachine(variables = {}) {
     ...["--", process.execPath, FILESYSTEM_SERVER, project],
   ];
 
-  async function mcpClient(args = filesystemProxy(), clientOptions?) {
-    const client = new Client({ name: "test", version: "1" }, clientOptions);
+  async function mcpClient(args = filesystemProxy()) {
+    const client = new Client({ name: "test", version: "1" });
     const command = { command: process.execPath, args: [CLI, ...args], env, stderr: "ignore" };
     await client.connect(new StdioClientTransport(command));
     atEnd(() => client.close());
     return client;
   }
 
-  return { home, project, env, start, countersign, hook, filesystemProxy, mcpClient };
+  /** Sends what the official client would not. One request at a time. */
+  function rawMcpClient(args) {
+    const ended = countersign(args, null);
+    const lines = createInterface(ended.child.stdout)[Symbol.asyncIterator]();
+    const send = (message) => ended.child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+    return {
+      ended,
+      notify: (method, params) => send({ method, params }),
+      async request(method, params) {
+        send({ id: 1, method, params });
+        return JSON.parse((await lines.next()).value).result;
+      },
+    };
+  }
+
+  return { home, project, env, start, countersign, hook, filesystemProxy, mcpClient, rawMcpClient };
 }
 
 export function preToolUse(tool_name, tool_input, tool_use_id = "toolu_1") {
