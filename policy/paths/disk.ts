@@ -4,6 +4,8 @@ import { baseName, childOf, isWithin, parentOf } from "./names";
 
 const MAX_SYMLINKS = 40;
 const MAX_PATH_LENGTH = 4096;
+/** What Node makes of a byte that is not UTF-8. A file with such a name can be listed but not looked up. */
+const UNDECODED = "\uFFFD";
 /** Looking up one path costs a system call, where a listed entry shares one with its neighbours. */
 const LOOKUP_COST = 4;
 
@@ -38,12 +40,9 @@ export class Disk {
       }
       const next = childOf(at, name);
       const kind = missing > 0 ? null : this.kind(next);
-      if (this.relinked.size > 0 && (this.relinked.has(at) || this.relinked.has(next))) return null;
+      if (this.hasRelinks && (this.relinked.has(at) || this.relinked.has(next))) return null;
       if (kind !== "symlink") {
         if (kind === null) missing++;
-        // The kernel would still follow symlinks down there, where lstat can no longer be asked about them.
-        if (missing === 1 && next.length >= MAX_PATH_LENGTH / 4 && at.length > workspace.length + 512)
-          return null;
         at = next;
         continue;
       }
@@ -63,6 +62,7 @@ export class Disk {
     if (kind === undefined) {
       this.budget.spend(LOOKUP_COST);
       kind = path === this.files.workspace ? "directory" : this.files.kind(path);
+      if (kind === null && path.includes(UNDECODED)) throw new Error("a file's name is not valid UTF-8");
       this.kinds.set(path, kind);
     }
     return kind;
@@ -84,6 +84,7 @@ export class Disk {
     let entries = this.listings.get(folder);
     if (!entries) {
       this.budget.spend(LOOKUP_COST);
+      if (folder.includes(UNDECODED)) this.kind(folder);
       this.listings.set(folder, (entries = this.files.list(folder)));
     }
     const created = this.created.get(folder);
@@ -110,6 +111,10 @@ export class Disk {
   /** Records that a symlink may arrive at or under a path, after which nothing there can be resolved. */
   noteRelinked(path: string): void {
     this.relinked.add(path);
+  }
+
+  get hasRelinks(): boolean {
+    return this.relinked.size > 0;
   }
 
   isRelinked(path: string): boolean {

@@ -10,7 +10,7 @@ import {
   statSync,
 } from "node:fs";
 import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 
 export type FileKind = "file" | "directory" | "symlink";
 
@@ -45,9 +45,10 @@ export interface LocalFilesOptions {
   privateFolders?: string[];
 }
 
+const MAX_NAME_BYTES = 255;
 const MAX_SETTINGS_BYTES = 256 * 1024;
 /** The errors that would stop the command from reaching the path too. Any other error must not pass for absence. */
-const UNREACHABLE = new Set(["ENOENT", "ENOTDIR", "EACCES", "EPERM", "ENAMETOOLONG", "ELOOP"]);
+const UNREACHABLE = new Set(["ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP"]);
 
 /** This machine's files. Nothing is cached, so one view serves any number of calls. */
 export function localFiles({ workspace, cwd, home, privateFolders = [] }: LocalFilesOptions): Files {
@@ -90,7 +91,10 @@ function ifReachable<T>(look: () => T): T | null {
   try {
     return look();
   } catch (error) {
-    if (UNREACHABLE.has((error as NodeJS.ErrnoException).code ?? "")) return null;
+    const { code = "", path = "" } = error as NodeJS.ErrnoException;
+    // A name that is too long is no file, but the command could still reach a path that is too long to ask about.
+    const isNoName = code === "ENAMETOOLONG" && Buffer.byteLength(basename(path)) > MAX_NAME_BYTES;
+    if (UNREACHABLE.has(code) || isNoName) return null;
     throw error;
   }
 }

@@ -41,8 +41,7 @@ class Expansion {
   step(folders: Match[], name: string): Match[] {
     return folders.flatMap(({ word, real }) => {
       const exists = name === "" || name === "." || name === ".." || this.disk.mayExist(childOf(real, name));
-      const target = exists && this.afford(1) ? this.resolve(real, name) : null;
-      return target === null ? [] : [{ word: word + name, real: target }];
+      return exists && this.afford(1) ? [{ word: word + name, real: this.resolve(real, name) }] : [];
     });
   }
 
@@ -55,7 +54,7 @@ class Expansion {
       for (const { name, kind } of wantsHidden ? [PARENT, ...entries] : entries) {
         if ((name.startsWith(".") && !wantsHidden) || !test(name)) continue;
         const target = kind === "symlink" || name === ".." ? this.resolve(real, name) : childOf(real, name);
-        if (target !== null) matches.push({ word: word + name, real: target });
+        matches.push({ word: word + name, real: target });
       }
     }
     return matches;
@@ -98,9 +97,10 @@ class Expansion {
     return this.fault === null;
   }
 
-  private resolve(folder: string, name: string): string | null {
+  /** A loop of symlinks leads nowhere, and is left for the program that is given it. */
+  private resolve(folder: string, name: string): string {
     const real = this.disk.resolve(folder, name);
-    if (real === null) this.fault = "unresolved_path";
-    return real;
+    if (real === null && this.disk.hasRelinks) this.fault = "unresolved_path";
+    return real ?? childOf(folder, name);
   }
 }

@@ -15,7 +15,8 @@ export interface Subcommand extends Syntax {
 type Options = NonNullable<Syntax["options"]>;
 
 const EVERYWHERE: Options = {
-  flag: "--text --color --all --merge --no --for --form --exclude-standard --date-order",
+  // Listed so that they are not taken for abbreviations.
+  flag: "--commit --path",
   text: "--format --grep --author --committer --since --until --after --before --date --sort --exclude",
   writing_option: "--output=",
   runs_program: "--ext-diff",
@@ -24,8 +25,8 @@ const EVERYWHERE: Options = {
 };
 const MESSAGE: Options = { text: "-m --message --trailer", read: "-F --file" };
 const HISTORY: Options = {
-  flag: "--pretty --word-diff --color-words --no-index --word-diff-regex --src-prefix",
-  text: "-S -G -L -I -n --ignore-matching-lines",
+  flag: "--pretty --word-diff --color-words --no-index --word-diff-regex --src-prefix --dst-prefix",
+  text: "-S -G -L -I --ignore-matching-lines",
   read: "-O",
 };
 const REFS: Options = { flag: "--list --delete --force --move --copy --verify" };

@@ -5,7 +5,7 @@ import type { Site } from "../site";
 import { OTHER_SUBCOMMAND, SUBCOMMANDS } from "./git-subcommands";
 import { judgePush } from "./git-push";
 import { mention } from "./mentions";
-import type { Syntax } from "./options";
+import type { Arguments, Syntax } from "./options";
 import { readArguments, type Run } from "./program";
 
 const GLOBAL: Syntax = {
@@ -21,6 +21,8 @@ const GLOBAL: Syntax = {
   exact: true,
   stopsAtOperand: true,
 };
+
+const TAKES_ANY_TEXT = new Set(["commit", "tag", "grep"]);
 
 /** Other ways to send commits to a remote. */
 const OTHER_PUSH = /^((send-pack|http-push)( |$)|(subtree|lfs|svn) (.* )?(push|dcommit)( |$))/;
@@ -60,6 +62,16 @@ export function git([, ...words]: string[], run: Run): void {
   for (const range of args.values("-L"))
     if (range.includes(":")) mention(range.slice(range.lastIndexOf(":") + 1), site);
   for (const word of rest) if (word.startsWith("ext::")) site.note("git_program", "ext::");
+  if (!TAKES_ANY_TEXT.has(name)) judgeValuesAsOptions(args, site);
+}
+
+/** Subcommands hand options on to one another, so an option listed as taking a value may take none after all. */
+function judgeValuesAsOptions({ options }: Arguments, site: Site): void {
+  for (const { name, value = "" } of options) {
+    if (/^(--grep|-[SG])$/.test(name)) continue;
+    if (/^--output(=|$)/.test(value)) site.note("writing_option", "--output");
+    if (value === "--ext-diff") site.note("runs_program", value);
+  }
 }
 
 /** Follows `-C`, which must stay in the workspace's own repository. */

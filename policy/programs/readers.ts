@@ -48,7 +48,7 @@ export const READERS: Family = {
   },
   ls: {
     options: {
-      text: "--ignore --hide --time-style --sort --format",
+      text: "-I --ignore --hide --time-style --sort --format",
       flag: "--recursive --dereference --time",
     },
     operands: (args, run) => list(args, args.has("-R --recursive") && args.has("-L --dereference"), run),

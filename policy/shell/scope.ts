@@ -36,8 +36,10 @@ export function spanOf({ pos, end }: Position, scope: Scope): Part["span"] {
 }
 
 export function addPart(node: Position, words: string[], site: Site, scope: Scope): void {
+  const text = scope.source.slice(node.pos, node.end);
   scope.parts.push({
-    text: clip(scope.source.slice(node.pos, node.end), MAX_TEXT_LENGTH),
+    // Padding must not push a word out of sight.
+    text: clip(text.length > 80 ? text.replace(/\s{4,}/g, " ") : text, MAX_TEXT_LENGTH),
     span: spanOf(node, scope),
     words: words.slice(0, MAX_WORDS).map((word) => clip(word.replaceAll(UNKNOWN, ""), MAX_TEXT_LENGTH)),
     effects: site.effects,

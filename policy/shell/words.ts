@@ -31,7 +31,7 @@ export function expandWord(word: Word, context: WordContext): string[] {
     return [NULL_DEVICE];
   }
   const pattern = patternOf(word, context);
-  if (pattern === null) return [UNKNOWN + word.value];
+  if (pattern === null || bracesMakeVariable(word, pattern, context)) return [UNKNOWN + word.value];
   const choices = expandBraces(pattern);
   if (!choices || (choices.length > 1 && !context.budget.spend(choices.length * WORD_COST))) {
     context.site.note("too_many_paths", word.text);
@@ -42,6 +42,14 @@ export function expandWord(word: Word, context: WordContext): string[] {
     .flatMap((choice) =>
       expandPaths(expandTilde(choice, context.site).replaceAll(EMPTY_QUOTES, ""), context.site),
     );
+}
+
+/** Braces are expanded before variables, so `{$,a}HOME` and `$f{a,b}` name variables that the text does not. */
+function bracesMakeVariable({ text }: Word, pattern: string, { site }: WordContext): boolean {
+  const makes =
+    text.includes("$") && pattern.replace(/\\./gs, "").includes("{") && /\$(\w|[,}]|$)/.test(text);
+  if (makes) site.note("unknown_word", text);
+  return makes;
 }
 
 /** The value of a word where the shell neither splits nor globs it: an assignment, a `case`, a `[[ ]]`. */

@@ -1,0 +1,39 @@
+import { linkSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { scratchWorkspace } from "./workspace";
+
+const { judge, ws } = scratchWorkspace({ files: { ".gitignore": "big\nconfig\n" } });
+
+beforeAll(() => {
+  mkdirSync(join(ws, "big"));
+  for (let n = 0; n <= 10_000; n++) linkSync(join(ws, "README.md"), join(ws, "big", `${n}.txt`));
+});
+
+const nest = (open: string, close: string, depth: number) => `${open.repeat(depth)}ls${close.repeat(depth)}`;
+
+test.each([
+  ["a command of 64 KiB", `echo ${"x".repeat(65_531)}`, "in_range"],
+  ["one byte more", `echo ${"x".repeat(65_532)}`, "too_long"],
+  ["over 64 KiB in fewer characters", `echo ${"é".repeat(40_000)}`, "too_long"],
+  ["64 KiB of small commands", "cat README.md; ".repeat(4_300), "in_range"],
+  ["64 KiB of different paths", Array.from({ length: 5_000 }, (_, n) => `cat a${n}`).join("\n"), "in_range"],
+  ["nesting 32 deep", nest("( ", " )", 32), "in_range"],
+  ["nesting 33 deep", nest("( ", " )", 33), "too_deep"],
+  ["substitutions 33 deep", nest("echo $(", ")", 33), "too_deep"],
+  ["nesting 5,000 deep", nest("{ ", "; }", 5_000), "too_deep"],
+  ["wrappers 33 deep", nest("nice ", "", 33), "too_deep"],
+  ["a glob over 10,000 paths", "cat big/*", "too_many_paths"],
+  ["a search over 10,000 paths", "grep -r x big", "too_many_paths"],
+  ["a search that skips them by its filter", "grep -r x --include='*.ts' .", "in_range"],
+  ["a search that ignores them", "rg x", "in_range"],
+  ["braces that make over 10,000 words", `echo ${"{a,b}".repeat(40)}`, "too_many_paths"],
+  ["a sequence of a billion", "echo {1..1000000000}", "too_many_paths"],
+  [
+    "loops that multiply",
+    [..."abcdefgh"].reduce((body, name) => `for ${name} in {1..50}; do ${body}; done`, "ls"),
+    "too_complex",
+  ],
+  ["a pattern made to backtrack", `cat ${"*a".repeat(40)}b`, "in_range"],
+])("%s is decided as it should be", (_title, command, rule) => {
+  expect(judge(command).rule).toBe(rule);
+});
