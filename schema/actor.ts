@@ -7,6 +7,7 @@ export const PrincipalKind = enumType("PrincipalKind", "What kind of party acted
   api_key: "A personal or agent key.",
   runner: "A running agent, by its session's gate. The id is the session's.",
   policy: "A rule or a deadline, with no person involved. The id is the workspace's.",
+  operator: "Whoever runs the server, by a command beside it. The id is the workspace's.",
 });
 
 @ObjectType("The party that a credential stands for.")
@@ -37,11 +38,13 @@ export class Actor {
 
 export function actorOf(caller: Caller): Actor {
   const { userId, keyId, agentId, displayName } = caller;
-  const principal: Principal = keyId ? { kind: "api_key", id: keyId } : { kind: "user", id: caller.principalId };
+  const principal: Principal = keyId
+    ? { kind: "api_key", id: keyId }
+    : { kind: "user", id: caller.principalId };
   return { principal, actorUserId: userId, agentId, displayName };
 }
 
-export function automaticActor(kind: "runner" | "policy", id: string): Actor {
+export function automaticActor(kind: "runner" | "policy" | "operator", id: string): Actor {
   return { principal: { kind, id }, actorUserId: null, agentId: null, displayName: null };
 }
 

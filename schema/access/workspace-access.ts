@@ -10,7 +10,10 @@ import type { Role } from "./viewer";
 const ROLES_LOWEST_FIRST: Role[] = ["member", "admin", "owner"];
 
 // Read anew and not taken from the viewer, which in a stream may be hours old.
-const loadRole = rowLoader<{ id: string; role: Role }>("id", (ids) => sql`SELECT id, role FROM users WHERE id = ANY(${ids})`);
+const loadRole = rowLoader<{ id: string; role: Role }>(
+  "id",
+  (ids) => sql`SELECT id, role FROM users WHERE id = ANY(${ids})`,
+);
 
 export async function hasRole(ctx: RequestContext, atLeast: Role): Promise<boolean> {
   const user = ctx.caller.userId === null ? null : await loadRole(ctx, ctx.caller.userId);
@@ -33,7 +36,11 @@ const loadTeamSight = rowLoader<{ id: string; inside: boolean }>(
     FROM teams WHERE id = ANY(${ids}) AND workspace_id = ${caller.workspaceId}`,
 );
 
-export async function checkTeamAccess(ctx: RequestContext, insideOnly: boolean, teamId: string): Promise<void> {
+export async function checkTeamAccess(
+  ctx: RequestContext,
+  insideOnly: boolean,
+  teamId: string,
+): Promise<void> {
   const team = await loadTeamSight(ctx, teamId);
   if (!team) throw notFound("team");
   if (insideOnly && !team.inside) {
@@ -41,7 +48,12 @@ export async function checkTeamAccess(ctx: RequestContext, insideOnly: boolean, 
   }
 }
 
-const loadReceiptSubject = rowLoader<{ id: string; sessionId: string | null; agentId: string | null; own: boolean }>(
+const loadReceiptSubject = rowLoader<{
+  id: string;
+  sessionId: string | null;
+  agentId: string | null;
+  own: boolean;
+}>(
   "id",
   (ids, { caller }) => sql`
     SELECT id, session_id, agent_id,
@@ -55,10 +67,12 @@ export async function checkReceiptAccess(ctx: RequestContext, receiptId: string)
   if (receipt.sessionId) {
     if (await sessionRefusal(ctx, "see", receipt.sessionId)) throw notFound("receipt");
   } else if (receipt.agentId) {
-    await checkAgentAccess(ctx, "read_settings", "idEvenIfArchived", receipt.agentId).catch((error: unknown) => {
-      throw (error as { code?: string }).code === "NOT_FOUND" ? notFound("receipt") : error;
-    });
-  } else if (!receipt.own) {
-    await checkRole(ctx, "admin");
+    await checkAgentAccess(ctx, "read_settings", "idEvenIfArchived", receipt.agentId).catch(
+      (error: unknown) => {
+        throw (error as { code?: string }).code === "NOT_FOUND" ? notFound("receipt") : error;
+      },
+    );
+  } else if (!receipt.own && !(await hasRole(ctx, "admin"))) {
+    throw notFound("receipt");
   }
 }

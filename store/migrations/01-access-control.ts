@@ -35,6 +35,28 @@ export class AccessControl1798000000001 extends SqlMigration {
     );
     CREATE INDEX ON users (workspace_id, created_at, id);
 
+    CREATE TABLE invites (
+      id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+      workspace_id uuid NOT NULL REFERENCES workspaces,
+      email text NOT NULL,
+      role text NOT NULL,
+      token_hash bytea NOT NULL UNIQUE,
+      created_by uuid NOT NULL REFERENCES users,
+      created_at timestamptz NOT NULL DEFAULT now(),
+      expires_at timestamptz NOT NULL,
+      accepted_at timestamptz,
+      revoked_at timestamptz
+    );
+    CREATE INDEX ON invites (workspace_id, created_at);
+
+    CREATE TABLE password_resets (
+      user_id uuid PRIMARY KEY REFERENCES users,
+      workspace_id uuid NOT NULL REFERENCES workspaces,
+      token_hash bytea NOT NULL UNIQUE,
+      created_by uuid REFERENCES users,
+      expires_at timestamptz NOT NULL
+    );
+
     CREATE TABLE logins (
       id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
       workspace_id uuid NOT NULL REFERENCES workspaces,
@@ -133,7 +155,21 @@ export class AccessControl1798000000001 extends SqlMigration {
       agent_id uuid,
       call_id uuid,
       detail jsonb NOT NULL,
-      occurred_at timestamptz NOT NULL DEFAULT now()
+      occurred_at timestamptz(3) NOT NULL DEFAULT now(),
+      -- These three are null until the entry is sealed.
+      position bigint,
+      previous_hash bytea,
+      hash bytea
+    );
+    CREATE INDEX audit_entries_unsealed ON audit_entries (id) WHERE position IS NULL;
+    -- Not unique, so that a forged row is reported by verifying, and cannot stop the sealer.
+    CREATE INDEX ON audit_entries (workspace_id, position) WHERE position IS NOT NULL;
+    CREATE INDEX ON audit_entries (session_id, position) WHERE position IS NOT NULL;
+
+    CREATE TABLE audit_heads (
+      workspace_id uuid PRIMARY KEY,
+      position bigint NOT NULL,
+      hash bytea NOT NULL
     );
   `;
 }

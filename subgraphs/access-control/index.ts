@@ -1,18 +1,29 @@
 import type { SubgraphDefinition } from "../../schema";
+import { AcceptInviteResolver } from "./invites/accept-resolver";
+import { InviteResolver } from "./invites/resolver";
 import { KeyResolver } from "./keys/resolver";
 import { LoginResolver } from "./logins/resolver";
 import { forgetOldLogins } from "./logins/sweep";
+import { MemberResolver } from "./members/resolver";
+import { ResetLinkResolver } from "./passwords/reset-link-resolver";
+import { PasswordResolver } from "./passwords/resolver";
+import { DirectoryResolver } from "./people/directory";
 import { MeResolver } from "./people/me";
 import { ReceiptResolver } from "./receipts/resolver";
-import { loadTeam, Team } from "./teams/team";
-import { PermissionPolicyResolver } from "./workspaces/permission-policy";
+import { TeamMemberResolver } from "./teams/member-resolver";
+import { TeamNameResolver } from "./teams/name-resolver";
+import { TeamResolver } from "./teams/resolver";
+import { loadTeam } from "./teams/team";
+import { SettingsResolver } from "./workspaces/settings-resolver";
 import { SetupResolver } from "./workspaces/setup-resolver";
 
 export { recordAudit } from "./audit/record";
+export { revokeAgentKeys } from "./keys/revoke";
 export { loadUser, Person } from "./people/user";
 export { ReceiptStatus } from "./receipts/receipt";
 export { settleReceipts } from "./receipts/settle";
 export { MutationInput, write, Written } from "./receipts/write";
+export { deleteTeam } from "./teams/change";
 export { sharedWorkspaceLock } from "./workspaces/lock";
 export { firstOwnerLink } from "./workspaces/setup";
 
@@ -20,13 +31,21 @@ export const accessControl: SubgraphDefinition = {
   name: "access-control",
   resolvers: [
     SetupResolver,
-    PermissionPolicyResolver,
+    SettingsResolver,
     LoginResolver,
+    PasswordResolver,
+    ResetLinkResolver,
     MeResolver,
+    DirectoryResolver,
+    InviteResolver,
+    AcceptInviteResolver,
+    MemberResolver,
+    TeamResolver,
+    TeamNameResolver,
+    TeamMemberResolver,
     KeyResolver,
     ReceiptResolver,
   ],
-  orphanedTypes: [Team],
   entities: { Team: loadTeam },
   sweeps: [forgetOldLogins],
 };

@@ -1,3 +1,5 @@
+import { z } from "zod";
+import { invalid } from "../../../schema/errors";
 import type { Route } from "../shim/route";
 import { WORKSPACE } from "./workspaces";
 
@@ -27,6 +29,26 @@ export const authRoutes: Route[] = [
     summary: "Log out",
     status: 204,
     operation: `mutation { logout { receiptId } }`,
+  },
+  {
+    method: "POST",
+    path: "/v1/auth/password",
+    summary: "Change one's password, or set it with a reset token",
+    status: 204,
+    operation: `mutation ($password: String!, $proof: String!, $isReset: Boolean!) {
+      resetPassword(input: { password: $password, resetToken: $proof }) @include(if: $isReset) { email }
+      changePassword(input: { password: $password, currentPassword: $proof }) @skip(if: $isReset) { receiptId }
+    }`,
+    extra: {
+      fields: { current_password: z.string().optional(), reset_token: z.string().optional() },
+      derived: ["proof", "isReset"],
+      adapt({ current_password, reset_token }) {
+        if ((current_password === undefined) === (reset_token === undefined)) {
+          throw invalid({ path: "", message: "Give either current_password or reset_token." });
+        }
+        return { proof: reset_token ?? current_password, isReset: reset_token !== undefined };
+      },
+    },
   },
   {
     method: "GET",

@@ -1,11 +1,25 @@
 import type { Route } from "../shim/route";
 
-export const WORKSPACE = `id slug name createdAt
-  ... @nest(as: "settings") { agentOutsiderAccess agentOutsiderSessionVisibility }`;
-
+const AGENT_ACCESS = "agentOutsiderAccess agentOutsiderSessionVisibility";
 const PERMISSION_POLICY = "writes countdownSeconds requestTtlSeconds";
 
+export const WORKSPACE = `id slug name createdAt ... @nest(as: "settings") { ${AGENT_ACCESS} }`;
+
 export const workspaceRoutes: Route[] = [
+  {
+    method: "GET",
+    path: "/v1/workspaces/{workspace_id}/agent-access",
+    summary: "Read the outsider settings",
+    operation: `query ($workspaceId: ID!) { workspace(id: $workspaceId) { ${AGENT_ACCESS} } }`,
+  },
+  {
+    method: "PATCH",
+    path: "/v1/workspaces/{workspace_id}/agent-access",
+    summary: "Change the outsider settings",
+    operation: `mutation ($input: SetAgentAccessInput!) {
+      setAgentAccess(input: $input) { workspace @flatten { ${AGENT_ACCESS} } receiptId }
+    }`,
+  },
   {
     method: "GET",
     path: "/v1/workspaces/{workspace_id}/permission-policy",

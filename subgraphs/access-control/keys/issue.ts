@@ -1,6 +1,24 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { Check, DateTime, Field, ID, InputType, invalid, line, newSecret, OPTIONAL, Refusal, type RequestContext, Scope } from "../../../schema";
+import {
+  agentAllows,
+  type Caller,
+  notFound,
+  Check,
+  DateTime,
+  Field,
+  ID,
+  InputType,
+  invalid,
+  line,
+  newSecret,
+  OPTIONAL,
+  Refusal,
+  type RequestContext,
+  Scope,
+} from "../../../schema";
+import { sql, type Transaction } from "../../../store";
+import { assertCallerUnchanged } from "../members/guards";
 import { MutationInput, write } from "../receipts/write";
 import { ApiKey, KeyKind } from "./key";
 
@@ -10,7 +28,12 @@ export class CreateApiKeyInput extends MutationInput {
   kind!: KeyKind;
 
   @Field(() => [Scope], "What it may be used for: one scope or more, of those that its issuer has.")
-  @Check(z.array(z.string()).min(1, "must name a scope").transform((scopes) => [...new Set(scopes)]))
+  @Check(
+    z
+      .array(z.string())
+      .min(1, "must name a scope")
+      .transform((scopes) => [...new Set(scopes)]),
+  )
   scopes!: Scope[];
 
   @Field(() => String, "What it is for.", OPTIONAL)
@@ -23,6 +46,14 @@ export class CreateApiKeyInput extends MutationInput {
   @Field(() => DateTime, "When it stops working.", OPTIONAL)
   @Check(z.date().refine((date) => date.getTime() > Date.now(), "must be in the future"))
   expiresAt?: Date | null;
+}
+
+/** An agent that was archived a moment ago must not be left with a key that works. */
+async function assertStillAdministers(tx: Transaction, caller: Caller, agentId: string): Promise<void> {
+  const agent = await tx.first(
+    sql`SELECT FROM agents WHERE id = ${agentId} AND ${agentAllows(caller, "change_settings")} FOR SHARE`,
+  );
+  if (!agent) throw notFound("agent");
 }
 
 /** The secret is null on a replay, since it is stored nowhere. */
@@ -43,7 +74,15 @@ export async function issueKey(
   const { workspaceId, principalId } = ctx.caller;
   const detail = { kind, scopes, name, agentId, expiresAt };
   const written = await write(ctx, { operation: "create_api_key", input, detail }, async (tx, receipt) => {
-    await tx.entities.insert(ApiKey, { ...detail, id, workspaceId, createdBy: principalId, secretHash: hash });
+    await assertCallerUnchanged(tx, ctx.caller);
+    if (agentId) await assertStillAdministers(tx, ctx.caller, agentId);
+    await tx.entities.insert(ApiKey, {
+      ...detail,
+      id,
+      workspaceId,
+      createdBy: principalId,
+      secretHash: hash,
+    });
     receipt.target = { kind: "api_key", id, agentId };
     return { keyId: id };
   });

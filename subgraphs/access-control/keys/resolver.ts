@@ -1,11 +1,47 @@
-import { agentAllows, AgentAccess, Args, ByCredential, type Caller, connectionOf, Ctx, Field, FieldResolver, ID, Input, InputType, Mutation, notFound, ObjectType, OPTIONAL, type Page, PageArgs, paginate, Query, type RequestContext, Resolver, Root, Scoped } from "../../../schema";
+import {
+  agentAllows,
+  AgentAccess,
+  Args,
+  ArgsType,
+  ByCredential,
+  type Caller,
+  connectionOf,
+  Ctx,
+  Field,
+  FieldResolver,
+  ID,
+  Input,
+  InputType,
+  Mutation,
+  notFound,
+  ObjectType,
+  OPTIONAL,
+  type Page,
+  PageArgs,
+  paginate,
+  Query,
+  type RequestContext,
+  Resolver,
+  Root,
+  Scoped,
+} from "../../../schema";
 import { type Queryable, sql, type Sql } from "../../../store";
 import { loadUser, Person } from "../people/user";
 import { MutationInput, write, Written } from "../receipts/write";
 import { CreateApiKeyInput, issueKey } from "./issue";
-import { ApiKey } from "./key";
+import { ApiKey, KeyKind } from "./key";
+import { revokeKeys } from "./revoke";
 
 const ApiKeyConnection = connectionOf(ApiKey);
+
+@ArgsType()
+class ApiKeysArgs extends PageArgs {
+  @Field(() => KeyKind, "Only keys of this kind.", OPTIONAL)
+  kind?: KeyKind | null;
+
+  @Field(() => ID, "Only this agent's keys.", OPTIONAL)
+  agentId?: string | null;
+}
 
 @ObjectType("A key after a change.")
 class ApiKeyPayload extends Written {
@@ -42,9 +78,10 @@ async function findKey(db: Queryable, caller: Caller, id: string): Promise<ApiKe
 export class KeyResolver {
   @Query(() => ApiKeyConnection, "One's own keys and those of the agents that one administers, oldest first.")
   @Scoped("workspace:manage")
-  apiKeys(@Args(() => PageArgs) page: PageArgs, @Ctx() ctx: RequestContext): Promise<Page<ApiKey>> {
-    const list = { select: sql`*`, from: sql`api_keys`, where: managesKey(ctx.caller) };
-    return paginate(ctx, page, { ...list, orderBy: ["created_at", "id"] });
+  apiKeys(@Args(() => ApiKeysArgs) args: ApiKeysArgs, @Ctx() ctx: RequestContext): Promise<Page<ApiKey>> {
+    const where = sql`${managesKey(ctx.caller)} AND ${args.kind ? sql`kind = ${args.kind}` : sql`true`}
+      AND ${args.agentId ? sql`agent_id = ${args.agentId}` : sql`true`}`;
+    return paginate(ctx, args, { select: sql`*`, from: sql`api_keys`, where, orderBy: ["created_at", "id"] });
   }
 
   @FieldResolver(() => Person, "Who made it.")
@@ -63,17 +100,24 @@ export class KeyResolver {
     return { ...issued, key: await findKey(ctx.store, ctx.caller, keyId) };
   }
 
-  @Mutation(() => ApiKeyPayload, "Revokes a key, which ends its streams and the gate tokens that it obtained.")
+  @Mutation(
+    () => ApiKeyPayload,
+    "Revokes a key, which ends its streams and the gate tokens that it obtained.",
+  )
   @ByCredential("login")
   async revokeApiKey(
     @Input(() => RevokeApiKeyInput) input: RevokeApiKeyInput,
     @Ctx() ctx: RequestContext,
   ): Promise<ApiKeyPayload> {
     const { id, agentId } = await findKey(ctx.store, ctx.caller, input.keyId);
-    const change = { operation: "revoke_api_key", target: { kind: "api_key", id, agentId }, input, detail: {} };
+    const change = {
+      operation: "revoke_api_key",
+      target: { kind: "api_key", id, agentId },
+      input,
+      detail: {},
+    };
     const { receiptId } = await write(ctx, change, async (tx, receipt) => {
-      const revoked = await tx.first(sql`UPDATE api_keys SET revoked_at = now() WHERE id = ${id} AND revoked_at IS NULL RETURNING id`);
-      receipt.unchanged = !revoked;
+      receipt.unchanged = (await revokeKeys(tx, sql`id = ${id}`)) === 0;
       return { keyId: id };
     });
     return { receiptId, key: await findKey(ctx.store, ctx.caller, id) };

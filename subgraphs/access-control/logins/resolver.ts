@@ -1,9 +1,26 @@
-import { Check, Ctx, DateTime, Field, ID, Input, InputType, Mutation, ObjectType, Public, type RequestContext, Resolver, Role, Scope, Scoped, scopesOfRole } from "../../../schema";
+import {
+  Check,
+  Ctx,
+  DateTime,
+  Field,
+  ID,
+  Input,
+  InputType,
+  Mutation,
+  ObjectType,
+  Public,
+  type RequestContext,
+  Resolver,
+  Role,
+  Scope,
+  Scoped,
+  scopesOfRole,
+} from "../../../schema";
 import { sql } from "../../../store";
 import { emailAddress } from "../people/user";
 import { write, Written } from "../receipts/write";
-import { beginLogin } from "./begin";
-import { checkPassword } from "./check-password";
+import { beginLogin, wrongPassword } from "./begin";
+import { checkPassword } from "../passwords/check";
 
 @InputType("A person's email address and password.")
 class LoginInput {
@@ -39,8 +56,15 @@ export class LoginResolver {
   @Public({ setsCookie: true })
   async login(@Input(() => LoginInput) input: LoginInput, @Ctx() ctx: RequestContext): Promise<Login> {
     const user = await checkPassword(ctx, input.email, input.password);
+    if (!user) throw wrongPassword();
     const expiresAt = await ctx.store.transaction((tx) => beginLogin(tx, ctx, user));
-    return { userId: user.id, workspaceId: user.workspaceId, role: user.role, scopes: scopesOfRole(user.role), expiresAt };
+    return {
+      userId: user.id,
+      workspaceId: user.workspaceId,
+      role: user.role,
+      scopes: scopesOfRole(user.role),
+      expiresAt,
+    };
   }
 
   @Mutation(() => Written, "Ends this login, with its streams and the gate tokens that it obtained.")

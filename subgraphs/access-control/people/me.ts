@@ -1,9 +1,37 @@
-import { Ctx, Field, ID, ObjectType, OPTIONAL, PrincipalKind, Query, type RequestContext, Resolver, Role, Scope, Scoped, type ValueOf } from "../../../schema";
+import {
+  ByCredential,
+  Check,
+  Ctx,
+  Field,
+  ID,
+  Input,
+  InputType,
+  Mutation,
+  ObjectType,
+  OPTIONAL,
+  PrincipalKind,
+  Query,
+  type RequestContext,
+  Resolver,
+  Role,
+  Scope,
+  Scoped,
+  type ValueOf,
+} from "../../../schema";
+import { sql } from "../../../store";
+import { MutationInput, write, Written } from "../receipts/write";
 import { loadWorkspace, Workspace } from "../workspaces/workspace";
-import { loadUser, User } from "./user";
+import { displayName, loadUser, User } from "./user";
 
 const MEMBER_ACTIONS = ["agent.create", "api_key.create", "session.create"];
-const ADMIN_ACTIONS = [...MEMBER_ACTIONS, "audit.read", "member.manage", "profile.manage", "team.manage", "workspace.manage"];
+const ADMIN_ACTIONS = [
+  ...MEMBER_ACTIONS,
+  "audit.read",
+  "member.manage",
+  "profile.manage",
+  "team.manage",
+  "workspace.manage",
+];
 const ACTIONS: Record<Role, string[]> = {
   member: MEMBER_ACTIONS,
   admin: ADMIN_ACTIONS,
@@ -40,6 +68,13 @@ class Me {
   workspace!: Workspace;
 }
 
+@InputType("One's new name.")
+class SetDisplayNameInput extends MutationInput {
+  @Field(() => String, "The name, of up to 100 characters.")
+  @Check(displayName)
+  displayName!: string;
+}
+
 @Resolver()
 export class MeResolver {
   @Query(() => Me, "Who is asking.")
@@ -58,5 +93,21 @@ export class MeResolver {
       user,
       workspace: await loadWorkspace(ctx),
     };
+  }
+
+  @Mutation(() => Written, "Changes one's own name.")
+  @ByCredential("login")
+  setDisplayName(
+    @Input(() => SetDisplayNameInput) input: SetDisplayNameInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<Written> {
+    const userId = ctx.caller.principalId;
+    const { displayName } = input;
+    const change = { operation: "set_display_name", target: { userId }, input, detail: { displayName } };
+    return write(ctx, change, async (tx, receipt) => {
+      receipt.unchanged = !(await tx.first(sql`
+        UPDATE users SET display_name = ${displayName} WHERE id = ${userId} AND display_name <> ${displayName} RETURNING id`));
+      return {};
+    });
   }
 }

@@ -1,5 +1,5 @@
 import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
-import { Field, ID, Key, ObjectType, rowLoader, TeamAccess } from "../../../schema";
+import { DateTime, Field, ID, Int, Key, ObjectType, OPTIONAL, rowLoader, TeamAccess } from "../../../schema";
 import { sql } from "../../../store";
 
 @Entity("teams")
@@ -20,11 +20,27 @@ export class Team {
   name!: string;
 
   @Column("boolean")
-  @Field(() => Boolean, "True for the holding team, which has no members and keeps agents that have no team yet.")
+  @Field(
+    () => Boolean,
+    "True for the holding team, which has no members and keeps agents that have no team yet.",
+  )
   holding!: boolean;
+
+  @Column("integer")
+  @Field(() => Int, "Rises with each change to its name or members.")
+  revision!: number;
+
+  @Column("uuid", OPTIONAL)
+  @Field(() => ID, "Who made it. Null for the holding team.", OPTIONAL)
+  createdBy!: string | null;
+
+  @Column("timestamptz")
+  @Field(() => DateTime, "When it was made.")
+  createdAt!: Date;
 }
 
 export const loadTeam = rowLoader<Team>(
   "id",
-  (ids, { caller }) => sql`SELECT * FROM teams WHERE id = ANY(${ids}) AND workspace_id = ${caller.workspaceId}`,
+  (ids, { caller }) =>
+    sql`SELECT * FROM teams WHERE id = ANY(${ids}) AND workspace_id = ${caller.workspaceId}`,
 );

@@ -1,9 +1,24 @@
 import { z } from "zod";
-import { ByCredential, Check, Ctx, Field, ID, Input, InputType, line, Mutation, ObjectType, Public, Query, Refusal, type RequestContext, Resolver, Role, slug } from "../../../schema";
+import {
+  ByCredential,
+  Check,
+  Ctx,
+  Field,
+  Input,
+  InputType,
+  line,
+  Mutation,
+  Public,
+  Query,
+  Refusal,
+  type RequestContext,
+  Resolver,
+  slug,
+} from "../../../schema";
 import { sql } from "../../../store";
 import { recordAudit } from "../audit/record";
-import { actorOfUser, insertUser } from "../people/join";
-import { hashPassword, newPassword } from "../people/passwords";
+import { actorOfUser, insertUser, Joined } from "../people/join";
+import { hashPassword, newPassword } from "../passwords/hash";
 import { displayName, emailAddress } from "../people/user";
 import { Team } from "../teams/team";
 import { checkSetupToken, createSetupLink, needsFirstOwner, spendSetupToken } from "./setup";
@@ -36,18 +51,6 @@ class BootstrapInput {
   workspaceSlug!: string;
 }
 
-@ObjectType("A person who has just joined a workspace.")
-export class Joined {
-  @Field(() => ID, "Their id.")
-  userId!: string;
-
-  @Field(() => Workspace, "The workspace.")
-  workspace!: Workspace;
-
-  @Field(() => Role, "Their role in it.")
-  role!: Role;
-}
-
 @Resolver()
 export class SetupResolver {
   @Query(() => Boolean, "Whether the server is still waiting for its first owner.")
@@ -64,7 +67,10 @@ export class SetupResolver {
 
   @Mutation(() => Joined, "Makes a workspace and its owner, who then logs in.")
   @Public()
-  async bootstrap(@Input(() => BootstrapInput) input: BootstrapInput, @Ctx() ctx: RequestContext): Promise<Joined> {
+  async bootstrap(
+    @Input(() => BootstrapInput) input: BootstrapInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<Joined> {
     // Checked once before hashing, so that a stranger cannot make the server do that work.
     await checkSetupToken(ctx.store, ctx.services, input.bootstrapToken);
     const passwordHash = await hashPassword(input.password, ctx.settings);
@@ -73,7 +79,8 @@ export class SetupResolver {
       const workspace = await tx.first<Workspace>(sql`
         INSERT INTO workspaces (slug, name) VALUES (${input.workspaceSlug}, ${input.workspaceName})
         ON CONFLICT (slug) DO NOTHING RETURNING *`);
-      if (!workspace) throw new Refusal("ALREADY_EXISTS", `A workspace has the short name ${input.workspaceSlug} already.`);
+      if (!workspace)
+        throw new Refusal("ALREADY_EXISTS", `A workspace has the short name ${input.workspaceSlug} already.`);
       const workspaceId = workspace.id;
       const owner = await insertUser(tx, { ...input, workspaceId, passwordHash, role: "owner" });
       await tx.entities.insert(Team, { workspaceId, name: "Unassigned", holding: true });

@@ -1,5 +1,6 @@
 import { hashSecret, isSecret, newSecret, Refusal, type Services } from "../../../schema";
 import { type Queryable, sql, type Transaction } from "../../../store";
+import { linkTo } from "../people/links";
 
 const SETUP_LOCK = 7_263_002;
 
@@ -11,12 +12,14 @@ export async function needsFirstOwner({ store }: Services): Promise<boolean> {
   return !(await hasOwner(store));
 }
 
-/** The token is in the fragment, which a browser sends to no server and so to no access log. */
-export async function createSetupLink({ store, settings }: Services, forFirstOwner: boolean): Promise<string> {
+export async function createSetupLink(
+  { store, settings }: Services,
+  forFirstOwner: boolean,
+): Promise<string> {
   const { secret, hash } = newSecret("other");
   await store.run(sql`INSERT INTO setup_tokens (token_hash, for_first_owner, expires_at)
     VALUES (${hash}, ${forFirstOwner}, now() + interval '7 days')`);
-  return `${settings.baseUrl}/setup#${secret}`;
+  return linkTo(settings, "setup", secret);
 }
 
 /** Null when the server has an owner, or the operator has chosen the token. */
@@ -26,7 +29,11 @@ export async function firstOwnerLink(services: Services): Promise<string | null>
 }
 
 /** Refuses a token that is wrong or spent, and otherwise says whether it is for the first owner. */
-export async function checkSetupToken(db: Queryable, { settings }: Services, token: string): Promise<boolean> {
+export async function checkSetupToken(
+  db: Queryable,
+  { settings }: Services,
+  token: string,
+): Promise<boolean> {
   const stored = await db.first<{ forFirstOwner: boolean; usable: boolean }>(sql`
     SELECT for_first_owner, used_at IS NULL AND expires_at > now() AS usable
     FROM setup_tokens WHERE token_hash = ${hashSecret(token)}`);
@@ -35,7 +42,10 @@ export async function checkSetupToken(db: Queryable, { settings }: Services, tok
   }
   const forFirstOwner = stored?.forFirstOwner ?? true;
   if (forFirstOwner && (await hasOwner(db))) {
-    throw new Refusal("BOOTSTRAP_DONE", "This server has its first owner already. Log in, or ask for an invite.");
+    throw new Refusal(
+      "BOOTSTRAP_DONE",
+      "This server has its first owner already. Log in, or ask for an invite.",
+    );
   }
   return forFirstOwner;
 }

@@ -3,7 +3,10 @@ import { promisify } from "node:util";
 import { z } from "zod";
 import type { Settings } from "../../../schema";
 
-export const newPassword = z.string().min(12, "must be at least 12 characters").max(1024, "must be at most 1024 characters");
+export const newPassword = z
+  .string()
+  .min(12, "must be at least 12 characters")
+  .max(1024, "must be at most 1024 characters");
 
 const scryptAsync = promisify<string, Buffer, number, ScryptOptions, Buffer>(scrypt);
 
@@ -12,9 +15,17 @@ function derive(password: string, salt: Buffer, cost: number): Promise<Buffer> {
   return scryptAsync(password.normalize("NFKC"), salt, 32, { N: 2 ** 14, r: 8, p: cost });
 }
 
-export async function hashPassword(password: string, { PASSWORD_HASH_COST: cost }: Settings): Promise<string> {
+export async function hashPassword(
+  password: string,
+  { PASSWORD_HASH_COST: cost }: Settings,
+): Promise<string> {
   const salt = randomBytes(16);
-  return ["scrypt", cost, salt.toString("base64"), (await derive(password, salt, cost)).toString("base64")].join("$");
+  return [
+    "scrypt",
+    cost,
+    salt.toString("base64"),
+    (await derive(password, salt, cost)).toString("base64"),
+  ].join("$");
 }
 
 export async function isPassword(password: string, hash: string): Promise<boolean> {

@@ -1,0 +1,7 @@
+import { sql, type Sql, type Transaction } from "../../../store";
+import { inviteStatus } from "./invite";
+
+/** Revokes those that are still pending. */
+export async function revokeInvites(tx: Transaction, which: Sql): Promise<void> {
+  await tx.run(sql`UPDATE invites SET revoked_at = now() WHERE ${which} AND ${inviteStatus} = 'pending'`);
+}

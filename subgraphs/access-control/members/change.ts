@@ -1,0 +1,93 @@
+import {
+  type Caller,
+  Field,
+  ID,
+  InputType,
+  ObjectType,
+  Refusal,
+  type RequestContext,
+  type Role,
+} from "../../../schema";
+import { sql, type Transaction } from "../../../store";
+import { revokeInvites } from "../invites/revoke";
+import { revokeKeys } from "../keys/revoke";
+import { User } from "../people/user";
+import { MutationInput, write, Written } from "../receipts/write";
+import { assertCallerUnchanged, findMember, protectOwners } from "./guards";
+
+@InputType("A member of the workspace.")
+export class MemberInput extends MutationInput {
+  @Field(() => ID, "Their id.")
+  userId!: string;
+}
+
+@ObjectType("A member after a change.")
+export class MemberPayload extends Written {
+  @Field(() => User, "The member as they are now.")
+  member!: User;
+}
+
+interface Standing {
+  role: Role;
+  disabled: boolean;
+}
+
+async function assertAnotherOwner(tx: Transaction, { id, workspaceId }: User): Promise<void> {
+  const other = await tx.first(sql`
+    SELECT FROM users WHERE workspace_id = ${workspaceId} AND role = 'owner' AND disabled_at IS NULL AND id <> ${id}`);
+  if (!other) throw new Refusal("LAST_OWNER", "This would leave the workspace with no owner.");
+}
+
+async function assertMayChange(tx: Transaction, caller: Caller, member: User, next: Standing): Promise<void> {
+  if (member.id === caller.userId) {
+    throw new Refusal(
+      "SELF_PROTECTED",
+      "You cannot change your own role, or disable yourself. Ask another owner or admin.",
+    );
+  }
+  protectOwners(caller, member.role, next.role);
+  if (member.role === "owner" && (next.disabled || next.role !== "owner"))
+    await assertAnotherOwner(tx, member);
+  await assertCallerUnchanged(tx, caller);
+}
+
+/** Nothing that was issued under the old standing may give more than the new one would. */
+async function withdrawAccess(tx: Transaction, userId: string, { role, disabled }: Standing): Promise<void> {
+  // A link made for a member would otherwise open the owner's account that it has become.
+  await tx.run(sql`DELETE FROM password_resets WHERE ${userId} IN (user_id, created_by)`);
+  if (disabled || role === "member") await revokeInvites(tx, sql`created_by = ${userId}`);
+  else if (role === "admin") await revokeInvites(tx, sql`created_by = ${userId} AND role = 'owner'`);
+  if (!disabled) return;
+  await tx.run(sql`DELETE FROM logins WHERE user_id = ${userId}`);
+  await revokeKeys(tx, sql`kind = 'personal' AND created_by = ${userId}`);
+}
+
+export async function changeMember(
+  ctx: RequestContext,
+  operation: string,
+  input: MemberInput,
+  wanted: Partial<Standing>,
+): Promise<MemberPayload> {
+  const { id: userId } = await findMember(ctx.store, ctx.caller, input.userId);
+  // Exclusive, or two owners who demote each other would each count on the other to remain.
+  const change = { operation, target: { userId }, input, detail: {}, exclusive: true } as const;
+  const { receiptId } = await write(ctx, change, async (tx, receipt) => {
+    const member = await findMember(tx, ctx.caller, userId);
+    const before = { role: member.role, disabled: member.disabledAt !== null };
+    const next = { ...before, ...wanted };
+    await assertMayChange(tx, ctx.caller, member, next);
+    receipt.unchanged = next.role === before.role && next.disabled === before.disabled;
+    if (receipt.unchanged) return {};
+
+    await tx.run(sql`
+      UPDATE users SET role = ${next.role}, disabled_at = CASE WHEN ${next.disabled} THEN coalesce(disabled_at, now()) END
+      WHERE id = ${userId}`);
+    await withdrawAccess(tx, userId, next);
+    receipt.detail = {
+      email: member.email,
+      ...(wanted.role && { role: next.role, previousRole: before.role }),
+    };
+    return next;
+  });
+  return { receiptId, member: await findMember(ctx.store, ctx.caller, userId) };
+}

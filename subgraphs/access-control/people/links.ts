@@ -1,0 +1,6 @@
+import type { Settings } from "../../../schema";
+
+/** The token is in the fragment, which a browser sends to no server and so to no access log. */
+export function linkTo({ baseUrl }: Settings, page: "setup" | "invite" | "reset", token: string): string {
+  return `${baseUrl}/${page}#${token}`;
+}

@@ -1,0 +1,56 @@
+import { Field, ID, InputType, notFound, ObjectType, Refusal, type RequestContext } from "../../../schema";
+import { type Queryable, sql, type Transaction } from "../../../store";
+import { MutationInput, write, Written } from "../receipts/write";
+import { Team } from "./team";
+
+@InputType("What every change to a team carries.")
+export class TeamChangeInput extends MutationInput {
+  @Field(() => ID, "The team's id.")
+  teamId!: string;
+}
+
+@ObjectType("A team after a change.")
+export class TeamPayload extends Written {
+  @Field(() => Team, "The team as it is now.")
+  team!: Team;
+}
+
+export async function findTeam(db: Queryable, id: string): Promise<Team> {
+  const team = await db.first<Team>(sql`SELECT * FROM teams WHERE id = ${id}`);
+  if (!team) throw notFound("team");
+  return team;
+}
+
+/**
+ * `work` returns what the audit log says of the change, or null when there was nothing to change. It
+ * runs alone in the workspace, so that what it has read (a free name, a membership) still holds.
+ */
+export async function changeTeam(
+  ctx: RequestContext,
+  operation: string,
+  input: TeamChangeInput,
+  work: (tx: Transaction, team: Team) => Promise<object | null>,
+): Promise<TeamPayload> {
+  const id = input.teamId.toLowerCase();
+  const change = { operation, target: { kind: "team", id }, input, detail: {}, exclusive: true } as const;
+  const { receiptId } = await write(ctx, change, async (tx, receipt) => {
+    const team = await findTeam(tx, id);
+    const detail = await work(tx, team);
+    receipt.unchanged = !detail;
+    receipt.detail = { name: team.name, ...detail };
+    if (detail) await tx.run(sql`UPDATE teams SET revision = revision + 1 WHERE id = ${id}`);
+    return { teamId: id };
+  });
+  return { receiptId, team: await findTeam(ctx.store, id) };
+}
+
+/**
+ * Deletes a team with its memberships and its places as an administrator, and returns it. The caller holds
+ * the workspace's lock exclusively, and has made sure that the team is responsible for no agent.
+ */
+export async function deleteTeam(tx: Transaction, teamId: string): Promise<Team> {
+  const team = await findTeam(tx, teamId);
+  if (team.holding) throw new Refusal("BAD_REQUEST", "The holding team cannot be deleted.");
+  await tx.entities.delete(Team, team.id);
+  return team;
+}
