@@ -1,4 +1,8 @@
 import type { SubgraphDefinition } from "../../schema";
+import { loadAuditEntry } from "./audit/entry";
+import { AuditResolver } from "./audit/resolver";
+import { sealAuditLog } from "./audit/seal";
+import { VerifyResolver } from "./audit/verify-resolver";
 import { AcceptInviteResolver } from "./invites/accept-resolver";
 import { InviteResolver } from "./invites/resolver";
 import { KeyResolver } from "./keys/resolver";
@@ -45,7 +49,9 @@ export const accessControl: SubgraphDefinition = {
     TeamMemberResolver,
     KeyResolver,
     ReceiptResolver,
+    AuditResolver,
+    VerifyResolver,
   ],
-  entities: { Team: loadTeam },
-  sweeps: [forgetOldLogins],
+  entities: { AuditEntry: loadAuditEntry, Team: loadTeam },
+  sweeps: [forgetOldLogins, sealAuditLog],
 };

@@ -1,5 +1,6 @@
 import type { Route } from "../shim/route";
 import { approvalRoutes } from "./approvals";
+import { auditRoutes } from "./audit";
 import { authRoutes } from "./auth";
 import { gateRoutes } from "./gate";
 import { inviteRoutes } from "./invites";
@@ -20,6 +21,7 @@ export const ROUTES: Route[] = [
   ...keyRoutes,
   ...workspaceRoutes,
   ...receiptRoutes,
+  ...auditRoutes,
   ...profileRoutes,
   ...sessionRoutes,
   ...approvalRoutes,

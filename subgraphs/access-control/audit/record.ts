@@ -1,5 +1,6 @@
 import type { Actor } from "../../../schema";
 import { json, sql, type Transaction } from "../../../store";
+import { withWireKeys } from "../receipts/wire-keys";
 
 export interface NewAuditEntry {
   workspaceId: string;
@@ -13,8 +14,9 @@ export interface NewAuditEntry {
 }
 
 export async function recordAudit(tx: Transaction, ...entries: NewAuditEntry[]): Promise<void> {
+  const rows = entries.map((entry) => ({ ...entry, detail: withWireKeys(entry.detail) }));
   await tx.run(sql`
     INSERT INTO audit_entries (workspace_id, action, actor, session_id, agent_id, call_id, detail)
-    SELECT * FROM jsonb_to_recordset(${json(entries)}) AS entry (
+    SELECT * FROM jsonb_to_recordset(${json(rows)}) AS entry (
       "workspaceId" uuid, action text, actor jsonb, "sessionId" uuid, "agentId" uuid, "callId" uuid, detail jsonb)`);
 }

@@ -1,7 +1,20 @@
-import { snakeCase } from "typeorm/util/StringUtils";
-import { Arg, Ctx, FieldResolver, ID, JSONObject, OPTIONAL, Query, ReceiptAccess, type RequestContext, Resolver, Root, Scoped } from "../../../schema";
+import {
+  Arg,
+  Ctx,
+  FieldResolver,
+  ID,
+  JSONObject,
+  OPTIONAL,
+  Query,
+  ReceiptAccess,
+  type RequestContext,
+  Resolver,
+  Root,
+  Scoped,
+} from "../../../schema";
 import { sql } from "../../../store";
 import { Receipt } from "./receipt";
+import { withWireKeys } from "./wire-keys";
 
 @Resolver(() => Receipt)
 export class ReceiptResolver {
@@ -14,6 +27,6 @@ export class ReceiptResolver {
 
   @FieldResolver(() => JSONObject, "What came of it, spelled as on /v1.", OPTIONAL)
   result(@Root() { result }: Receipt): object | null {
-    return result && Object.fromEntries(Object.entries(result).map(([key, value]) => [snakeCase(key), value]));
+    return result && withWireKeys(result);
   }
 }

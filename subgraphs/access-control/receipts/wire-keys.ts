@@ -1,0 +1,6 @@
+import { snakeCase } from "typeorm/util/StringUtils";
+
+/** Spells an object's own keys as on /v1. Deeper keys may be a user's, such as tool names, and stay. */
+export function withWireKeys(object: object): object {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [snakeCase(key), value]));
+}
