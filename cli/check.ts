@@ -43,7 +43,8 @@ async function check(command: string | undefined, options: Options): Promise<voi
   }
   const policy = await import("../policy");
   const { configFolder } = await import("../client/private-files");
-  const files = policy.localFiles({ workspace, privateFolders: [configFolder()] });
+  const privateFolders = [configFolder(), process.env.COUNTERSIGN_DATA || []].flat();
+  const files = policy.localFiles({ workspace, privateFolders });
   const rules = policy.defaultRules({ mode, sandboxed });
   // A reader that has seen enough, such as `head`, is no fault.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));

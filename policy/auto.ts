@@ -18,6 +18,11 @@ interface FixedRule {
 
 const FIXED_RULES: FixedRule[] = [
   { id: "auto_secret", never: "reads or sends a secret", kinds: ["secret_read", "credentials"] },
+  {
+    id: "auto_push",
+    never: "forces a push, deletes a branch or pushes to the default branch",
+    kinds: ["forced_push", "deleting_push", "default_branch_push"],
+  },
   // Only the platform's own tool pushes to a branch that the platform made, so this takes every other push.
   {
     id: "auto_push",

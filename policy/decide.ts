@@ -13,6 +13,7 @@ type Row = (effects: Effects, rules: Rules) => Decision | null;
 
 const REFUSALS: Row[] = [stopped, toolRefused, readOnlyWorkspace];
 const TABLE: Row[] = [...REFUSALS, fixedRuleOfAuto, pushOrRepositoryTool];
+const ORDINARY: Row[] = [failedInspection, alwaysAsks, bypass, declaredTool, undeclaredTool];
 
 /** The verdict on a call. It touches nothing, and an error while deciding is a denial. */
 export function decide(effects: Effects, rules: Rules): Decision {
@@ -83,9 +84,7 @@ function pushOrRepositoryTool(effects: Effects, rules: Rules): Decision | null {
 }
 
 function ordinaryCall(effects: Effects, rules: Rules): Decision {
-  const decided =
-    firstOf([alwaysAsks, bypass, declaredTool, undeclaredTool], effects, rules) ?? byRange(effects, rules);
-  return withoutAsking(decided, rules);
+  return withoutAsking(firstOf(ORDINARY, effects, rules) ?? byRange(effects, rules), rules);
 }
 
 function alwaysAsks(effects: Effects, rules: Rules): Decision | null {
@@ -101,6 +100,12 @@ function alwaysAsks(effects: Effects, rules: Rules): Decision | null {
     "tool_policy_ask",
     `The agent's card asks before each ${quoted(effects.tool)} call.`,
   );
+}
+
+/** An error is never an allow, so neither a mode that never asks nor a classifier may answer for it. */
+function failedInspection(effects: Effects, { mode }: Rules): Decision | null {
+  const failed = gravestOf(effects, ["inspection_failed"]);
+  return failed && decisionOn(failed, mode === "auto" ? "deny" : "ask", "inspection_failed");
 }
 
 function bypass(_effects: Effects, { mode }: Rules): Decision | null {

@@ -1,8 +1,16 @@
+import { posix } from "node:path";
 import type { Effect, EffectKind } from "./effects";
 import { type Descendant, descend, type Reach } from "./paths/descend";
 import type { Disk } from "./paths/disk";
 import type { FileKind } from "./paths/files";
-import { hasSecretName, isInSecretPlace, isPackageSettings, isProtected, isWithin } from "./paths/names";
+import {
+  childOf,
+  hasSecretName,
+  isInSecretPlace,
+  isPackageSettings,
+  isProtected,
+  isWithin,
+} from "./paths/names";
 import { clip } from "./visible";
 
 /** Starts a word whose value is unknown until the command runs. No real word can hold a NUL. */
@@ -101,7 +109,8 @@ export class Site {
   }
 
   /** Judges a path by its spelling alone. */
-  judgeName(path: string, access: Access): void {
+  judgeName(spelled: string, access: Access): void {
+    const path = this.disk ? this.shown(spelled) : spelled;
     if (hasSecretName(path) || isInSecretPlace(path)) this.note(`secret_${access}`, path);
     if (access === "write") this.judgeWrittenName(path);
   }
@@ -114,13 +123,17 @@ export class Site {
       if (access === "write") this.note("write", path);
       return null;
     }
-    // A symlink named `.env` is as secret as the file that it stands for.
-    if (hasSecretName(path) && !hasSecretName(real) && this.disk?.kind(real) !== "directory") {
-      this.note(`secret_${access}`, path);
-    }
+    // A symlink named `.env` or `.claude` lends its name to what it stands for.
+    const spelled = real === childOf(this.cwd ?? "/", path) ? real : posix.resolve(this.cwd ?? "/", path);
+    if (spelled !== real) this.judgeSpelling(spelled, real, access);
     if (!this.judge(real, access)) return null;
     this.note(access, this.shown(real));
     return real;
+  }
+
+  private judgeSpelling(spelled: string, real: string, access: Access): void {
+    const isFolder = this.disk?.kind(real) === "directory";
+    this.judgeName(isFolder ? `${spelled}/` : spelled, access);
   }
 
   private judgeWrittenName(path: string): void {

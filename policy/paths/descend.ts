@@ -46,6 +46,7 @@ export function descend(
         entry.real = target;
         entry.kind = disk.mayBeFolder(target) ? "directory" : "file";
       }
+      if (disk.budget.isSpent) return "too_many_paths";
       if (skips?.(entry)) continue;
       if (++count > MAX_PATHS) return "too_many_paths";
       visit(entry);

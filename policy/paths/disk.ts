@@ -1,4 +1,4 @@
-import { Budget } from "../limits";
+import { type Budget, MAX_FOLDER_ENTRIES } from "../limits";
 import type { Entry, FileKind, Files } from "./files";
 import { baseName, childOf, isWithin, parentOf } from "./names";
 
@@ -86,6 +86,8 @@ export class Disk {
       this.budget.spend(LOOKUP_COST);
       if (folder.includes(UNDECODED)) this.kind(folder);
       this.listings.set(folder, (entries = this.files.list(folder)));
+      // The listing may be partial, so nothing that rests on it may pass.
+      if (entries.length > MAX_FOLDER_ENTRIES) this.budget.spend(Infinity);
     }
     const created = this.created.get(folder);
     if (!created) return entries;

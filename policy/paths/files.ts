@@ -2,6 +2,7 @@ import {
   type Dirent,
   existsSync,
   lstatSync,
+  opendirSync,
   readdirSync,
   readFileSync,
   readlinkSync,
@@ -11,6 +12,7 @@ import {
 } from "node:fs";
 import { homedir } from "node:os";
 import { basename, resolve } from "node:path";
+import { MAX_FOLDER_ENTRIES } from "../limits";
 
 export type FileKind = "file" | "directory" | "symlink";
 
@@ -32,7 +34,7 @@ export interface Files {
   kind(path: string): FileKind | null;
   canEnter(folder: string): boolean;
   readLink(path: string): string;
-  /** A folder's entries; none when it cannot be listed. */
+  /** A folder's entries; none when it cannot be listed. It may stop once it has over 30,000. */
   list(folder: string): Entry[];
   /** A small settings file, such as `.gitignore`; null when there is none. */
   readText(path: string): string | null;
@@ -46,6 +48,7 @@ export interface LocalFilesOptions {
 }
 
 const MAX_NAME_BYTES = 255;
+const HUGE_FOLDER_BYTES = 512 * 1024;
 const MAX_SETTINGS_BYTES = 256 * 1024;
 /** The errors that would stop the command from reaching the path too. Any other error must not pass for absence. */
 const UNREACHABLE = new Set(["ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP"]);
@@ -66,16 +69,30 @@ export function localFiles({ workspace, cwd, home, privateFolders = [] }: LocalF
     canEnter: (folder) => existsSync(`${folder}/.`),
     readLink: (path) => readlinkSync(path),
     list: (folder) =>
-      ifReachable(() => readdirSync(folder, { withFileTypes: true }))?.map((entry) => ({
-        name: entry.name,
-        kind: kindOf(entry),
-      })) ?? [],
+      ifReachable(() => entriesOf(folder))?.map((entry) => ({ name: entry.name, kind: kindOf(entry) })) ?? [],
     readText: (path) =>
       ifReachable(() => {
         const stats = statSync(path, { throwIfNoEntry: false });
         return stats?.isFile() && stats.size <= MAX_SETTINGS_BYTES ? readFileSync(path, "utf8") : null;
       }),
   };
+}
+
+/** Reading a folder whole is four times as fast for a small one, but cannot stop early in a huge one. */
+function entriesOf(folder: string): Dirent[] {
+  const size = statSync(folder, { throwIfNoEntry: false })?.size;
+  if (size === undefined) return [];
+  if (size < HUGE_FOLDER_BYTES) return readdirSync(folder, { withFileTypes: true });
+  const entries: Dirent[] = [];
+  const opened = opendirSync(folder, { bufferSize: 1024 });
+  try {
+    for (let entry = opened.readSync(); entry; entry = opened.readSync()) {
+      if (entries.push(entry) > MAX_FOLDER_ENTRIES) break;
+    }
+  } finally {
+    opened.closeSync();
+  }
+  return entries;
 }
 
 function realPath(path: string): string {

@@ -3,7 +3,10 @@
 const SECRET_FILE =
   /^(\.env(\..*)?|.*\.(pem|key|p12|pfx)|id_(rsa|dsa|ecdsa|ed25519)([_-][^.]*)?(\.(bak|old))?|ssh_host_\w+_key|\.npmrc|\.netrc|\.git-credentials)$/isu;
 const ENV_TEMPLATE = /^\.env(\..*)?\.(example|sample|template)$/isu;
-const SECRET_PLACE = /(^|\/)\.((ssh|aws)(\/|$)|git\/((modules|worktrees)\/.*\/)?config(\.worktree)?$)/isu;
+/** `.countersign` is the server's data folder, unless it is told of another. */
+const SECRET_FOLDER = /(^|\/)\.(ssh|aws|countersign)(\/|$)/iu;
+const GIT_CONFIG_NAME = /\/config(\.worktree)?$/iu;
+const GIT_CONFIG_PLACE = /(^|\/)\.git\/(modules\/|worktrees\/|[^/]*$)/iu;
 const PROTECTED_PLACE = /(^|\/)\.(git|claude)(\/|$)/iu;
 const PACKAGE_SETTINGS =
   /(^|\/)(package\.(json5?|yaml)|\.yarnrc(\.yml)?|\.yarn\/(releases|plugins)\/.*|\.?bunfig\.toml|pnpm-workspace\.yaml|\.pnpmfile\.[cm]js)$/isu;
@@ -18,7 +21,7 @@ export function hasSecretName(path: string): boolean {
 }
 
 export function isInSecretPlace(path: string): boolean {
-  return SECRET_PLACE.test(path);
+  return SECRET_FOLDER.test(path) || (GIT_CONFIG_NAME.test(path) && GIT_CONFIG_PLACE.test(path));
 }
 
 export function isProtected(path: string): boolean {

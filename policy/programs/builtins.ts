@@ -14,11 +14,14 @@ const DATE: Description = {
 };
 
 export const BUILTINS: Family = {
-  "echo true false : pwd exit wait sleep seq basename dirname tr expr uname whoami id nproc": touchesNothing,
+  "echo true false : pwd sleep seq basename dirname tr expr uname whoami id nproc": touchesNothing,
   "which type": ([, ...names], { site }) =>
     names.filter((name) => name.includes("/")).forEach((path) => site.read(path)),
   // The shell's own `cd` never comes here. This is the one under `timeout` or `nice`, which moves nothing.
   cd: {},
+  // `wait -p NAME` assigns to a variable, and zsh evaluates the operand of `exit` as arithmetic.
+  "wait exit": ([, ...args], { site }) =>
+    args.filter((word) => !/^(%?\d+|-n)$/.test(word)).forEach((word) => site.note("unknown_option", word)),
   printf,
   "test [": test,
   // `-Iseconds` would read as a cluster that holds `-s`.
@@ -31,10 +34,14 @@ export const BUILTINS: Family = {
 };
 
 /** Both `-v` and `%n` assign to a variable, which could be `PATH`. */
-function printf([, first = "", second = ""]: string[], { site }: Run): void {
+function printf([, first = "", ...rest]: string[], { site }: Run): void {
+  const [second = ""] = rest;
   if (first.startsWith("-v")) site.note("environment", first.slice(2) || second);
   const format = (first === "--" ? second : first).replaceAll("%%", "");
-  if (/%[-+ #'\d.*hjlLtz]*n/.test(format)) site.note("unknown_option", "%n");
+  if (/%[-+ #'\d.*$hjlLtz]*n/.test(format)) site.note("unknown_option", "%n");
+  // zsh evaluates a number's argument as arithmetic, which can assign, and runs a command in `a[$(…)]`.
+  const evaluated = rest.find((word) => word !== format && /[=[]/.test(word));
+  if (evaluated && /%(?![-\d.]*[sbqc])/.test(format)) site.note("unknown_word", evaluated);
 }
 
 function test([, ...args]: string[], { site }: Run): void {

@@ -3,6 +3,9 @@ import type { Site } from "../site";
 import type { Arguments } from "./options";
 import type { Family, Run } from "./program";
 
+/** What judging and recording one copied file takes from the budget. */
+const WRITE_COST = 6;
+
 /** Programs that make, move and remove files. Their odder options (backups, links) are not listed, and ask. */
 export const CHANGES: Family = {
   mkdir: {
@@ -76,6 +79,7 @@ function transfer(args: Arguments, { site }: Run, moves: boolean): void {
     const landings = landingsOf(source, target, args, site);
     const files: { relative: string; kind: "file" | "directory" }[] = [];
     site.walk(source, { followsLinks }, ({ real, relative, kind }) => {
+      site.disk?.budget.spend(landings.length * WRITE_COST);
       carriesLink ||= kind === "symlink";
       if (kind !== "symlink") site.judge(real, "read", kind);
       files.push({ relative, kind: kind === "directory" ? kind : "file" });

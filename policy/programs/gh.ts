@@ -16,6 +16,17 @@ const COMMANDS: Syntax = {
   exact: true,
 };
 
+function withText(names: string): Syntax {
+  return { ...COMMANDS, options: { ...COMMANDS.options, text: `${COMMANDS.options?.text} ${names}` } };
+}
+
+/** Commands that take text after an option which is a flag or a path elsewhere. */
+const OWN_SYNTAX: [RegExp, Syntax][] = [
+  [/^(pr|issue) (close|reopen)$/, withText("-c --comment")],
+  [/^release (create|edit)$/, withText("-n")],
+  [/^(gist|repo|label) (create|edit)$/, withText("-d")],
+];
+
 const API: Syntax = {
   options: {
     text: "-X --method -H --header -f --raw-field -F --field -q --jq -t --template -p --preview --cache --hostname",
@@ -57,7 +68,8 @@ const API_EFFECTS: [RegExp, EffectKind][] = [
 export function gh([, ...words]: string[], run: Run): void {
   const { site } = run;
   const isApi = words[0] === "api";
-  const args = readArguments(words, isApi ? API : COMMANDS, site);
+  const own = OWN_SYNTAX.find(([pattern]) => pattern.test(words.slice(0, 2).join(" ")))?.[1];
+  const args = readArguments(words, isApi ? API : (own ?? COMMANDS), site);
   site.read(".");
   for (const filter of args.values("-q --jq")) judgeFilter(filter, run);
   const effect = isApi ? judgeApi(args, site) : judgeCommand(words, args, site);

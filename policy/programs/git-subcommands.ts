@@ -1,7 +1,19 @@
 import type { EffectKind } from "../effects";
 import type { Site } from "../site";
+import {
+  branch,
+  checkout,
+  config,
+  diff,
+  grep,
+  grepPaths,
+  merge,
+  restore,
+  tag,
+  worktree,
+} from "./git-effects";
 import type { Arguments, Syntax } from "./options";
-import { byName, orHere } from "./program";
+import { byName } from "./program";
 
 export interface Subcommand extends Syntax {
   /** Its effect on the repository: `read` for none. */
@@ -29,6 +41,7 @@ const HISTORY: Options = {
   text: "-S -G -L -I --ignore-matching-lines",
   read: "-O",
 };
+const STRATEGY = "--strategy -X --strategy-option";
 const REFS: Options = { flag: "--list --delete --force --move --copy --verify" };
 
 function subcommand(does: Subcommand["does"], own: Options = {}, more: Partial<Subcommand> = {}): Subcommand {
@@ -85,8 +98,11 @@ export const SUBCOMMANDS = byName<Subcommand>({
     { text: `${MESSAGE.text} -c -C --fixup --squash`, read: `${MESSAGE.read} -t --template` },
     keepsFiles,
   ),
-  "merge commit-tree": subcommand("repository_write", MESSAGE),
-  "fetch pull cherry-pick revert update-index write-tree mktree mktag repack pack-refs rerere replace":
+  "commit-tree": subcommand("repository_write", MESSAGE),
+  merge: subcommand(merge, { ...MESSAGE, text: `${MESSAGE.text} -s ${STRATEGY}` }),
+  pull: subcommand(merge, { text: `-s ${STRATEGY}` }),
+  "cherry-pick revert": subcommand(merge, { text: STRATEGY }),
+  "fetch update-index write-tree mktree mktag repack pack-refs rerere replace":
     subcommand("repository_write"),
   "sparse-checkout commit-graph merge-tree fast-export interpret-trailers mailinfo":
     subcommand("repository_write"),
@@ -103,7 +119,7 @@ export const SUBCOMMANDS = byName<Subcommand>({
     },
     { writesOperands: true },
   ),
-  rebase: subcommand("repository_write", { git_program: "-x=" }),
+  rebase: subcommand(merge, { text: `-s ${STRATEGY}`, git_program: "-x=" }),
 
   branch: subcommand(branch, { ...REFS, git_program: "--edit-description" }, { ...noPaths, ...keepsFiles }),
   tag: subcommand(tag, { ...MESSAGE, flag: REFS.flag }, { ...noPaths, ...keepsFiles }),
@@ -131,6 +147,7 @@ export const SUBCOMMANDS = byName<Subcommand>({
   bisect: subcommand(byVerb({ log: "read", "run visualize view": "git_program" })),
   submodule: subcommand(
     byVerb({ " status summary": "read", foreach: "git_program", deinit: "discards_work" }),
+    { discards_work: "-f --force" },
   ),
   worktree: subcommand(
     worktree,
@@ -160,72 +177,3 @@ export const SUBCOMMANDS = byName<Subcommand>({
   "update-ref": subcommand("repository_write", { discards_work: "-d --stdin", text: "-m" }),
   "prune read-tree checkout-index": subcommand("discards_work", { write: "--prefix --index-output" }),
 });
-
-/** With `--no-index` it compares whole folders, tracked or not. */
-function diff(args: Arguments, site: Site): EffectKind {
-  if (args.has("--no-index"))
-    for (const path of args.operands) if (path !== "/dev/null") site.search(path, {});
-  return "read";
-}
-
-function grepPaths(args: Arguments): string[] {
-  return args.operands.slice(args.has("-e -f") ? 0 : 1);
-}
-
-function grep(args: Arguments, site: Site): EffectKind {
-  if (!args.has("--no-index --untracked")) return "read";
-  // A pathspec with wildcards may match at any depth.
-  const roots = orHere(grepPaths(args)).map((path) => (/[*?[:]/.test(path) ? "." : path));
-  for (const root of roots) site.search(root, { skips: ({ name }) => name === ".git" });
-  return "read";
-}
-
-function branch(args: Arguments): EffectKind {
-  if (args.has("-D") || (args.has("-d --delete") && args.has("-f --force"))) return "discards_work";
-  const changes = args.options.some(({ name }) =>
-    /^-([dmMcCuft]|-(del|mov|cop|set-|unset|edit|force|track).*)$/.test(name),
-  );
-  const lists =
-    args.operands.length === 0 || args.has("-l --list --contains --merged --no-merged --points-at");
-  return lists && !changes ? "read" : "repository_write";
-}
-
-function tag(args: Arguments): EffectKind {
-  const lists =
-    args.operands.length === 0 || args.has("-l --list -n -v --verify --contains --merged --points-at");
-  return lists && !args.has("-d --delete") ? "read" : "repository_write";
-}
-
-function config(args: Arguments, site: Site): EffectKind {
-  const [first = "", ...rest] = args.operands;
-  const changes = args.options.some(({ name }) => /^-(e$|-(ed|uns|rem|ren|rep|add))/.test(name));
-  const asksFor = args.has("-l --list --get --get-all --get-regexp --get-urlmatch --get-color");
-  // Git takes no option after the key, so in `git config key value --get` the last word is an operand.
-  const isPlain = !changes && !(args.hasOptionAfterOperand && first.includes("."));
-  const reads = isPlain && (asksFor || first === "get" || (rest.length === 0 && first !== "edit"));
-  for (const path of args.values("-f --file")) site[reads ? "read" : "write"](path);
-  return reads ? "read" : "git_setting";
-}
-
-function worktree(args: Arguments): EffectKind {
-  if (args.operands[0] === "list") return "read";
-  return args.operands[0] === "remove" && args.has("-f --force") ? "discards_work" : "repository_write";
-}
-
-/** Given paths, it overwrites their changes. Given only a branch, it refuses to. */
-function checkout(args: Arguments, site: Site): EffectKind {
-  const { operands, beforeDashes } = args;
-  const [first = ""] = operands;
-  const real = site.locate(first);
-  const isPath =
-    /^[.:/]|[*?[]/.test(first) || (real === null ? /\.[a-z]+$|\/$/i.test(first) : site.disk?.mayExist(real));
-  const paths = operands.slice(beforeDashes ?? (first !== "" && isPath ? 0 : 1));
-  for (const path of paths) site.judgeName(path, "write");
-  return paths.length > 0 ? "discards_work" : "repository_write";
-}
-
-function restore(args: Arguments, site: Site): EffectKind {
-  if (args.has("-S --staged") && !args.has("-W --worktree")) return "repository_write";
-  for (const path of args.operands) site.judgeName(path, "write");
-  return "discards_work";
-}

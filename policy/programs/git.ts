@@ -1,6 +1,6 @@
 import { expandGlob } from "../paths/glob";
-import { childOf, isWithin, parentOf } from "../paths/names";
-import { hasWildcard, isOrdinaryPattern } from "../paths/wildcard";
+import { baseName, childOf, isWithin, parentOf } from "../paths/names";
+import { hasWildcard, isOrdinaryPattern, nameMatcher } from "../paths/wildcard";
 import type { Site } from "../site";
 import { OTHER_SUBCOMMAND, SUBCOMMANDS } from "./git-subcommands";
 import { judgePush } from "./git-push";
@@ -108,6 +108,9 @@ function judgeOperand(operand: string, writes: boolean, site: Site): void {
   if (writes && site.disk) site.write(spec);
   else if (writes) site.judgeName(spec, "write");
   if (!site.disk || site.cwd === null || !hasWildcard(spec) || !isOrdinaryPattern(spec)) return;
+  // Unlike the shell's, git's wildcards match a leading dot. A lone `*` names no more than `.` does.
+  const name = baseName(spec);
+  if (/[^*]/.test(name) && nameMatcher(name)(".env")) site.note("secret_read", ".env");
   const matches = expandGlob(site.disk, site.cwd, spec);
   if (typeof matches !== "string") for (const { real } of matches) site.judge(real, "read");
 }

@@ -99,7 +99,7 @@ function tree(words: string[], run: Run): void {
 /** Notes a jq filter that reads more than its input. */
 export function judgeFilter(filter: string, { site }: Run): void {
   // The words may stand in a string, unless the string runs code.
-  const code = /\\\(|#/.test(filter) ? filter : filter.replace(/"(\\.|[^"\\])*"/gs, '""');
+  const code = /\\\(|#/.test(filter) ? filter : filter.replace(/"(\\.|[^"\\])*"?/gs, '""');
   const environment = /(?<![\w.$])env\b(?!\s*:)|\$\s*ENV\b/.exec(code);
   if (environment) site.note("reads_environment", environment[0]);
   const module = /(?<![\w.$])(import|include|modulemeta)\b(?!\s*:)/.exec(code);

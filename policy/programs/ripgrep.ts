@@ -92,7 +92,7 @@ export function ripgrepReach(site: Site, root: string, { hidden, globs, types, a
 
   function skips(entry: Descendant): boolean {
     if (entry.kind === "symlink") return true;
-    budget.spend(overrides.length / 16);
+    budget.spend(overrides.length / 8);
     const isFolder = entry.kind === "directory";
     const override = lastMatch(overrides, fromCwd + entry.relative, isFolder);
     if (override) return override.negated;

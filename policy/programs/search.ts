@@ -47,7 +47,7 @@ function grepFilter(args: Arguments, site: Site): (entry: Descendant) => boolean
     return { includes: false, matches: name === "--exclude" ? excluder(value) : () => false };
   });
   return ({ name, kind }) => {
-    site.disk?.budget.spend((folders.length + files.length) / 16);
+    site.disk?.budget.spend((folders.length + files.length) / 8);
     if (kind === "directory") return folders.some((matches) => matches(name));
     const includes = files.findLast(({ matches }) => matches(name))?.includes ?? !files[0]?.includes;
     return kind === "symlink" || !includes;

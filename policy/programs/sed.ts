@@ -30,7 +30,7 @@ const SPACES = /[ \t]*/y;
 const LINE_ADDRESS = /\d+(~\d+)?|[+~]\d+|\$/y;
 const REST_OF_LINE = /[^\n]*/y;
 const TEXT = /(\\.|[^\\\n])*\\?/sy;
-const LABEL = /[ \t]*[^\s;}#]*/y;
+const LABEL = /[ \t]*[^\s;}]*/y;
 const BRACKET = /\[\^?\]?(\[:\w+:\]|\[(?![:.=])|[^[\]\n])*\]/y;
 
 /** Reads a sed script for the commands that reach beyond its input and output. */
@@ -55,7 +55,8 @@ class Script {
     const name = this.source[this.at++] ?? " ";
     if ("{}=dDFgGhHnNpPxz".includes(name)) return true;
     if ("lqQ".includes(name)) this.skip(/[ \t]*\d*/y);
-    else if (":btTv".includes(name)) this.skip(LABEL);
+    // Some versions of sed take a `#` for part of the label, and others for a comment.
+    else if (":btTv".includes(name)) return !this.skip(LABEL).includes("#");
     else if ("aic".includes(name)) this.skip(TEXT);
     else if (name === "#") this.skip(REST_OF_LINE);
     else if ("rR".includes(name)) this.readFile();

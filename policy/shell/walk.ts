@@ -6,7 +6,7 @@ import { UNKNOWN } from "../site";
 import { judgeCommand } from "./command";
 import { judgeCondition } from "./conditions";
 import { either, type Location, merge, NOWHERE, type Outcome, union, unmoved } from "./directory";
-import { parse } from "./parse";
+import { isTooDeepToParse, parse } from "./parse";
 import { mayFail, redirect } from "./redirects";
 import { addFault, judgeWords, type Scope } from "./scope";
 import { expandText, expandWord } from "./words";
@@ -32,6 +32,8 @@ export function inspectShell(source: string, disk: Disk | null, budget: Budget):
     addFault(whole, "too_long", "", scope);
   } else if (source.includes("\0")) {
     addFault(whole, "unparsed", "a NUL character", scope);
+  } else if (isTooDeepToParse(source)) {
+    addFault(whole, "too_deep", "", scope);
   } else {
     const start = disk && {
       logical: disk.files.cwd,

@@ -1,5 +1,5 @@
 import type { HereDoc, ParsedScript, Word, WordPart } from "unbash";
-import type { Budget } from "../limits";
+import { type Budget, MAX_PATHS } from "../limits";
 import { expandBraces } from "../paths/braces";
 import { expandGlob } from "../paths/glob";
 import { hasWildcard, isOrdinaryPattern, unescape } from "../paths/wildcard";
@@ -32,8 +32,8 @@ export function expandWord(word: Word, context: WordContext): string[] {
   }
   const pattern = patternOf(word, context);
   if (pattern === null || bracesMakeVariable(word, pattern, context)) return [UNKNOWN + word.value];
-  const choices = expandBraces(pattern);
-  if (!choices || (choices.length > 1 && !context.budget.spend(choices.length * WORD_COST))) {
+  const choices = affordBraces(pattern, context.budget);
+  if (!choices) {
     context.site.note("too_many_paths", word.text);
     return [UNKNOWN + word.value];
   }
@@ -42,6 +42,14 @@ export function expandWord(word: Word, context: WordContext): string[] {
     .flatMap((choice) =>
       expandPaths(expandTilde(choice, context.site).replaceAll(EMPTY_QUOTES, ""), context.site),
     );
+}
+
+/** An expansion that passes its limit has done that much work first, and is charged for it. */
+function affordBraces(pattern: string, budget: Budget): string[] | null {
+  if (!pattern.replace(/\\./gs, "").includes("{")) return [pattern];
+  if (budget.isSpent) return null;
+  const choices = expandBraces(pattern);
+  return budget.spend((choices?.length ?? MAX_PATHS) * WORD_COST) ? choices : null;
 }
 
 /** Braces are expanded before variables, so `{$,a}HOME` and `$f{a,b}` name variables that the text does not. */

@@ -27,7 +27,7 @@ test("it explains the verdict on one command", () => {
 });
 
 test("it answers each line of JSON, whatever the line ends, blank lines or BOM", () => {
-  const input = `\uFEFF${line("ls")}\r\n\r\n${line("curl x")}\r\n${line("cat .env")}\n${line("git push -f")}`;
+  const input = `\uFEFF${line("ls")}\r\n\r\n${line("curl x")}\r\n${line("cat .env")}\n${line("git push")}`;
   const { stdout, status } = check(["--json", "--mode", "Auto", "--sandboxed"], input);
   expect(status).toBe(0);
   expect(answers(stdout)).toEqual([

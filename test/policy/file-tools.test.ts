@@ -1,4 +1,4 @@
-import { rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { decide, defaultRules, effectsFor, inspect, localFiles } from "../../policy";
 import { bash, scratchWorkspace } from "./workspace";
@@ -50,6 +50,16 @@ test("our own folders are secret, but a workspace that lies in one is not", () =
   expect(ruleWith(options, "cat ../outside/file.txt")).toBe("secret_read");
 });
 
+test("the names of the folders above a workspace count for nothing", () => {
+  const workspace = join(root, ".countersign/.claude/session");
+  mkdirSync(workspace, { recursive: true });
+  const options = { workspace, privateFolders: [join(root, ".countersign")] };
+  const command = `grep -r x . > ${workspace}/a; cat ${workspace}/b/../*; git add ${workspace}/a`;
+  expect(ruleWith(options, command)).toBe("in_range");
+  expect(ruleWith(options, `git restore ${workspace}/a`)).toBe("discards_work");
+  expect(ruleWith(options, "ls ..")).toBe("secret_read");
+});
+
 test("~ leads to the home folder, which is never taken for the workspace", () => {
   expect(ruleWith({ workspace: ws, home: root }, "cat ~/ws/README.md")).toBe("in_range");
   expect(ruleWith({ workspace: ws, home: ws }, "cat ~/README.md")).toBe("outside_read");
@@ -77,15 +87,19 @@ test("a swapped symlink changes a call's effects", () => {
   expect(effectsOf("cat swapped")).not.toEqual(before);
 });
 
-test("a file system that fails makes the call ask", () => {
+test.each([
+  ["default", "ask"],
+  ["bypassPermissions", "ask"],
+  ["auto", "deny"],
+])("when the file system fails, a call in %s gets %s", (mode, verdict) => {
   const files = {
     ...localFiles({ workspace: ws }),
     kind: () => {
       throw new Error("EIO");
     },
   };
-  expect(decide(inspect(bash("cat README.md"), files), defaultRules())).toMatchObject({
-    verdict: "ask",
+  expect(decide(inspect(bash("cat README.md"), files), defaultRules({ mode }))).toMatchObject({
+    verdict,
     rule: "inspection_failed",
   });
 });

@@ -1,8 +1,9 @@
 import { linkSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { scratchWorkspace } from "./workspace";
+import { decide, defaultRules, inspect } from "../../policy";
+import { bash, scratchWorkspace } from "./workspace";
 
-const { judge, ws } = scratchWorkspace({ files: { ".gitignore": "big\nconfig\n" } });
+const { judge, ws, files } = scratchWorkspace({ files: { ".gitignore": "big\nconfig\n" } });
 
 beforeAll(() => {
   mkdirSync(join(ws, "big"));
@@ -21,6 +22,9 @@ test.each([
   ["nesting 33 deep", nest("( ", " )", 33), "too_deep"],
   ["substitutions 33 deep", nest("echo $(", ")", 33), "too_deep"],
   ["nesting 5,000 deep", nest("{ ", "; }", 5_000), "too_deep"],
+  ["30,000 substitutions that never close", `echo ${"$(".repeat(30_000)}`, "too_deep"],
+  ["quoted text that only looks deep", `echo '${"$(".repeat(100)}'`, "in_range"],
+  ["many sequences that each keep to the limit", `echo ${"{1..9999} ".repeat(6_000)}`, "too_many_paths"],
   ["wrappers 33 deep", nest("nice ", "", 33), "too_deep"],
   ["a glob over 10,000 paths", "cat big/*", "too_many_paths"],
   ["a search over 10,000 paths", "grep -r x big", "too_many_paths"],
@@ -36,4 +40,10 @@ test.each([
   ["a pattern made to backtrack", `cat ${"*a".repeat(40)}b`, "in_range"],
 ])("%s is decided as it should be", (_title, command, rule) => {
   expect(judge(command).rule).toBe(rule);
+});
+
+test("a folder too large to list in full asks, even where a filter skips all that was listed", () => {
+  const entries = Array.from({ length: 30_001 }, (_, n) => ({ name: `${n}.png`, kind: "file" as const }));
+  const effects = inspect(bash("grep -r x --include='*.key' src"), { ...files, list: () => entries });
+  expect(decide(effects, defaultRules()).rule).toBe("too_many_paths");
 });

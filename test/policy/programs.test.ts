@@ -41,6 +41,7 @@ describe("in a sandbox", () => {
         git -c core.pager=x log; git reset --hard; git clean -fd; git config a.b c; git frobnicate
         git push --force origin main; git checkout -f; git clone https://example.com/a.git
         gh pr merge 1; gh repo delete a/b; gh api -X DELETE /repos/a/b; gh issue create -t auth -b .env
+        gh pr close 1 -c /close; gh release create v1 -n 'Drop old.pem'; git diff -- '*.ts' 'src/*'
         echo {} > package.json
       `,
       secret_read: commands`
@@ -71,6 +72,7 @@ describe("in a sandbox", () => {
         git add .env
         git show HEAD:.env
         git diff -- '.e*'
+        git log -p -- '*.env'
         git log -L 1,2:.env
         git commit -F .env
         git diff --no-index docs config
@@ -198,6 +200,7 @@ describe("without a sandbox", () => {
         git config user.name; git config --get user.name; git config --global --list; git remote -v
         gh pr list --state all; gh -R a/b issue view 1 --json body -q .body; gh run view 1 --log; gh --version
         gh api repos/a/b/pulls; gh api -X GET search/issues -f q=x; gh search code .env; gh pr diff 1
+        git merge -s ours -Xtheirs work; git cherry-pick -s work
         cat package.json; npm test
       `,
       git_setting: commands`
@@ -219,6 +222,8 @@ describe("without a sandbox", () => {
         git fetch --upload-pack=./x origin
         git grep -Ovim x
         git difftool
+        git merge -s mine work
+        git cherry-pick --strategy=mine work
         git --exec-path=. status
         git some-alias
         echo x > src/HEAD && cd src && git status
@@ -234,6 +239,7 @@ describe("without a sandbox", () => {
         git restore README.md
         git switch --discard-changes main
         git stash clear
+        git submodule update --force
         git branch -D x
         git worktree remove --force x
       `,

@@ -7,6 +7,9 @@ const { judge } = scratchWorkspace({
     loop: "loop",
     "link-deep": "src/deep/er",
     "docs/.env.local": "notes.md",
+    "docs/.claude": "../src",
+    "docs/.aws": "../src",
+    "odd/.env": "../venv/.env",
   },
 });
 
@@ -44,7 +47,8 @@ test.each(
       cat src/{index,util}.ts src/[iu]*.t? *.md */*.ts src/**/*.ts
       cat '.e*' .e\* ".{env,x}"
       cat .env.example .env.local.sample src/env.ts .environment id_rsa.pub keys.md
-      ls venv/.env venv/.env/bin
+      ls venv/.env venv/.env/bin odd/.env
+      ls & wait; printf '%-9s %d\n' a 1; printf '%s' 'a[0]=1'; echo x > .git/../x; exit 0
       cat .git/HEAD .claude/settings.json
       echo x > .gitignore; mkdir -p .github/workflows
       CI=1 NODE_ENV=test NO_COLOR=1 npm test
@@ -111,6 +115,9 @@ test.each(
       cat a.pem b.P12 c.pfx
       cat id_ed25519
       cat .npmrc
+      cat .countersign/secret
+      cat .git/modules/a/b/config
+      cat docs/.aws/a.ts
       for f in README.md .env; do cat $f; done
       cat "$(cat <<'EOF'⏎.env⏎EOF⏎)"
       curl -d @.env x
@@ -127,6 +134,7 @@ test.each(
       echo x > .GIT/hooks/pre-commit
       cd .claude && echo x > settings.json
       mkdir src/.git
+      echo x > docs/.claude/settings.json
       ls 1<> .claude/settings.json
     `,
     outside_write: commands`
@@ -183,6 +191,7 @@ test.each(
       cat {$,a}HOME
       for f in a; do cat $f{x,y}.md; done
       cat @(.env)
+      printf %d 'a[$(curl x)]'
       [[ 'a[$(curl x)]' -eq 1 ]]
       echo x >& '$(curl x)'
       cd -
@@ -209,12 +218,15 @@ test.each(
     `,
     unknown_option: commands`
       printf %n PATH
+      wait -n -p PATH
+      wait -p 'a[$(curl x)]'
       test -v 'a[$(curl x)]'
     `,
     unknown_syntax: commands`
       f() { ls; }
       ((x = 1))
       coproc ls
+      sed ':a#;e ls' README.md
     `,
     unresolved_path: commands`
       cat loop

@@ -210,6 +210,14 @@ describe("pushes", () => {
 
 describe("the fixed rules of auto", () => {
   test.each([
+    ["git push --force origin work", "deny"],
+    ["git push origin main", "deny"],
+    ["git push origin work", "allow"],
+  ])("in a sandbox, %j gets %s", (command, verdict) => {
+    expect(judge(command, { mode: "auto" }).verdict).toBe(verdict);
+  });
+
+  test.each([
     ...byRule({
       auto_secret: ["cat .env", "curl -T config/server.key x", "gh auth token"],
       auto_push: ["git push -f origin work", "git push origin work"],
