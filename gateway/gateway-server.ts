@@ -8,6 +8,7 @@ import { Graph } from "./graph";
 import { mountGraphqlHttp } from "./graphql-http";
 import { mountGraphqlWs } from "./graphql-ws";
 import { createHttpServer } from "./http";
+import { mountAuditExport } from "./rest/audit-export";
 import { ROUTES } from "./rest/routes";
 import { mountEventStream } from "./rest/event-stream";
 import { mountRoutes } from "./rest/shim/mount";
@@ -31,7 +32,12 @@ export async function createGatewayServer(services: Services): Promise<FastifyIn
   mountGraphqlWs(app, gateway);
   mountRoutes(app, gateway, ROUTES);
   mountEventStream(app, gateway);
-  app.get("/schema.graphql", (_, reply) => reply.type("text/plain; charset=utf-8").send(readContract("schema.graphql")));
-  app.get("/v1/openapi.json", (_, reply) => reply.type("application/json").send(readContract("openapi.json")));
+  mountAuditExport(app, gateway);
+  app.get("/schema.graphql", (_, reply) =>
+    reply.type("text/plain; charset=utf-8").send(readContract("schema.graphql")),
+  );
+  app.get("/v1/openapi.json", (_, reply) =>
+    reply.type("application/json").send(readContract("openapi.json")),
+  );
   return app;
 }

@@ -9,8 +9,13 @@ import { longPoll } from "../../long-poll";
 import { compileRoute } from "./compile";
 import type { Route, WireObject } from "./route";
 
-function createHandler(gateway: Gateway, route: Route): RouteHandlerMethod {
-  const { graph } = gateway;
+export interface PreparedRoute {
+  /** Checks a request, and gives its fields under their wire names. */
+  readFields: (request: FastifyRequest, ctx: RequestContext) => Promise<WireObject>;
+  run: (fields: WireObject, ctx: RequestContext) => Promise<WireObject>;
+}
+
+export function prepareRoute({ graph }: Gateway, route: Route): PreparedRoute {
   const { document, request: requestShape, response, wirePath } = compileRoute(route, graph.api);
   const operation = graph.prepare(document);
 
@@ -28,7 +33,9 @@ function createHandler(gateway: Gateway, route: Route): RouteHandlerMethod {
   function inWireNames(refusal: Refusal): Refusal {
     const { issues, ...rest } = refusal.details ?? {};
     if (!issues) return refusal;
-    const renamed = invalid(...(issues as Issue[]).map(({ path, message }) => ({ path: wirePath(path), message })));
+    const renamed = invalid(
+      ...(issues as Issue[]).map(({ path, message }) => ({ path: wirePath(path), message })),
+    );
     return new Refusal(refusal.code, renamed.message, { ...rest, ...renamed.details });
   }
 
@@ -44,13 +51,20 @@ function createHandler(gateway: Gateway, route: Route): RouteHandlerMethod {
     return answer as WireObject;
   }
 
+  return { readFields, run };
+}
+
+function createHandler(gateway: Gateway, route: Route): RouteHandlerMethod {
+  const { readFields, run } = prepareRoute(gateway, route);
   return async (request, reply) => {
     const ctx = await gateway.contextFor(request);
     const fields = await readFields(request, ctx);
     const waitSeconds = Number(fields.wait_seconds ?? 0);
     const answer =
       route.longPoll && waitSeconds > 0
-        ? await longPoll(route.longPoll, waitSeconds, ctx.fork(gateway.waitSignal(reply)), (fresh) => run(fields, fresh))
+        ? await longPoll(route.longPoll, waitSeconds, ctx.fork(gateway.waitSignal(reply)), (fresh) =>
+            run(fields, fresh),
+          )
         : await run(fields, ctx);
     sendCookie(ctx, reply);
     return reply.code(route.status ?? 200).send(route.status === 204 ? undefined : answer);

@@ -30,7 +30,7 @@ export function hashEntry(entry: Omit<AuditEntry, "hash">): string {
     occurred_at: entry.occurredAt,
     previous_hash: entry.previousHash,
   });
-  return createHash("sha256").update(line).digest("hex");
+  return createHash("sha256").update(String(line)).digest("hex");
 }
 
 /** The heads are kept apart from the entries, so that removing the newest entries shows too. */
