@@ -57,6 +57,7 @@ async function check(command: string | undefined, options: Options): Promise<voi
       process.exitCode = 1;
       continue;
     }
+    warnOfNearMiss(call.tool, policy);
     const effects = policy.inspect(call, files);
     const decision = withoutClassifier(policy.decide(effects, rules));
     const { verdict, rule, reason } = decision;
@@ -86,6 +87,13 @@ function parseCall(line: string, number: number): ToolCall | string {
     return `Line ${number} needs "input", an object such as {"command": "ls"}.`;
   }
   return { tool, input: input as ToolCall["input"] };
+}
+
+/** A function of the user's own may be called `read`, so a name is never corrected. */
+function warnOfNearMiss(tool: string, { BUILTIN_TOOLS }: Policy): void {
+  const meant = BUILTIN_TOOLS.find((name) => name.toLowerCase() === tool.trim().toLowerCase());
+  if (meant === undefined || meant === tool) return;
+  console.error(`countersign: Tool names are exact, so ${JSON.stringify(tool)} is not judged as "${meant}".`);
 }
 
 function withoutClassifier(decision: Decision): Decision {

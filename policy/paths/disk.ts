@@ -13,6 +13,7 @@ const LOOKUP_COST = 4;
 export class Disk {
   private readonly kinds = new Map<string, FileKind | null>();
   private readonly listings = new Map<string, Entry[]>();
+  private readonly listedKinds = new Map<Entry[], Map<string, FileKind>>();
   private readonly created = new Map<string, Map<string, FileKind>>();
   private readonly relinked = new Set<string>();
   /** Set once a part may have removed or renamed something, so that a folder seen now may be gone. */
@@ -61,7 +62,7 @@ export class Disk {
     let kind = this.kinds.get(path);
     if (kind === undefined) {
       this.budget.spend(LOOKUP_COST);
-      kind = path === this.files.workspace ? "directory" : this.files.kind(path);
+      kind = path === this.files.workspace ? "directory" : (this.listedKind(path) ?? this.files.kind(path));
       if (kind === null && path.includes(UNDECODED)) throw new Error("a file's name is not valid UTF-8");
       this.kinds.set(path, kind);
     }
@@ -121,6 +122,16 @@ export class Disk {
 
   isRelinked(path: string): boolean {
     return this.relinked.has(path);
+  }
+
+  /** Spares a system call for each path that a glob found. Absence proves nothing where letter case is ignored. */
+  private listedKind(path: string): FileKind | undefined {
+    const entries = this.listings.get(parentOf(path));
+    if (!entries || path.includes(UNDECODED)) return undefined;
+    let kinds = this.listedKinds.get(entries);
+    if (!kinds)
+      this.listedKinds.set(entries, (kinds = new Map(entries.map(({ name, kind }) => [name, kind]))));
+    return kinds.get(baseName(path));
   }
 
   private createdKind(path: string): FileKind | undefined {

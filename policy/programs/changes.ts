@@ -84,6 +84,7 @@ function transfer(args: Arguments, { site }: Run, moves: boolean): void {
       if (kind !== "symlink") site.judge(real, "read", kind);
       files.push({ relative, kind: kind === "directory" ? kind : "file" });
     });
+    if (site.effects.some(({ kind }) => kind === "too_many_paths")) files.length = 0;
     if (moves) remove(source, true, site);
     const kind = site.disk?.mayBeFolder(site.locate(source) ?? "") ? "directory" : "file";
     const roots = landings.map((landing) => {

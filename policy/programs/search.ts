@@ -21,7 +21,7 @@ export const SEARCH: Family = {
         -S --starting-file -D --ifdef --from-file --to-file --line-format --old-line-format --new-line-format
         --unchanged-line-format`,
       read: "-X --exclude-from",
-      flag: "--recursive",
+      flag: "--recursive --new-file --unidirectional-new-file",
       runs_program: "-l --paginate",
     },
     operands: diff,
@@ -71,7 +71,8 @@ function diff(args: Arguments, { site }: Run): void {
   const files = paths.filter((path) => !folders.includes(path));
   readEach(paths, site);
   for (const file of folders.length === 1 ? files : []) site.read(childOf(folders[0] ?? "", baseName(file)));
-  if (folders.length < 2) return;
+  // These options take a missing operand for an empty folder, so one folder is enough.
+  if (folders.length < 2 && !args.has("-N --new-file -P --unidirectional-new-file")) return;
   const excluded = args.values("-x --exclude").map(excluder);
   for (const folder of folders) {
     site.search(folder, {

@@ -46,6 +46,12 @@ test("a bad line is denied and named, and the lines after it are still answered"
   expect(status).toBe(1);
 });
 
+test("a tool whose name is nearly a built-in one's is another tool, with a warning", () => {
+  const { stdout, stderr } = check(["--json"], '{"tool":"bash ","input":{"command":"ls"}}');
+  expect(answers(stdout)).toMatchObject([{ verdict: "ask", rule: "undeclared_tool" }]);
+  expect(stderr).toContain('"bash " is not judged as "Bash"');
+});
+
 test.each([
   [["--mode", "yolo", "ls"], "The modes are plan, default"],
   [["--workspace", join(ws, "missing"), "ls"], "is not a folder"],

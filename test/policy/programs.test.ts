@@ -64,6 +64,8 @@ describe("in a sandbox", () => {
         rg -L x linked
         diff -r config docs
         diff server.key config
+        diff -N missing config
+        diff -r --unidirectional missing .
         diff --from-file=.env README.md
         head README.md -n .env
         jq --rawfile a .env -n '$a'
