@@ -9,6 +9,7 @@ export { houseCommandFor } from "./suggest";
 export { summarize } from "./summarize";
 export {
   BUILTIN_TOOLS,
+  countsAs,
   DEFAULT_TOOL_POLICY,
   defaultRules,
   hasTool,

@@ -30,6 +30,9 @@ const standingBy = {
       selectStandings(ctx, sql`releases.id`, ids, sql`releases JOIN agents ON agents.id = agent_id`, sql`true`),
     "text",
   ),
+  binding: rowLoader<StandingRow>("key", (ids, ctx) =>
+    selectStandings(ctx, sql`bound.id`, ids, sql`credential_bindings bound JOIN agents ON agents.id = agent_id`, notArchived),
+  ),
   idEvenIfArchived: rowLoader<StandingRow>("key", (ids, ctx) =>
     selectStandings(ctx, sql`agents.id`, ids, sql`agents`, sql`true`),
   ),

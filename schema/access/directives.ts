@@ -100,6 +100,7 @@ export interface AgentPaths {
   id?: string;
   slug?: string;
   release?: string;
+  ofBinding?: true;
 }
 
 const agentAccessDirective: AccessDirective<{ level: AgentAccessLevel } & AgentPaths> = {
@@ -108,9 +109,11 @@ const agentAccessDirective: AccessDirective<{ level: AgentAccessLevel } & AgentP
     id: pathTo("the agent's id"),
     slug: pathTo("the agent's slug"),
     release: pathTo("the id of one of the agent's releases"),
+    ofBinding: { type: GraphQLBoolean, description: "This is a credential binding, and the agent is its own." },
   }),
   describe: ({ level }) => `${enumName(level)} on the agent, by the visibility matrix`,
-  async checkTarget({ level, ...paths }, ctx, find) {
+  async checkTarget({ level, ofBinding, ...paths }, ctx, find) {
+    if (ofBinding) return checkAgentAccess(ctx, level, "binding", find() ?? "");
     const ways = (["id", "slug", "release"] as const).filter((way) => paths[way]);
     for (const way of ways.length > 0 ? ways : ["id" as const]) {
       const key = find(paths[way]);

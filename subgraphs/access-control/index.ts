@@ -21,13 +21,21 @@ import { loadTeam } from "./teams/team";
 import { SettingsResolver } from "./workspaces/settings-resolver";
 import { SetupResolver } from "./workspaces/setup-resolver";
 
+export {
+  addAdministrator,
+  Administrators,
+  type Assignee,
+  loadAdministrators,
+  removeAdministrator,
+} from "./administrators/administrators";
 export { recordAudit } from "./audit/record";
 export { revokeAgentKeys } from "./keys/revoke";
 export { loadUser, Person } from "./people/user";
 export { ReceiptStatus } from "./receipts/receipt";
 export { settleReceipts } from "./receipts/settle";
-export { MutationInput, write, Written } from "./receipts/write";
+export { type Change, MutationInput, type ReceiptDraft, write, Written } from "./receipts/write";
 export { deleteTeam } from "./teams/change";
+export { loadTeam } from "./teams/team";
 export { sharedWorkspaceLock } from "./workspaces/lock";
 export { firstOwnerLink } from "./workspaces/setup";
 

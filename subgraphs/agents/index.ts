@@ -1,16 +1,58 @@
 import type { SubgraphDefinition } from "../../schema";
-import { Agent, loadAgent } from "./agents/agent";
+import { AdministratorResolver } from "./administrators/resolver";
+import { loadAgent } from "./agents/agent";
+import { AgentLists } from "./agents/lists";
+import { AgentMutations } from "./agents/mutations";
+import { AgentResolver, AgentSettingsResolver } from "./agents/resolver";
+import { AgentSummaryResolver } from "./agents/summary";
+import { loadBinding } from "./credentials/binding";
+import { CredentialResolver } from "./credentials/resolver";
+import { GitHubResolver } from "./github/resolver";
+import { McpServerResolver, SeenToolResolver } from "./mcp-servers/resolver";
+import { ProfileMutations } from "./profiles/mutations";
 import { ProfileResolver } from "./profiles/resolver";
+import { ReleaseResolver } from "./releases/resolver";
+import { RepositoryResolver } from "./repositories/resolver";
+import { SlackResolver } from "./slack/resolver";
+import { ResponsibleTeamResolver } from "./teams/resolver";
+import { DeclaredToolResolver } from "./tools/resolver";
 
 export { loadAgent } from "./agents/agent";
-export { assertRunnable, basisFor, type SessionBasis, type SessionTerms } from "./basis/basis";
+export { setAgentHalt } from "./agents/halt";
+export { basisFor, type SessionBasis } from "./basis/basis";
+export { assertRunnable } from "./basis/runnable";
+export { type SessionTerms, termsOf } from "./basis/terms";
+export { CardInput, cardOf } from "./cards/input";
 export { findMcpServers } from "./mcp-servers/mcp-server";
-export { PermissionMode, RuntimeKind } from "./profiles/profile";
+export { recordSeenTools } from "./mcp-servers/seen-tools";
+export { findAllProfiles } from "./profiles/catalog";
+export { draftOperatorProfile, draftWorkspaceProfile } from "./profiles/draft";
+export { CreateOperatorProfileInput, CreateWorkspaceProfileInput } from "./profiles/inputs";
+export { PermissionMode } from "./profiles/modes";
+export { RuntimeKind } from "./profiles/profile";
+export { findRelease } from "./releases/release";
 export { findRepositories, loadRepository, type Repository } from "./repositories/repository";
 
 export const agents: SubgraphDefinition = {
   name: "agents",
-  resolvers: [ProfileResolver],
-  orphanedTypes: [Agent],
-  entities: { Agent: loadAgent },
+  resolvers: [
+    ProfileResolver,
+    ProfileMutations,
+    AgentResolver,
+    AgentSettingsResolver,
+    AgentLists,
+    AgentSummaryResolver,
+    AgentMutations,
+    ResponsibleTeamResolver,
+    AdministratorResolver,
+    ReleaseResolver,
+    CredentialResolver,
+    GitHubResolver,
+    SlackResolver,
+    DeclaredToolResolver,
+    McpServerResolver,
+    SeenToolResolver,
+    RepositoryResolver,
+  ],
+  entities: { Agent: loadAgent, CredentialBinding: loadBinding },
 };

@@ -1,15 +1,21 @@
 import type { Route } from "../shim/route";
+import { agentSettingsRoutes } from "./agent-settings";
+import { agentRoutes } from "./agents";
 import { approvalRoutes } from "./approvals";
 import { auditRoutes } from "./audit";
 import { authRoutes } from "./auth";
 import { gateRoutes } from "./gate";
 import { inviteRoutes } from "./invites";
 import { keyRoutes } from "./keys";
+import { mcpServerRoutes } from "./mcp-servers";
 import { memberRoutes } from "./members";
 import { profileRoutes } from "./profiles";
 import { receiptRoutes } from "./receipts";
+import { releaseRoutes } from "./releases";
+import { repositoryRoutes } from "./repositories";
 import { sessionRoutes } from "./sessions";
 import { teamRoutes } from "./teams";
+import { toolRoutes } from "./tools";
 import { workerRoutes } from "./worker";
 import { workspaceRoutes } from "./workspaces";
 
@@ -23,6 +29,12 @@ export const ROUTES: Route[] = [
   ...receiptRoutes,
   ...auditRoutes,
   ...profileRoutes,
+  ...agentRoutes,
+  ...agentSettingsRoutes,
+  ...releaseRoutes,
+  ...toolRoutes,
+  ...mcpServerRoutes,
+  ...repositoryRoutes,
   ...sessionRoutes,
   ...approvalRoutes,
   ...gateRoutes,

@@ -1,6 +1,19 @@
 import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
-import { AgentAccess, Field, ID, Key, ObjectType, rowLoader } from "../../../schema";
+import {
+  AgentAccess,
+  DateTime,
+  Field,
+  ID,
+  Int,
+  Key,
+  notFound,
+  ObjectType,
+  OPTIONAL,
+  type RequestContext,
+  rowLoader,
+} from "../../../schema";
 import { sql } from "../../../store";
+import type { GitHubSettings } from "../github/settings";
 
 @Entity("agents")
 @ObjectType("An AI agent that a team is responsible for.")
@@ -11,13 +24,83 @@ export class Agent {
   @Field(() => ID, "Its id.")
   id!: string;
 
+  @Column("uuid")
+  @Field(() => ID, "Its workspace.")
+  workspaceId!: string;
+
+  @Column("text")
+  @Field(() => String, "Its short name, which no other agent of the workspace has.")
+  slug!: string;
+
   @Column("text")
   @Field(() => String, "Its name.")
   name!: string;
+
+  @Column("text", OPTIONAL)
+  @Field(() => String, "What it is for.", OPTIONAL)
+  description!: string | null;
+
+  /** Null only once the agent is archived and its team deleted. */
+  @Column("uuid", OPTIONAL)
+  managingTeamId!: string | null;
+
+  @Column("text")
+  status!: "active" | "archived";
+
+  @Column("text", OPTIONAL)
+  @Field(() => ID, "Its active release. Null while it is a draft.", OPTIONAL)
+  activeReleaseId!: string | null;
+
+  @Column("integer")
+  @Field(() => Int, "Goes up with each activation, from -1. An activation sends it as `expectedRevision`.")
+  activationRevision!: number;
+
+  @Column("timestamptz", OPTIONAL)
+  @Field(() => DateTime, "When it was halted, while it is.", OPTIONAL)
+  haltedAt!: Date | null;
+
+  @Column("text", OPTIONAL)
+  @Field(() => String, "Why it is halted, if a reason was given.", OPTIONAL)
+  haltReason!: string | null;
+
+  @Column("boolean")
+  githubEnabled!: boolean;
+
+  @Column("jsonb", OPTIONAL)
+  githubSettings!: GitHubSettings | null;
+
+  @Column("integer", OPTIONAL)
+  githubRevision!: number | null;
+
+  @Column("boolean")
+  slackMentionOnly!: boolean;
+
+  @Column("uuid")
+  @Field(() => ID, "Who made it.")
+  createdBy!: string;
+
+  @Column("timestamptz")
+  @Field(() => DateTime, "When it was made.")
+  createdAt!: Date;
+
+  @Column("timestamptz")
+  @Field(() => DateTime, "When it or its settings last changed.")
+  updatedAt!: Date;
 }
+
+/** Each feature adds its own fields. Behind it is the agent's row, and every way to it has a rule. */
+@ObjectType("What only those inside an agent may read: its administrators and its responsible team.")
+export class AgentSettings {}
 
 /** Any agent of the caller's workspace, archived or not. It checks no access. */
 export const loadAgent = rowLoader<Agent>(
   "id",
-  (ids, { caller }) => sql`SELECT * FROM agents WHERE id = ANY(${ids}) AND workspace_id = ${caller.workspaceId}`,
+  (ids, { caller }) =>
+    sql`SELECT * FROM agents WHERE id = ANY(${ids}) AND workspace_id = ${caller.workspaceId}`,
 );
+
+export async function getAgent(ctx: RequestContext, id: string): Promise<Agent> {
+  const agent = await loadAgent(ctx, id);
+  if (!agent) throw notFound("agent");
+  return agent;
+}

@@ -1,17 +1,14 @@
-import { DEFAULT_TOOL_POLICY, type Rules } from "../../../policy";
-import { notFound, Refusal, type RequestContext } from "../../../schema";
+import type { RequestContext } from "../../../schema";
 import type { Transaction } from "../../../store";
 import { findMcpServers } from "../mcp-servers/mcp-server";
-import type { PermissionMode, Profile, RuntimeKind } from "../profiles/profile";
-import { ATTACHED_PROFILE_ID, SHIPPED_PROFILES } from "../profiles/shipped";
-
-/** What a session may do. It copies this when it is made, and keeps it for life. */
-export interface SessionTerms extends Pick<Rules, "tools" | "toolPolicy" | "push" | "house"> {
-  /** The credentials that its card names, which were bound when it began. */
-  credentialRefs: string[];
-  /** The repositories that it may attach, for reading. */
-  attachableRepositoryIds: string[];
-}
+import { assertOffersModel, chooseProfile, runnableProfile } from "../profiles/catalog";
+import type { PermissionMode } from "../profiles/modes";
+import type { RuntimeKind } from "../profiles/profile";
+import { ATTACHED_PROFILE_ID } from "../profiles/shipped";
+import { chooseRelease } from "./choose-release";
+import { chooseRepositories } from "./choose-repositories";
+import type { BasisRequest } from "./request";
+import { type SessionTerms, termsOf } from "./terms";
 
 export interface SessionBasis {
   agentId: string | null;
@@ -28,70 +25,47 @@ export interface SessionBasis {
   terms: SessionTerms;
 }
 
-export interface BasisRequest {
-  hosted: boolean;
-  profileId?: string | null;
-  agentReleaseId?: string | null;
-  agentId?: string | null;
-  agentSlug?: string | null;
-  repositoryId?: string | null;
-  attachedRepositoryIds?: string[] | null;
-  model?: string | null;
-}
-
-const unsupported = (message: string): Refusal => new Refusal("UNSUPPORTED_CAPABILITY", message);
-
-function chooseRepository(profile: Profile, asked: string | null | undefined): string | null {
-  if (asked && !profile.repositoryIds.includes(asked)) throw unsupported(`${profile.id} has no repository ${asked}.`);
-  if (!asked && profile.repositoryMode === "required") {
-    throw unsupported(`${profile.id} needs a repository, one of: ${profile.repositoryIds.join(", ")}.`);
-  }
-  return asked ?? null;
-}
-
 /** Works out what a new session runs on. The caller's access to the agent has been checked. */
-export async function basisFor(tx: Transaction, ctx: RequestContext, request: BasisRequest): Promise<SessionBasis> {
-  if (request.agentReleaseId ?? request.agentId ?? request.agentSlug) throw notFound("agent");
-  const profileId = request.profileId ?? ATTACHED_PROFILE_ID;
-  const profile = SHIPPED_PROFILES.find(({ id }) => id === profileId);
-  if (!profile) throw unsupported(`There is no profile ${profileId}.`);
-  const model = request.model ?? profile.model;
-  if (!profile.models.includes(model)) throw unsupported(`${profile.id} does not offer the model ${model}.`);
-  const repositoryId = request.hosted ? chooseRepository(profile, request.repositoryId) : null;
-  const servers = request.hosted ? await findMcpServers(tx, ctx.caller.workspaceId, []) : null;
+export async function basisFor(
+  tx: Transaction,
+  ctx: RequestContext,
+  request: BasisRequest,
+): Promise<SessionBasis> {
+  const { hosted } = request;
+  const { agent, release } = (await chooseRelease(tx, ctx.caller, request)) ?? {};
+  const profile = release
+    ? await runnableProfile(tx, ctx, release.runtimeProfileId)
+    : await chooseProfile(tx, ctx, request.profileId ?? ATTACHED_PROFILE_ID);
+  const card = release?.card ?? null;
+  const model = request.model ?? card?.model ?? profile.model;
+  assertOffersModel(profile, model);
+
+  const { repositoryId = null, attachableIds = [] } = hosted
+    ? await chooseRepositories(tx, profile, release, request)
+    : {};
+  const servers = hosted
+    ? await findMcpServers(tx, profile.workspaceId, card?.capabilities.credentialRefs ?? [])
+    : null;
+  const repositoryTools =
+    (agent?.githubEnabled ?? true) && (repositoryId !== null || attachableIds.length > 0);
+  const reach = {
+    reachableServers: servers?.map(({ name }) => name) ?? null,
+    repositoryTools,
+    attachableRepositoryIds: repositoryTools ? attachableIds : [],
+  };
 
   return {
-    agentId: null,
-    releaseId: null,
-    releaseVersionNo: null,
-    releaseLabel: null,
-    profileId,
-    baseProfileId: null,
-    runtimeKind: request.hosted ? profile.runtimeKind : "attached",
+    agentId: agent?.id ?? null,
+    releaseId: release?.id ?? null,
+    releaseVersionNo: release?.versionNo ?? null,
+    releaseLabel: release?.label ?? null,
+    profileId: profile.id,
+    baseProfileId: profile.baseProfileId,
+    runtimeKind: hosted ? profile.runtimeKind : "attached",
     runtimeVersion: profile.runtimeVersion,
     model,
     permissionMode: profile.permissionMode,
     repositoryId,
-    terms: {
-      tools: {
-        builtin: profile.tools,
-        named: null,
-        servers: null,
-        forbidden: [],
-        reachableServers: servers?.map(({ name }) => name) ?? null,
-        repositoryTools: repositoryId !== null,
-      },
-      toolPolicy: DEFAULT_TOOL_POLICY,
-      push: { policy: "allow", approveBeforePush: true, approvals: 1 },
-      house: { allow: [], ask: [] },
-      credentialRefs: [],
-      attachableRepositoryIds: [],
-    },
+    terms: termsOf(profile, card, release?.github ?? null, reach),
   };
 }
-
-/** Refuses a message to a session whose profile has been blocked, or whose agent has been archived. */
-export async function assertRunnable(
-  _tx: Transaction,
-  _session: { workspaceId: string } & Pick<SessionBasis, "agentId" | "profileId" | "baseProfileId">,
-): Promise<void> {}

@@ -1,13 +1,40 @@
+import { Column, Entity, PrimaryColumn } from "typeorm";
+import { Field, ObjectType, OPTIONAL } from "../../../schema";
 import { type Queryable, sql } from "../../../store";
 
-export interface McpServer {
-  name: string;
-  url: string;
-  credentialRef: string | null;
+@Entity("mcp_servers")
+@ObjectType("An MCP server that is registered for hosted sessions, or whose tools a proxy has reported.")
+export class McpServer {
+  @PrimaryColumn("uuid")
+  workspaceId!: string;
+
+  @PrimaryColumn("text")
+  @Field(() => String, "Its name. Its tools are called `mcp__NAME__TOOL`.")
+  name!: string;
+
+  @Column("text")
+  @Field(
+    () => String,
+    "Its address. Null if it is not registered, so that no hosted session reaches it.",
+    OPTIONAL,
+  )
+  url!: string | null;
+
+  @Column("text", OPTIONAL)
+  @Field(
+    () => String,
+    "The credential that it needs. Only a session whose card names it has the server.",
+    OPTIONAL,
+  )
+  credentialRef!: string | null;
 }
 
 /** The registered servers that need no credential, or one of those given. */
-export function findMcpServers(db: Queryable, workspaceId: string, credentialRefs: string[]): Promise<McpServer[]> {
+export function findMcpServers(
+  db: Queryable,
+  workspaceId: string,
+  credentialRefs: string[],
+): Promise<(McpServer & { url: string })[]> {
   return db.rows(sql`SELECT * FROM mcp_servers
     WHERE workspace_id = ${workspaceId} AND (credential_ref IS NULL OR credential_ref = ANY(${credentialRefs})) ORDER BY name`);
 }

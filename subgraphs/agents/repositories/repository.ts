@@ -1,28 +1,79 @@
-import { type RequestContext, rowLoader } from "../../../schema";
+import { Column, Entity, PrimaryColumn } from "typeorm";
+import { Field, ID, ObjectType, OPTIONAL, type RequestContext, rowLoader } from "../../../schema";
 import { type Queryable, sql, type Sql } from "../../../store";
 
-export interface Repository {
-  id: string;
-  fullName: string;
-  /** Null for `sample-app`, which the worker makes. */
-  url: string | null;
-  branch: string;
-  credentialRef: string | null;
+@Entity("repositories")
+@ObjectType("A git repository in which hosted sessions can work.")
+export class Repository {
+  @PrimaryColumn("uuid")
+  workspaceId?: string;
+
+  @PrimaryColumn("text")
+  @Field(() => ID, "Its id, by which profiles and GitHub settings name it.")
+  id!: string;
+
+  @Field(() => String, "The last two parts of its address, such as `acme/shop`.")
+  fullName!: string;
+
+  @Column("text")
+  @Field(() => String, "Its address. Null for the shipped `sample-app`, which the worker makes.", OPTIONAL)
+  url!: string | null;
+
+  @Column("text")
+  @Field(() => String, "Its default branch, from which sessions start.")
+  branch!: string;
+
+  @Column("text", OPTIONAL)
+  @Field(() => String, "The name of the credential with which the worker fetches and pushes.", OPTIONAL)
+  credentialRef!: string | null;
 }
 
-export const SAMPLE_APP: Repository = { id: "sample-app", fullName: "agent/sample-app", url: null, branch: "main", credentialRef: null };
+/** A repository that is registered under this id takes its place. */
+export const SAMPLE_APP: Repository = {
+  id: "sample-app",
+  fullName: "agent/sample-app",
+  url: null,
+  branch: "main",
+  credentialRef: null,
+};
 
-function selectRegistered(workspaceId: string, ids: string[]): Sql {
+function selectRegistered(workspaceId: string): Sql {
   return sql`SELECT *, coalesce(substring(url FROM '([^/:]+/[^/]+?)(?:\\.git)?/?$'), id) AS full_name
-    FROM repositories WHERE workspace_id = ${workspaceId} AND id = ANY(${ids})`;
+    FROM repositories WHERE workspace_id = ${workspaceId}`;
 }
 
-export async function findRepositories(db: Queryable, workspaceId: string, ids: string[]): Promise<Repository[]> {
-  const known = [...(await db.rows<Repository>(selectRegistered(workspaceId, ids))), SAMPLE_APP];
+export async function findAllRepositories(db: Queryable, workspaceId: string): Promise<Repository[]> {
+  const registered = await db.rows<Repository>(sql`${selectRegistered(workspaceId)} ORDER BY id`);
+  return registered.some(({ id }) => id === SAMPLE_APP.id) ? registered : [SAMPLE_APP, ...registered];
+}
+
+export async function findRepositories(
+  db: Queryable,
+  workspaceId: string,
+  ids: string[],
+): Promise<Repository[]> {
+  if (ids.length === 0) return [];
+  const known = [
+    ...(await db.rows<Repository>(sql`${selectRegistered(workspaceId)} AND id = ANY(${ids})`)),
+    SAMPLE_APP,
+  ];
   return ids.flatMap((id) => known.find((repository) => repository.id === id) ?? []);
 }
 
-const loadRegistered = rowLoader<Repository>("id", (ids, { caller }) => selectRegistered(caller.workspaceId, ids), "text");
+export async function firstUnknownRepository(
+  db: Queryable,
+  workspaceId: string,
+  ids: string[],
+): Promise<string | undefined> {
+  const known = await findRepositories(db, workspaceId, ids);
+  return ids.find((id) => !known.some((repository) => repository.id === id));
+}
+
+const loadRegistered = rowLoader<Repository>(
+  "id",
+  (ids, { caller }) => sql`${selectRegistered(caller.workspaceId)} AND id = ANY(${ids})`,
+  "text",
+);
 
 export async function loadRepository(ctx: RequestContext, id: string): Promise<Repository | null> {
   return (await loadRegistered(ctx, id)) ?? (id === SAMPLE_APP.id ? SAMPLE_APP : null);

@@ -1,0 +1,10 @@
+export interface BasisRequest {
+  hosted: boolean;
+  profileId?: string | null;
+  agentReleaseId?: string | null;
+  agentId?: string | null;
+  agentSlug?: string | null;
+  repositoryId?: string | null;
+  attachedRepositoryIds?: string[] | null;
+  model?: string | null;
+}

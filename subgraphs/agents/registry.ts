@@ -1,0 +1,87 @@
+// Declared tools, MCP servers and repositories are each a table of named rows that owners and admins keep.
+import { notFound, type RequestContext, Scoped, WorkspaceRole } from "../../schema";
+import { join, raw, sql, type Transaction } from "../../store";
+import { type MutationInput, write, type Written } from "../access-control";
+
+export interface Registry {
+  table: string;
+  /** The column that names a row within its workspace. */
+  key: string;
+  /** What receipts call a row, such as `mcp_server`. */
+  kind: string;
+}
+
+export function ReadsRegistry(): MethodDecorator {
+  return (...member) => {
+    Scoped("sessions:read", "workspace:manage")(...member);
+    WorkspaceRole("member")(...member);
+  };
+}
+
+export function ChangesRegistry(): MethodDecorator {
+  return (...member) => {
+    Scoped("workspace:manage")(...member);
+    WorkspaceRole("admin")(...member);
+  };
+}
+
+export type Columns = Record<string, string | number | null>;
+
+/** Adds or replaces a row. Gives false if it was just so already. */
+export async function putRow(
+  tx: Transaction,
+  { table, key }: Registry,
+  workspaceId: string,
+  name: string,
+  columns: Columns,
+): Promise<boolean> {
+  const names = Object.keys(columns);
+  const of = (row: string): string => names.map((column) => `${row}.${column}`).join();
+  const changed = await tx.first(sql`
+    INSERT INTO ${raw(table)} AS stored (workspace_id, ${raw(key)}, ${raw(names.join())})
+    VALUES (${workspaceId}, ${name}, ${join(Object.values(columns))})
+    ON CONFLICT (workspace_id, ${raw(key)}) DO UPDATE SET (${raw(names.join())}) = (${raw(of("excluded"))})
+    WHERE (${raw(of("stored"))}) IS DISTINCT FROM (${raw(of("excluded"))}) RETURNING true`);
+  return changed !== undefined;
+}
+
+export function putEntry(
+  ctx: RequestContext,
+  registry: Registry,
+  input: MutationInput,
+  name: string,
+  columns: Columns,
+): Promise<Written> {
+  const change = {
+    operation: `put_${registry.kind}`,
+    target: { kind: registry.kind, id: name },
+    input,
+    detail: columns,
+  };
+  return write(ctx, change, async (tx, receipt) => {
+    receipt.unchanged = !(await putRow(tx, registry, ctx.caller.workspaceId, name, columns));
+    return {};
+  });
+}
+
+/** `alsoDelete` removes what hangs on the entry, and says whether there was any. */
+export function deleteEntry(
+  ctx: RequestContext,
+  { table, key, kind }: Registry,
+  input: MutationInput,
+  name: string,
+  alsoDelete?: (tx: Transaction) => Promise<boolean>,
+): Promise<Written> {
+  return write(
+    ctx,
+    { operation: `delete_${kind}`, target: { kind, id: name }, input, detail: {} },
+    async (tx) => {
+      const deleted = await tx.first(
+        sql`DELETE FROM ${raw(table)} WHERE workspace_id = ${ctx.caller.workspaceId} AND ${raw(key)} = ${name} RETURNING true`,
+      );
+      const deletedMore = await alsoDelete?.(tx);
+      if (!deleted && !deletedMore) throw notFound(kind.replace("mcp_", "MCP "));
+      return {};
+    },
+  );
+}

@@ -1,0 +1,71 @@
+import {
+  Field,
+  ID,
+  InputType,
+  Int,
+  notFound,
+  ObjectType,
+  OPTIONAL,
+  Refusal,
+  type RequestContext,
+} from "../../../schema";
+import { sql } from "../../../store";
+import { Written } from "../../access-control";
+import { Agent } from "../agents/agent";
+import { AgentInput, changeAgent } from "../agents/change";
+import { unboundCredentials } from "../credentials/binding";
+import { runnableProfile } from "../profiles/catalog";
+import { changedMeanwhile } from "../refusals";
+import { findRelease } from "./release";
+
+@InputType("A release to activate.")
+export class ActivateReleaseInput extends AgentInput {
+  @Field(() => ID, "One of the agent's releases. An earlier one rolls back.")
+  releaseId!: string;
+
+  @Field(() => Int, "The agent's `activationRevision`, as it was read.")
+  expectedRevision!: number;
+}
+
+@ObjectType("An agent's active release after an activation.")
+export class ActivationPayload extends Written {
+  @Field(() => ID, "The release that is active now.")
+  activeReleaseId!: string;
+
+  @Field(() => ID, "The one that was active before.", OPTIONAL)
+  previousReleaseId!: string | null;
+
+  @Field(() => Int, "What the next activation sends as `expectedRevision`.")
+  activationRevision!: number;
+}
+
+export function activateRelease(
+  ctx: RequestContext,
+  input: ActivateReleaseInput,
+): Promise<ActivationPayload> {
+  return changeAgent(ctx, { operation: "activate_agent", input, detail: {} }, async (tx, agent, receipt) => {
+    const release = await findRelease(tx, agent.workspaceId, input.releaseId);
+    if (release?.agentId !== agent.id) throw notFound("release");
+    if (input.expectedRevision !== agent.activationRevision) {
+      throw changedMeanwhile("The agent's active release", { activation_revision: agent.activationRevision });
+    }
+    await runnableProfile(tx, ctx, release.runtimeProfileId);
+    const missing = await unboundCredentials(tx, agent.id, release.card);
+    if (missing.length > 0) {
+      const message = `Bind these credentials to the agent first: ${missing.join(", ")}.`;
+      throw new Refusal("CREDENTIAL_UNBOUND", message, { reason_code: "credential_unbound", missing });
+    }
+
+    const move = { activeReleaseId: release.id, previousReleaseId: agent.activeReleaseId };
+    receipt.unchanged = release.id === agent.activeReleaseId;
+    if (receipt.unchanged) return { ...move, activationRevision: agent.activationRevision };
+
+    const activationRevision = agent.activationRevision + 1;
+    await tx.run(sql`UPDATE releases SET deactivated_at = now() WHERE id = ${agent.activeReleaseId}`);
+    await tx.run(sql`UPDATE releases SET activated_at = now(), deactivated_at = NULL,
+        approved_by = coalesce(approved_by, ${ctx.caller.userId}), approved_at = coalesce(approved_at, now())
+      WHERE id = ${release.id}`);
+    await tx.entities.update(Agent, agent.id, { activeReleaseId: release.id, activationRevision });
+    return (receipt.detail = { ...move, activationRevision });
+  });
+}

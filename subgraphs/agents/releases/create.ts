@@ -1,0 +1,98 @@
+import { isBuiltinTool } from "../../../policy";
+import { Check, Field, ID, InputType, notFound, OPTIONAL, type RequestContext } from "../../../schema";
+import { json, sql } from "../../../store";
+import type { Written } from "../../access-control";
+import { AgentInput, changeAgent } from "../agents/change";
+import { type Card, effectiveTools } from "../cards/card";
+import type { AgentVersion } from "../cards/version";
+import { optionalText } from "../checks";
+import { digestOf } from "../digest";
+import type { GitHubSettings } from "../github/settings";
+import { assertOffersModel, assertOffersRepository, chooseProfile } from "../profiles/catalog";
+import type { Profile } from "../profiles/profile";
+import { unsupported } from "../refusals";
+
+@InputType("What to freeze in a release, beside the agent's GitHub settings as they are now.")
+export class CreateReleaseInput extends AgentInput {
+  @Field(() => ID, "The version of the card.")
+  versionId!: string;
+
+  @Field(() => ID, "The profile version.")
+  runtimeProfileId!: string;
+
+  @Field(
+    () => ID,
+    "One of the profile's repositories. GitHub settings that grant one make this needless.",
+    OPTIONAL,
+  )
+  repositoryId?: string | null;
+
+  @Field(() => String, "What has changed, and why.", OPTIONAL)
+  @Check(optionalText(2000))
+  note?: string | null;
+}
+
+function assertCardFits(profile: Profile, card: Card): void {
+  assertOffersModel(profile, card.model);
+  const blocked = card.capabilities.tools?.filter(
+    (tool) => isBuiltinTool(tool) && !profile.tools.includes(tool),
+  );
+  if (blocked?.length)
+    throw unsupported(`The card lists ${blocked.join(", ")}, which the profile ${profile.id} blocks.`);
+}
+
+/** Refuses a release from which no hosted session could be made. */
+function assertRepositoriesFit(
+  profile: Profile,
+  repositoryId: string | null,
+  github: GitHubSettings | null,
+): void {
+  const granted = github?.repositories.find((id) => profile.repositoryIds.includes(id));
+  assertOffersRepository(profile, repositoryId ?? granted ?? null);
+  if (github?.startRepositoryId && profile.repositoryMode !== "none")
+    assertOffersRepository(profile, github.startRepositoryId);
+}
+
+function profileDigestOf({ workspaceId, state, latest, ...version }: Profile): string {
+  return `sha256:${digestOf(version)}`;
+}
+
+export function createRelease(
+  ctx: RequestContext,
+  input: CreateReleaseInput,
+): Promise<Written & { releaseId: string; created: boolean }> {
+  const { repositoryId = null, note = null } = input;
+  return changeAgent(
+    ctx,
+    { operation: "create_agent_release", input, detail: {} },
+    async (tx, agent, receipt) => {
+      const version = await tx.first<AgentVersion>(
+        sql`SELECT * FROM agent_versions WHERE id = ${input.versionId} AND agent_id = ${agent.id}`,
+      );
+      if (!version) throw notFound("version");
+      const profile = await chooseProfile(tx, ctx, input.runtimeProfileId);
+      const github = agent.githubSettings;
+      assertCardFits(profile, version.card);
+      assertRepositoriesFit(profile, repositoryId, github);
+
+      const profileDigest = profileDigestOf(profile);
+      const releaseId = `sha256:${digestOf([agent.id, version.id, version.contentSha256, profileDigest, repositoryId, github])}`;
+      const tools = effectiveTools(version.card, profile.tools);
+      const created = await tx.first(sql`
+      INSERT INTO releases (id, workspace_id, agent_id, release_no, version_id, runtime_profile_id, profile_digest,
+        repository_id, github, tools, note, created_by)
+      VALUES (${releaseId}, ${agent.workspaceId}, ${agent.id}, (SELECT count(*) + 1 FROM releases WHERE agent_id = ${agent.id}),
+        ${version.id}, ${profile.id}, ${profileDigest}, ${repositoryId}, ${json(github)}, ${tools}, ${note}, ${ctx.caller.userId})
+      ON CONFLICT (id) DO NOTHING RETURNING id`);
+      receipt.unchanged = !created;
+      receipt.detail = {
+        releaseId,
+        versionNo: version.versionNo,
+        profileId: profile.id,
+        repositoryId,
+        tools,
+      };
+      return { releaseId, created: created !== undefined };
+    },
+  );
+}

@@ -1,0 +1,46 @@
+import { Column, Entity, PrimaryColumn } from "typeorm";
+import type * as policy from "../../../policy";
+import { enumType, Field, Int, ObjectType, OPTIONAL, rowLoader } from "../../../schema";
+import { sql } from "../../../store";
+
+export type Operation = policy.Operation;
+export const Operation = enumType<Operation>("Operation", "What a tool does.", {
+  read: "It only reads, and runs without asking.",
+  create: "It makes something, and asks.",
+  update: "It changes something, and asks.",
+  delete: "It removes something, and asks.",
+});
+
+@Entity("declared_tools")
+@ObjectType("What an owner or admin has said of a tool that is not built in.")
+export class DeclaredTool {
+  @PrimaryColumn("uuid")
+  workspaceId!: string;
+
+  @PrimaryColumn("text")
+  @Field(() => String, "The name by which it is called: `mcp__SERVER__TOOL`, or a function's own.")
+  name!: string;
+
+  @Column("text")
+  @Field(() => Operation, "What it does.")
+  operation!: Operation;
+
+  @Column("text", OPTIONAL)
+  @Field(() => String, "Its cards' summary, with parameters in braces: `Create task '{title}'`.", OPTIONAL)
+  summaryTemplate!: string | null;
+
+  @Column("text", OPTIONAL)
+  @Field(() => String, "A JSON Pointer to the http(s) address, in its result, of what it made.", OPTIONAL)
+  linkPath!: string | null;
+
+  @Column("integer")
+  @Field(() => Int, "How many different people must approve a call. Above 1, even a read asks.")
+  approvals!: number;
+}
+
+export const loadDeclaredTool = rowLoader<DeclaredTool>(
+  "name",
+  (names, { caller }) =>
+    sql`SELECT * FROM declared_tools WHERE workspace_id = ${caller.workspaceId} AND name = ANY(${names})`,
+  "text",
+);
