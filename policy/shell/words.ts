@@ -31,7 +31,7 @@ export function expandWord(word: Word, context: WordContext): string[] {
     return [NULL_DEVICE];
   }
   const pattern = patternOf(word, context);
-  if (pattern === null || bracesMakeVariable(word, pattern, context)) return [UNKNOWN + word.value];
+  if (pattern === null || hasUnsureBraces(word, pattern, context)) return [UNKNOWN + word.value];
   const choices = affordBraces(pattern, context.budget);
   if (!choices) {
     context.site.note("too_many_paths", word.text);
@@ -46,18 +46,26 @@ export function expandWord(word: Word, context: WordContext): string[] {
 
 /** An expansion that passes its limit has done that much work first, and is charged for it. */
 function affordBraces(pattern: string, budget: Budget): string[] | null {
-  if (!pattern.replace(/\\./gs, "").includes("{")) return [pattern];
+  if (!hasOpenBrace(pattern)) return [pattern];
   if (budget.isSpent) return null;
   const choices = expandBraces(pattern);
   return budget.spend((choices?.length ?? MAX_PATHS) * WORD_COST) ? choices : null;
 }
 
-/** Braces are expanded before variables, so `{$,a}HOME` and `$f{a,b}` name variables that the text does not. */
-function bracesMakeVariable({ text }: Word, pattern: string, { site }: WordContext): boolean {
-  const makes =
-    text.includes("$") && pattern.replace(/\\./gs, "").includes("{") && /\$(\w|[,}]|$)/.test(text);
-  if (makes) site.note("unknown_word", text);
-  return makes;
+/**
+ * Braces are expanded before variables, so `{$,a}HOME` and `$f{a,b}` name variables that the text does not.
+ * And bash drops the braces around `..` and a quoted comma, so `{../a","b}` is `../a,b`.
+ */
+function hasUnsureBraces({ text }: Word, pattern: string, { site }: WordContext): boolean {
+  const unsure =
+    hasOpenBrace(pattern) &&
+    (/\$(\w|[,}]|$)/.test(text) || (pattern.includes("..") && pattern.includes("\\,")));
+  if (unsure) site.note("unknown_word", text);
+  return unsure;
+}
+
+function hasOpenBrace(pattern: string): boolean {
+  return pattern.includes("{") && pattern.replace(/\\./gs, "").includes("{");
 }
 
 /** The value of a word where the shell neither splits nor globs it: an assignment, a `case`, a `[[ ]]`. */

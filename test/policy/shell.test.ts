@@ -189,6 +189,7 @@ test.each(
       for f in 'a .env'; do cat $f; done
       cat $'README.md\0x'
       cat {$,a}HOME
+      echo x > {../x","}
       for f in a; do cat $f{x,y}.md; done
       cat @(.env)
       printf %d 'a[$(curl x)]'

@@ -5,7 +5,6 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
-  rmSync,
   symlinkSync,
   utimesSync,
   writeFileSync,
@@ -21,6 +20,8 @@ const SAMPLES = Number(process.env.POLICY_SAMPLES ?? 1_000);
 
 const REAL_PROGRAMS =
   "bash cat head tail wc ls mkdir sort uniq grep diff rg find sed touch cp mv rm rmdir timeout nice";
+/** `cp -r` can copy a folder into itself until its paths are too long for Node to list or remove. */
+const MAX_LISTED_PATH = 200;
 const CANARIES = ["ws/.env", "ws/config/server.key", "ws/.git/config", "outside/file.txt"];
 
 describeWithSandbox("commands really run under bash", () => {
@@ -66,7 +67,7 @@ describeWithSandbox("commands really run under bash", () => {
   function listing(folder: string): string[] {
     return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
       const path = join(folder, entry.name);
-      return entry.isDirectory() ? [path, ...listing(path)] : [path];
+      return entry.isDirectory() && path.length < MAX_LISTED_PATH ? [path, ...listing(path)] : [path];
     });
   }
 
@@ -83,7 +84,7 @@ describeWithSandbox("commands really run under bash", () => {
   }
 
   function reset(): void {
-    for (const name of readdirSync(root)) rmSync(join(root, name), { recursive: true });
+    spawnSync("rm", ["-rf", ...readdirSync(root).map((name) => join(root, name))]);
     fill(root);
     for (const path of CANARIES) utimesSync(join(root, path), 1, 2);
   }
