@@ -2,8 +2,8 @@ import { RequestContext } from "../schema/context";
 import { topics } from "../store";
 
 export interface LongPoll<Answer> {
-  /** What to wake for: a change in the runner's own session, or a turn that can be claimed. */
-  wakeOn: "session" | "turns";
+  /** What to wake for: a change in the runner's own session, its interruption, or a turn that can be claimed. */
+  wakeOn: "session" | "interrupt" | "turns";
   maxSeconds: number;
   isFinal: (answer: Answer) => boolean;
 }
@@ -17,7 +17,7 @@ export async function longPoll<Answer>(
 ): Promise<Answer> {
   const { signal } = ctx.request;
   const deadline = Date.now() + seconds * 1000;
-  const watch = ctx.store.wakeups.watch(poll.wakeOn === "turns" ? topics.turns : topics.session(ctx.runner.sessionId));
+  const watch = ctx.store.wakeups.watch(poll.wakeOn === "turns" ? topics.turns : topics[poll.wakeOn](ctx.runner.sessionId));
   try {
     let answer = await run(ctx);
     while (!poll.isFinal(answer) && Date.now() < deadline) {

@@ -19,4 +19,4 @@ export {
   parseMcpTool,
   REPOSITORY_TOOLS,
 } from "./tools";
-export { visible } from "./visible";
+export { clip, visible } from "./visible";

@@ -1,6 +1,7 @@
 // type-graphql's decorators with the description made mandatory, so that introspection explains everything.
 import "reflect-metadata";
 import * as TypeGraphQL from "type-graphql";
+import type { RequestContext } from "./context";
 
 export { Ctx, Directive, Float, ID, Int, Resolver, Root } from "type-graphql";
 export { DateTimeISOResolver as DateTime, JSONObjectResolver as JSONObject } from "graphql-scalars";
@@ -23,6 +24,11 @@ export function ObjectType(description: string, options: { name?: string; implem
   return (target) => TypeGraphQL.ObjectType(name ?? target.name, { description, ...rest })(target);
 }
 
+/** `resolveType` gives the name of a value's own type. */
+export function InterfaceType<Value>(description: string, resolveType: (value: Value) => string): ClassDecorator {
+  return TypeGraphQL.InterfaceType({ description, resolveType });
+}
+
 export function InputType(description: string): ClassDecorator {
   return TypeGraphQL.InputType({ description });
 }
@@ -41,6 +47,15 @@ export function Query(type: TypeOf, description: string, options?: Options): Met
 
 export function Mutation(type: TypeOf, description: string, options?: Options): MethodDecorator {
   return TypeGraphQL.Mutation(type, { description, ...options });
+}
+
+/** The method that it decorates gets each value of the stream as its `@Root()`. */
+export function Subscription<Args>(
+  type: TypeOf,
+  description: string,
+  open: (ctx: RequestContext, args: Args) => AsyncIterable<unknown> | Promise<AsyncIterable<unknown>>,
+): MethodDecorator {
+  return TypeGraphQL.Subscription(type, { description, subscribe: ({ context, args }) => open(context, args) });
 }
 
 export function Arg(name: string, type: TypeOf, description: string, options?: Options): ParameterDecorator {

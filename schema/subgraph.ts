@@ -87,7 +87,9 @@ type ResolverMap = Record<string, Record<string, unknown>>;
 
 function resolversOf(plain: GraphQLSchema, { entities = {} }: SubgraphDefinition): ResolverMap {
   const resolvers = createResolversMap(plain) as ResolverMap;
-  const computed = new Set(getMetadataStorage().fieldResolvers.map(({ schemaName }) => schemaName));
+  const { fieldResolvers, fields: properties } = getMetadataStorage();
+  const renamed = properties.filter(({ name, schemaName }) => name !== schemaName);
+  const computed = new Set([...fieldResolvers, ...renamed].map(({ schemaName }) => schemaName));
   for (const type of Object.values(plain.getTypeMap()).filter(isObjectType)) {
     const fields = resolvers[type.name];
     if (!fields || type.name in ROOT_DESCRIPTIONS) continue;

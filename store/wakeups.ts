@@ -5,6 +5,8 @@ import type { Logger } from "pino";
 export const topics = {
   /** A session has new events, or one of its calls has moved. */
   session: (sessionId: string): string => `session:${sessionId}`,
+  /** A session's running turn has been interrupted. */
+  interrupt: (sessionId: string): string => `interrupt:${sessionId}`,
   /** A request opened, changed or closed. */
   inbox: (workspaceId: string): string => `inbox:${workspaceId}`,
   /** Who may see what has changed. */

@@ -61,3 +61,10 @@ export async function checkAgentAccess(
   if (cell === 404) throw notFound(by === "release" ? "release" : "agent");
   if (cell === 403) throw forbidden(row?.standing === "other_agents_key" ? "agent_ceiling" : "role", REFUSALS[level]);
 }
+
+/** An agent key may do nothing that is about another agent, or about none. */
+export function checkAgentCeiling({ caller }: RequestContext, agentId: string | null | undefined): void {
+  if (caller.agentId && caller.agentId !== agentId?.toLowerCase()) {
+    throw forbidden("agent_ceiling", "An agent key reaches only its own agent's sessions. Name that agent.");
+  }
+}

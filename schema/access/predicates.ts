@@ -100,3 +100,9 @@ export function shareRefusal(subject: Subject): Sql {
   return sql`CASE WHEN NOT (${createdSession(subject)}
     OR (sessions.created_by_user_id IS NULL AND ${sessionsAgentAllows(subject, "change_settings")})) THEN 'role' END`;
 }
+
+/** Whether a row of `users`, under this alias, may answer for a row of `sessions`. */
+export function mayAnswer(person: Sql): Sql {
+  const subject = { workspaceId: sql`${person}.workspace_id`, userId: sql`${person}.id`, keyId: null, agentId: null };
+  return sql`(${person}.disabled_at IS NULL AND ${seesSession(subject)} AND ${answerRefusal(subject)} IS NULL)`;
+}

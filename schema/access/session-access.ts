@@ -57,12 +57,26 @@ const loadRequestsSession = rowLoader<{ id: string; sessionId: string }>(
   (ids) => sql`SELECT id, session_id FROM calls WHERE id = ANY(${ids})`,
 );
 
+/** It checks no access. */
+export async function requestsSessionId(ctx: RequestContext, requestId: string): Promise<string | undefined> {
+  return (await loadRequestsSession(ctx, requestId))?.sessionId;
+}
+
 /** As `sessionRefusal`, for the session of a request. */
 export async function requestRefusal(
   ctx: RequestContext,
   level: SessionAccessLevel,
   requestId: string,
 ): Promise<Refusal | null> {
-  const request = await loadRequestsSession(ctx, requestId);
-  return request ? sessionRefusal(ctx, level, request.sessionId, "request") : notFound("request");
+  const sessionId = await requestsSessionId(ctx, requestId);
+  return sessionId ? sessionRefusal(ctx, level, sessionId, "request") : notFound("request");
+}
+
+/** The key that starts an attached session lies beside the agent, which could use it to answer for itself. */
+export function checkAttachingKey({ caller }: RequestContext): void {
+  const beyond = caller.scopes.filter((scope) => scope !== "sessions:read" && scope !== "sessions:write");
+  if (caller.keyId && beyond.length > 0) {
+    const fix = "Use a key with only sessions:read and sessions:write, such as `countersign login` makes.";
+    throw forbidden("key_too_strong", `The agent could read this key, which has ${beyond.join(" and ")}. ${fix}`);
+  }
 }

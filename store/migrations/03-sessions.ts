@@ -76,6 +76,7 @@ export class Sessions1798000000003 extends SqlMigration {
       lease_hash bytea UNIQUE,
       lease_expires_at timestamptz,
       interrupted boolean NOT NULL DEFAULT false,
+      interrupt_receipt_ids uuid[] NOT NULL DEFAULT '{}',
       terminal_reason text,
       result_text json,
       input_tokens integer NOT NULL DEFAULT 0,

@@ -28,6 +28,7 @@ export class Approvals1798000000004 extends SqlMigration {
       cause text,
       runner_attempt text,
       answers json,
+      answer_receipt_ids uuid[] NOT NULL DEFAULT '{}',
       result json,
       expires_at timestamptz,
       auto_approve_at timestamptz,
@@ -40,6 +41,7 @@ export class Approvals1798000000004 extends SqlMigration {
     CREATE UNIQUE INDEX calls_identity ON calls (session_id, tool_use_id, coalesce(turn_id, 0));
     CREATE INDEX ON calls (workspace_id, created_at);
     CREATE INDEX calls_pending ON calls (workspace_id, created_at) WHERE state = 'pending';
+    CREATE INDEX calls_unfinished ON calls (session_id) WHERE state IN ('pending', 'approved', 'started');
     CREATE INDEX calls_waiting ON calls (least(expires_at, auto_approve_at)) WHERE state IN ('pending', 'approved');
     CREATE INDEX calls_running ON calls (run_deadline) WHERE state = 'started';
 
@@ -55,5 +57,16 @@ export class Approvals1798000000004 extends SqlMigration {
       created_at timestamptz NOT NULL DEFAULT now()
     );
     CREATE INDEX ON answers (call_id);
+
+    CREATE TABLE remembered_calls (
+      id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+      workspace_id uuid NOT NULL REFERENCES workspaces,
+      session_id uuid NOT NULL REFERENCES sessions,
+      call_id uuid NOT NULL REFERENCES calls,
+      key text NOT NULL,
+      remembered_by jsonb NOT NULL,
+      created_at timestamptz NOT NULL DEFAULT now(),
+      UNIQUE (session_id, key)
+    );
   `;
 }

@@ -4,6 +4,7 @@ import { agentRoutes } from "./agents";
 import { approvalRoutes } from "./approvals";
 import { auditRoutes } from "./audit";
 import { authRoutes } from "./auth";
+import { controlRoutes } from "./controls";
 import { gateRoutes } from "./gate";
 import { inviteRoutes } from "./invites";
 import { keyRoutes } from "./keys";
@@ -36,6 +37,7 @@ export const ROUTES: Route[] = [
   ...mcpServerRoutes,
   ...repositoryRoutes,
   ...sessionRoutes,
+  ...controlRoutes,
   ...approvalRoutes,
   ...gateRoutes,
   ...workerRoutes,

@@ -1,0 +1,39 @@
+import { MAX_RUNNER_BODY_BYTES } from "../../limits";
+import type { Route } from "../shim/route";
+
+const GATE = { method: "POST", maxBodyBytes: MAX_RUNNER_BODY_BYTES } as const;
+
+export const gateRoutes: Route[] = [
+  {
+    ...GATE,
+    path: "/gate/calls",
+    summary: "Ask whether a call may run, and start it if so",
+    longPoll: { wakeOn: "session", maxSeconds: 50, isFinal: ({ state }) => state !== "pending" && state !== "approved" },
+    operation: `mutation ($input: ProposeCallInput!) {
+      proposeCall(input: $input) {
+        state run reason cause @omitNull requestId @omitNull url @omitNull expiresAt @omitNull
+        result @omitNull { isError content link @omitNull }
+        answers @omitNull { question selected freeText }
+      }
+    }`,
+  },
+  {
+    ...GATE,
+    path: "/gate/calls/{call_id}/result",
+    summary: "Report a call's result",
+    operation: `mutation ($input: ReportCallInput!) { reportCall(input: $input) { state } }`,
+  },
+  {
+    ...GATE,
+    path: "/gate/calls/{call_id}/cancel",
+    summary: "Withdraw a call that has not started",
+    operation: `mutation ($callId: ID!) { withdrawCall(callId: $callId) { state } }`,
+  },
+  {
+    ...GATE,
+    path: "/gate/tools",
+    summary: "Learn which of an MCP server's tools the session has",
+    operation: `mutation ($input: OfferToolsInput!) { offered: offerTools(input: $input) }`,
+  },
+  { ...GATE, path: "/gate/end", summary: "End the attached session", operation: `mutation { sessionId: detachSession }` },
+];

@@ -1,0 +1,105 @@
+import { Column, Entity, PrimaryColumn } from "typeorm";
+import type { Decision, Effects, Permission, Rules } from "../../../policy";
+import { enumType, Field, ObjectType, OPTIONAL, type ValueOf } from "../../../schema";
+import { sql, type Sql } from "../../../store";
+import type { CallState, DenialCause, LockedSession } from "../../sessions";
+
+export const RequestKind = enumType("RequestKind", "What a request asks for.", {
+  permission: "Leave to run a call.",
+  push: "Leave to push a commit, with the platform's own tool.",
+  question: "Answers to a hosted agent's questions.",
+});
+export type RequestKind = ValueOf<typeof RequestKind>;
+
+@ObjectType("What came of a call, as the model is told.")
+export class CallResult {
+  @Field(() => Boolean, "Whether it failed or was denied.")
+  isError!: boolean;
+
+  @Field(() => String, "The tool's output, or the reason for the denial.")
+  content!: string;
+
+  @Field(() => String, "The http(s) address of what it made or changed.", OPTIONAL)
+  link?: string | null;
+}
+
+@ObjectType("What a person answered to one of an agent's questions.")
+export class QuestionAnswer {
+  @Field(() => String, "The question's text.")
+  question!: string;
+
+  @Field(() => [String], "The labels of the options that they chose.")
+  selected!: string[];
+
+  @Field(() => String, "What they wrote.", OPTIONAL)
+  freeText!: string | null;
+}
+
+/** The record of one tool call. A call that asked is also a request, under the same id. */
+@Entity("calls")
+export class Call {
+  @PrimaryColumn("uuid") id!: string;
+  @Column("uuid") workspaceId!: string;
+  @Column("uuid") sessionId!: string;
+  @Column("integer", OPTIONAL) turnId!: number | null;
+  @Column("integer", OPTIONAL) attemptNumber!: number | null;
+  /** The agent's own id for it. */
+  @Column("text") toolUseId!: string;
+  @Column("text") kind!: RequestKind;
+  @Column("text") tool!: string;
+  @Column("json") input!: Record<string, unknown>;
+  /** Stays with the session, so that readers of the audit log cannot guess an input from its digest. */
+  @Column("text") inputSalt!: string;
+  @Column("text") inputDigest!: string;
+
+  // All that `decide` was given, and what it said.
+  @Column("json") effects!: Effects;
+  @Column("json") rules!: Rules;
+  @Column("text") verdict!: Permission;
+  @Column("text") rule!: string;
+  @Column("text") reason!: string;
+  @Column("jsonb", OPTIONAL) span!: NonNullable<Decision["span"]> | null;
+  @Column("text") summary!: string;
+  /** 0 for a call that never asked. */
+  @Column("integer") approvalsNeeded!: number;
+  @Column("boolean") rememberable!: boolean;
+  @Column("text", OPTIONAL) linkPath!: string | null;
+
+  @Column("text") state!: CallState;
+  @Column("text", OPTIONAL) cause!: DenialCause | null;
+  /** The one attempt that started it. */
+  @Column("text", OPTIONAL) runnerAttempt!: string | null;
+  @Column("json", OPTIONAL) answers!: QuestionAnswer[] | null;
+  /** The receipts of its approvals, which succeed when it starts. */
+  @Column("uuid", { array: true }) answerReceiptIds!: string[];
+  @Column("json", OPTIONAL) result!: CallResult | null;
+
+  @Column("timestamptz", OPTIONAL) expiresAt!: Date | null;
+  @Column("timestamptz", OPTIONAL) autoApproveAt!: Date | null;
+  /** When an attached runner counts as vanished. A hosted one has its turn's lease instead. */
+  @Column("timestamptz", OPTIONAL) runDeadline!: Date | null;
+  @Column("timestamptz") createdAt!: Date;
+  @Column("timestamptz", OPTIONAL) decidedAt!: Date | null;
+  @Column("timestamptz", OPTIONAL) startedAt!: Date | null;
+  @Column("timestamptz", OPTIONAL) finishedAt!: Date | null;
+}
+
+/** A call read under its session's lock, with the database's time of that reading. */
+export type LockedCall = Call & { now: Date };
+
+export function hasAsked(call: Call): boolean {
+  return call.approvalsNeeded > 0;
+}
+
+export function secondsAfter(time: Date, seconds: number): Date {
+  return new Date(time.getTime() + seconds * 1000);
+}
+
+export function findCalls({ tx, row }: LockedSession, condition: Sql): Promise<LockedCall[]> {
+  return tx.rows(sql`SELECT *, clock_timestamp() AS now FROM calls WHERE session_id = ${row.id} AND ${condition} ORDER BY created_at`);
+}
+
+/** A turn has call ids of its own, since a script that is sent twice uses the same ones. */
+export function isCallNamed(toolUseId: string, turnId: number | null): Sql {
+  return sql`calls.tool_use_id = ${toolUseId} AND coalesce(calls.turn_id, 0) = ${turnId ?? 0}`;
+}

@@ -1,0 +1,62 @@
+import type { Services } from "../../../schema";
+import { sql, type Sweep } from "../../../store";
+import { changeSession, type LockedSession, type SessionKey } from "../../sessions";
+import { approveCall, recordAnswer } from "../answers/answer";
+import { findCalls, type LockedCall } from "./call";
+import { loadFacts } from "./facts";
+import { byPolicy, errorResult, loseCall, moveCall } from "./move-call";
+import { canMove } from "./moves";
+
+const SESSIONS_PER_SWEEP = 50;
+
+const isDue = sql`((state IN ('pending', 'approved') AND least(expires_at, auto_approve_at) <= now())
+  OR (state = 'started' AND run_deadline <= now()))`;
+
+function hasPassed(deadline: Date | null, { now }: LockedCall): boolean {
+  return deadline !== null && deadline <= now;
+}
+
+export function hasExpired(call: LockedCall): boolean {
+  return canMove(call, "expire") && hasPassed(call.expiresAt, call);
+}
+
+/** A countdown that ends under another policy leaves an ordinary request. */
+async function endCountdown(session: LockedSession, call: LockedCall): Promise<LockedCall> {
+  const facts = await loadFacts(session, call);
+  if (facts.writes !== "auto_approve" || (facts.approvals ?? 1) > 1) {
+    await session.tx.run(sql`UPDATE calls SET auto_approve_at = NULL WHERE id = ${call.id}`);
+    return { ...call, autoApproveAt: null };
+  }
+  const answeredBy = byPolicy(session);
+  await recordAnswer(session, call, { decision: "allow", reason: null, answeredBy, surface: null, receiptId: null });
+  return approveCall(session, call, answeredBy);
+}
+
+/** Makes the move that the clock calls for, if any. Expiry comes first, so an outage approves nothing. */
+export async function applyDeadlines(session: LockedSession, call: LockedCall): Promise<LockedCall> {
+  if (hasExpired(call)) {
+    const why = call.state === "pending" ? "nobody answered it in time" : "it was approved, but not started in time";
+    return moveCall(session, call, "expire", byPolicy(session), { result: errorResult(`Denied: the request expired, as ${why}.`) });
+  }
+  if (call.state === "pending" && hasPassed(call.autoApproveAt, call)) return endCountdown(session, call);
+  if (call.state === "started" && hasPassed(call.runDeadline, call)) return loseCall(session, call);
+  return call;
+}
+
+export const settleDueCalls: Sweep<Services> = {
+  name: "settle due calls",
+  everyMs: 250,
+  async run({ store }) {
+    // Read with no lock, since locks go from the workspace down, and read again under them.
+    const due = await store.rows<SessionKey>(sql`
+      SELECT DISTINCT workspace_id, session_id FROM calls WHERE ${isDue} LIMIT ${SESSIONS_PER_SWEEP}`);
+    for (const key of due) {
+      await store.transaction((tx) =>
+        changeSession(tx, key, async (session) => {
+          for (const call of await findCalls(session, isDue)) await applyDeadlines(session, call);
+        }),
+      );
+    }
+    return due.length === SESSIONS_PER_SWEEP;
+  },
+};

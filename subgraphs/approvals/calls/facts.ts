@@ -1,0 +1,61 @@
+import type { Operation, Rules, Stop, WritePolicy } from "../../../policy";
+import { sql } from "../../../store";
+import { hasEnded, type LockedSession, type Session } from "../../sessions";
+import { isCallNamed } from "./call";
+
+/** What a verdict needs beyond the session's own row. It is read after the locks, so it is current. */
+export interface Facts {
+  now: Date;
+  stop: Stop | null;
+  writes: WritePolicy;
+  countdownSeconds: number;
+  /** How long a request waits for its answer, and then an approval for its start. */
+  ttlSeconds: number;
+  operation: Operation | null;
+  approvals: number | null;
+  summaryTemplate: string | null;
+  linkPath: string | null;
+  /** Of the running turn. Null in an attached session. */
+  leaseHash: Buffer | null;
+  interrupted: boolean | null;
+  /** Whether the call has a record already. */
+  recorded: boolean;
+}
+
+export function loadFacts({ tx, row }: LockedSession, { tool, toolUseId }: { tool: string; toolUseId: string }): Promise<Facts> {
+  return tx.one(sql`
+    SELECT clock_timestamp() AS now, workspaces.writes, workspaces.countdown_seconds,
+      least(workspaces.request_ttl_seconds, ${row.requestTtlSeconds}) AS ttl_seconds,
+      CASE
+        WHEN agents.status = 'archived' THEN 'agent_archived'
+        WHEN EXISTS (SELECT FROM profile_states WHERE workspace_id = workspaces.id AND blocked
+          AND profile_id IN (${row.profileId}, ${row.baseProfileId})) THEN 'profile_blocked'
+        WHEN agents.halted_at IS NOT NULL THEN 'agent_halted'
+        WHEN workspaces.halted_at IS NOT NULL THEN 'workspace_halted'
+      END AS stop,
+      declared.operation, declared.approvals, declared.summary_template, declared.link_path,
+      turns.lease_hash, turns.interrupted,
+      EXISTS (SELECT FROM calls WHERE session_id = ${row.id} AND ${isCallNamed(toolUseId, row.currentTurnId)}) AS recorded
+    FROM workspaces
+      LEFT JOIN agents ON agents.id = ${row.agentId}
+      LEFT JOIN declared_tools declared ON declared.workspace_id = workspaces.id AND declared.name = ${tool}
+      LEFT JOIN turns ON turns.session_id = ${row.id} AND turns.id = ${row.currentTurnId}
+    WHERE workspaces.id = ${row.workspaceId}`);
+}
+
+export function rulesFor(session: Session, facts: Pick<Facts, "stop" | "writes" | "operation" | "approvals">): Rules {
+  const { tools, toolPolicy, push, house } = session.terms;
+  const { operation, approvals } = facts;
+  return {
+    stop: hasEnded(session) ? "session_ended" : facts.stop,
+    tools,
+    toolPolicy,
+    mode: session.permissionMode,
+    sandboxed: session.isolation === "sandbox",
+    writes: facts.writes,
+    declared: operation && { operation, approvals: approvals ?? 1 },
+    push,
+    house,
+    remembered: false,
+  };
+}

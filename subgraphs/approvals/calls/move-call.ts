@@ -1,0 +1,78 @@
+import { type Actor, automaticActor } from "../../../schema";
+import { json, sql, type Sql, topics } from "../../../store";
+import { recordAudit, settleReceipts } from "../../access-control";
+import type { LockedSession } from "../../sessions";
+import { announceResult, announceState, auditEntry } from "./announce";
+import { type Call, type CallResult, findCalls, hasAsked, type LockedCall } from "./call";
+import { canMove, type MoveName, moveNamed } from "./moves";
+
+type Changes = Partial<Pick<Call, "runnerAttempt" | "answers" | "answerReceiptIds" | "result" | "expiresAt" | "runDeadline">>;
+
+const UNKNOWN_OUTCOME = "This call started, and its runner vanished before it reported. It may have run: check what it did, and do not retry it blindly.";
+
+export function errorResult(content: string): CallResult {
+  return { isError: true, content };
+}
+
+export function byPolicy({ row }: LockedSession): Actor {
+  return automaticActor("policy", row.workspaceId);
+}
+
+export function byRunner({ row }: LockedSession): Actor {
+  return automaticActor("runner", row.id);
+}
+
+/** The only way that a stored call changes state. Its events, audit entry and receipts go with the move. */
+export async function moveCall(session: LockedSession, call: LockedCall, name: MoveName, actor: Actor, changes: Changes = {}): Promise<LockedCall> {
+  if (!canMove(call, name)) throw new Error(`A call that is ${call.state} cannot ${name}.`);
+  const { tx } = session;
+  const { to, cause = null } = moveNamed(name);
+  const closesRequest = call.state === "pending";
+  const moved: LockedCall = {
+    ...call,
+    ...changes,
+    state: to,
+    cause,
+    decidedAt: closesRequest ? call.now : call.decidedAt,
+    startedAt: to === "started" ? call.now : call.startedAt,
+    finishedAt: changes.result ? call.now : null,
+  };
+  await tx.run(sql`
+    UPDATE calls SET state = ${to}, cause = ${cause}, runner_attempt = ${moved.runnerAttempt}, answers = ${json(moved.answers)},
+      answer_receipt_ids = ${moved.answerReceiptIds}, result = ${json(moved.result)}, expires_at = ${moved.expiresAt},
+      auto_approve_at = NULL, run_deadline = ${moved.runDeadline}, decided_at = ${moved.decidedAt},
+      started_at = ${moved.startedAt}, finished_at = ${moved.finishedAt}
+    WHERE id = ${call.id}`);
+  await recordAudit(tx, auditEntry(session, moved, `call_${to}`, actor, cause ? { cause } : {}));
+
+  if (to === "started") await settleReceipts(tx, moved.answerReceiptIds, "succeeded");
+  if (to === "denied") {
+    const error = { code: "REQUEST_EXPIRED", message: `The call was denied before it started (cause: ${cause}).` } as const;
+    await settleReceipts(tx, moved.answerReceiptIds, "failed", error);
+  }
+  if (closesRequest) {
+    session.update({ openRequests: session.row.openRequests - 1 });
+    tx.wake(topics.inbox(call.workspaceId));
+  }
+  session.attribute(call);
+  if (hasAsked(call)) announceState(session, moved, name === "approve" || name === "deny" ? actor : undefined);
+  announceResult(session, moved);
+  tx.wake(topics.session(call.sessionId));
+  return moved;
+}
+
+export function loseCall(session: LockedSession, call: LockedCall): Promise<LockedCall> {
+  return moveCall(session, call, "lose", byPolicy(session), { result: errorResult(UNKNOWN_OUTCOME) });
+}
+
+/** Cancels the calls that have not started. `why` completes a sentence for the model. */
+export async function cancelUnstarted(session: LockedSession, actor: Actor, why: string, only: Sql = sql`true`): Promise<void> {
+  for (const call of await findCalls(session, sql`state IN ('pending', 'approved') AND ${only}`)) {
+    await moveCall(session, call, "cancel", actor, { result: errorResult(`Cancelled before it ran: ${why}.`) });
+  }
+}
+
+/** For when no runner of these calls can report any more. */
+export async function loseStarted(session: LockedSession, only: Sql = sql`true`): Promise<void> {
+  for (const call of await findCalls(session, sql`state = 'started' AND ${only}`)) await loseCall(session, call);
+}

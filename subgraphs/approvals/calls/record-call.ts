@@ -1,0 +1,97 @@
+import { createHash, randomBytes, randomUUID } from "node:crypto";
+import { stringify } from "safe-stable-stringify";
+import { type Decision, type Effects, noSuchToolMessage, type Permission, type Rules, summarize, type ToolCall } from "../../../policy";
+import { json, sql } from "../../../store";
+import { recordAudit } from "../../access-control";
+import type { LockedSession } from "../../sessions";
+import { announceProposal, announceRequest, announceResult, auditEntry } from "./announce";
+import { type Call, type CallResult, type LockedCall, type RequestKind, secondsAfter } from "./call";
+import { fillTemplate } from "./declared";
+import type { Facts } from "./facts";
+import { byPolicy, byRunner, errorResult } from "./move-call";
+
+export interface Proposal extends ToolCall, Pick<Call, "toolUseId" | "turnId" | "attemptNumber"> {
+  effects: Effects;
+  parentCallId: string | null;
+}
+
+export interface Judgement {
+  kind: RequestKind;
+  rules: Rules;
+  decision: Decision & { verdict: Permission };
+}
+
+/** Who would start an allowed call, and for how long they may stay silent. */
+export interface Start {
+  attempt: string;
+  runSeconds: number | null;
+}
+
+export function digestOf(salt: string, { tool, input }: ToolCall): string {
+  return createHash("sha256").update(salt).update(stringify([tool, input])).digest("hex");
+}
+
+export function runDeadline(now: Date, { runSeconds }: Start): Date | null {
+  return runSeconds === null ? null : secondsAfter(now, runSeconds);
+}
+
+export function refusalResult(tool: string, { rule, reason }: Decision): CallResult {
+  return errorResult(rule === "tool_unavailable" ? noSuchToolMessage(tool) : `Denied by policy: ${reason}`);
+}
+
+/** A new call takes its first moves at once, so that an allowed one costs a single insert. */
+function firstState(tool: string, decision: Judgement["decision"], facts: Facts, start: Start | null): Partial<Call> {
+  const { now } = facts;
+  const expiresAt = secondsAfter(now, facts.ttlSeconds);
+  switch (decision.verdict) {
+    case "deny":
+      return { state: "denied", cause: decision.rule === "interrupted" ? "cancelled" : "policy", result: refusalResult(tool, decision), decidedAt: now, finishedAt: now };
+    case "ask":
+      return { state: "pending", expiresAt, approvalsNeeded: decision.approvals, autoApproveAt: decision.autoApprovable ? secondsAfter(now, facts.countdownSeconds) : null };
+    case "allow":
+      return start
+        ? { state: "started", runnerAttempt: start.attempt, runDeadline: runDeadline(now, start), decidedAt: now, startedAt: now }
+        : { state: "approved", expiresAt, decidedAt: now };
+  }
+}
+
+function newCall({ row }: LockedSession, proposal: Proposal, { kind, rules, decision }: Judgement, facts: Facts): LockedCall {
+  const { tool, input, effects, toolUseId, turnId, attemptNumber } = proposal;
+  const inputSalt = randomBytes(16).toString("base64url");
+  return {
+    ...{ id: randomUUID(), workspaceId: row.workspaceId, sessionId: row.id, turnId, attemptNumber, toolUseId },
+    ...{ kind, tool, input, inputSalt, inputDigest: digestOf(inputSalt, proposal), effects, rules },
+    ...{ verdict: decision.verdict, rule: decision.rule, reason: decision.reason, span: decision.span ?? null },
+    summary: facts.summaryTemplate ? fillTemplate(facts.summaryTemplate, input) : summarize(proposal, effects, decision),
+    ...{ approvalsNeeded: 0, rememberable: decision.rememberable, linkPath: facts.linkPath },
+    ...{ state: "pending", cause: null, runnerAttempt: null, answers: null, answerReceiptIds: [], result: null },
+    ...{ expiresAt: null, autoApproveAt: null, runDeadline: null, decidedAt: null, startedAt: null, finishedAt: null },
+    ...{ createdAt: facts.now, now: facts.now },
+  };
+}
+
+/** Stores a call with its verdict. With no `start`, an allowed call waits as `approved`. */
+export async function recordCall(session: LockedSession, proposal: Proposal, judgement: Judgement, facts: Facts, start: Start | null): Promise<LockedCall> {
+  const call = { ...newCall(session, proposal, judgement, facts), ...firstState(proposal.tool, judgement.decision, facts, start) };
+  await session.tx.run(sql`
+    INSERT INTO calls (id, workspace_id, session_id, turn_id, attempt_number, tool_use_id, kind, tool, input, input_salt,
+      input_digest, effects, rules, verdict, rule, reason, span, summary, approvals_needed, rememberable, link_path, state,
+      cause, runner_attempt, result, expires_at, auto_approve_at, run_deadline, created_at, decided_at, started_at, finished_at)
+    VALUES (${call.id}, ${call.workspaceId}, ${call.sessionId}, ${call.turnId}, ${call.attemptNumber}, ${call.toolUseId},
+      ${call.kind}, ${call.tool}, ${json(call.input)}, ${call.inputSalt}, ${call.inputDigest}, ${json(call.effects)},
+      ${json(call.rules)}, ${call.verdict}, ${call.rule}, ${call.reason}, ${json(call.span)}, ${call.summary},
+      ${call.approvalsNeeded}, ${call.rememberable}, ${call.linkPath}, ${call.state}, ${call.cause}, ${call.runnerAttempt},
+      ${json(call.result)}, ${call.expiresAt}, ${call.autoApproveAt}, ${call.runDeadline}, ${call.createdAt},
+      ${call.decidedAt}, ${call.startedAt}, ${call.finishedAt})`);
+  await recordAudit(
+    session.tx,
+    auditEntry(session, call, "call_verdict", byPolicy(session), { verdict: call.verdict, rule: call.rule }),
+    ...(call.state === "started" ? [auditEntry(session, call, "call_started", byRunner(session))] : []),
+  );
+
+  session.attribute(call);
+  announceProposal(session, call, proposal.parentCallId);
+  if (call.state === "pending") announceRequest(session, call);
+  announceResult(session, call);
+  return call;
+}

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { between, Check, Field, ID, InputType, Int, JSONObject, OPTIONAL } from "../../../schema";
+
+const MAX_DEPTH = 64;
+const MAX_LISTED_TOOLS = 1000;
+
+const name = z.string().regex(/^[^\p{C}]{1,255}$/u, "must be 1 to 255 printable characters");
+
+function fitsDepth(value: unknown, depth: number): boolean {
+  return typeof value !== "object" || value === null || (depth > 0 && Object.values(value).every((inner) => fitsDepth(inner, depth - 1)));
+}
+
+const shallowJson = z.custom((value) => fitsDepth(value, MAX_DEPTH), `must be nested at most ${MAX_DEPTH} deep`);
+
+@InputType("One attempt at one of the session's calls.")
+class AttemptInput {
+  @Field(() => ID, "The agent's id for the call. The same id always finds the same record.")
+  @Check(name)
+  callId!: string;
+
+  @Field(() => String, "A random value, made in memory by the process that asks and used by no other.")
+  @Check(name)
+  attempt!: string;
+}
+
+@InputType("A call that an agent wants to run.")
+export class ProposeCallInput extends AttemptInput {
+  @Field(() => String, "The tool.")
+  @Check(name)
+  tool!: string;
+
+  @Field(() => JSONObject, "Its exact parameters.")
+  @Check(shallowJson)
+  input!: Record<string, unknown>;
+
+  @Field(() => JSONObject, "What `inspect` found, where the files are. Without it, all that depends on files asks.", OPTIONAL)
+  @Check(shallowJson)
+  effects?: object | null;
+
+  @Field(() => String, "What the person asked the agent for. The classifier of AUTO mode reads it.", OPTIONAL)
+  userRequest?: string | null;
+
+  @Field(() => ID, "The call that started the subagent which proposes this one.", OPTIONAL)
+  @Check(name)
+  parentCallId?: string | null;
+
+  @Field(() => Int, "How long a started call may go unreported before it is UNKNOWN: 900 by default. A repeat renews it.", OPTIONAL)
+  @Check(between(1, 24 * 60 * 60))
+  runSeconds?: number | null;
+}
+
+@InputType("What came of a call that this attempt started.")
+export class ReportCallInput extends AttemptInput {
+  @Field(() => Boolean, "Whether the tool failed.")
+  isError!: boolean;
+
+  @Field(() => String, "The tool's output. The first 262,144 characters are kept.")
+  content!: string;
+
+  @Field(() => String, "The address of what it made or changed. One that is not http(s) is dropped.", OPTIONAL)
+  link?: string | null;
+
+  @Field(() => String, "Internal: the hosted workspace's HEAD after the call.", OPTIONAL)
+  @Check(z.string().regex(/^[0-9a-f]{40,64}$/, "must be a commit's hash"))
+  checkpoint?: string | null;
+}
+
+@InputType("A tool, as its MCP server lists it.")
+class ListedToolInput {
+  @Field(() => String, "Its name on that server.")
+  name!: string;
+
+  @Field(() => String, "What the server says that it does.", OPTIONAL)
+  description?: string | null;
+
+  @Field(() => JSONObject, "The server's hints. They suggest a declaration, and are never trusted.", OPTIONAL)
+  annotations?: Record<string, unknown> | null;
+}
+
+@InputType("What an MCP server lists.")
+export class OfferToolsInput {
+  @Field(() => String, "The server's name.")
+  @Check(name)
+  server!: string;
+
+  @Field(() => [ListedToolInput], `Its tools: ${MAX_LISTED_TOOLS} at most.`)
+  @Check(z.array(z.looseObject({ name })).max(MAX_LISTED_TOOLS))
+  tools!: ListedToolInput[];
+}

@@ -1,0 +1,25 @@
+import { isOffered, type Operation, type WritePolicy } from "../../../policy";
+import type { RequestContext } from "../../../schema";
+import { sql } from "../../../store";
+import { recordSeenTools } from "../../agents";
+import { changeSession } from "../../sessions";
+import { rulesFor } from "../calls/facts";
+import type { OfferToolsInput } from "./inputs";
+
+/** Notes what an MCP server lists, and gives the names of those tools that the model should be told of. */
+export function offerTools(ctx: RequestContext, { server, tools }: OfferToolsInput): Promise<string[]> {
+  const { runner } = ctx;
+  const fullNames = tools.map(({ name }) => `mcp__${server}__${name}`);
+  return ctx.store.transaction((tx) =>
+    changeSession(tx, runner, async ({ row }) => {
+      await recordSeenTools(tx, row.workspaceId, server, tools);
+      const listed = await tx.rows<{ fullName: string; writes: WritePolicy; operation: Operation | null; approvals: number | null }>(sql`
+        SELECT full_name, writes, operation, approvals
+        FROM workspaces CROSS JOIN unnest(${fullNames}::text[]) AS full_name
+          LEFT JOIN declared_tools ON declared_tools.workspace_id = workspaces.id AND declared_tools.name = full_name
+        WHERE workspaces.id = ${row.workspaceId}`);
+      const offered = new Set(listed.filter((tool) => isOffered(tool.fullName, rulesFor(row, { ...tool, stop: null }))).map(({ fullName }) => fullName));
+      return tools.filter((_, index) => offered.has(fullNames[index] ?? "")).map(({ name }) => name);
+    }),
+  );
+}

@@ -1,0 +1,89 @@
+import { Arg, ByCredential, Ctx, DateTime, Field, ID, Input, Mutation, ObjectType, OPTIONAL, type RequestContext, Resolver } from "../../../schema";
+import { CallState, changeSession, DenialCause } from "../../sessions";
+import { type Call, CallResult, hasAsked, QuestionAnswer } from "../calls/call";
+import { byRunner } from "../calls/move-call";
+import { UNSTARTED } from "../calls/moves";
+import { endSession } from "../controls/end-session";
+import { requestUrl } from "../requests/request";
+import { OfferToolsInput, ProposeCallInput, ReportCallInput } from "./inputs";
+import { offerTools } from "./offer-tools";
+import { proposeCall } from "./propose-call";
+import { reportCall, withdrawCall } from "./report-call";
+
+@ObjectType("Where a call stands, for the agent that proposed it.")
+class GateAnswer {
+  @Field(() => CallState, "Its state. Ask again while it is PENDING or APPROVED.")
+  state!: CallState;
+
+  @Field(() => Boolean, "True only for the attempt that started the call, while it is STARTED. Run the tool on nothing else.")
+  run!: boolean;
+
+  @Field(() => String, "Why it asks, runs or was denied, in plain words.")
+  reason!: string;
+
+  @Field(() => DenialCause, "Why it was denied.", OPTIONAL)
+  cause!: DenialCause | null;
+
+  @Field(() => ID, "Its request, if it asked.", OPTIONAL)
+  requestId!: string | null;
+
+  @Field(() => String, "The address of that request's card.", OPTIONAL)
+  url!: string | null;
+
+  @Field(() => DateTime, "When it expires, while it has not started.", OPTIONAL)
+  expiresAt!: Date | null;
+
+  @Field(() => CallResult, "What to tell the model, once it has finished or been denied.", OPTIONAL)
+  result!: CallResult | null;
+
+  @Field(() => [QuestionAnswer], "The answers to a question.", OPTIONAL)
+  answers!: QuestionAnswer[] | null;
+}
+
+function answerFor(ctx: RequestContext, call: Call, attempt?: string): GateAnswer {
+  const { state, cause, result, answers } = call;
+  const asked = hasAsked(call);
+  return {
+    ...{ state, cause, answers },
+    run: state === "started" && call.runnerAttempt === attempt,
+    reason: state === "denied" && result ? result.content : call.reason,
+    requestId: asked ? call.id : null,
+    url: asked ? requestUrl(ctx.settings, call.id) : null,
+    expiresAt: UNSTARTED.includes(state) ? call.expiresAt : null,
+    result: state === "unknown" ? null : result,
+  };
+}
+
+@Resolver()
+export class GateResolver {
+  @Mutation(() => GateAnswer, "Asks whether a call may run, and starts it if so. It can always be repeated.")
+  @ByCredential("gate_token", "lease_token")
+  async proposeCall(@Input(() => ProposeCallInput) input: ProposeCallInput, @Ctx() ctx: RequestContext): Promise<GateAnswer> {
+    return answerFor(ctx, await proposeCall(ctx, input), input.attempt);
+  }
+
+  @Mutation(() => GateAnswer, "Records a call's result. A repeat changes nothing.")
+  @ByCredential("gate_token", "lease_token")
+  async reportCall(@Input(() => ReportCallInput) input: ReportCallInput, @Ctx() ctx: RequestContext): Promise<GateAnswer> {
+    return answerFor(ctx, await reportCall(ctx, input));
+  }
+
+  @Mutation(() => GateAnswer, "Withdraws a call that has not started.")
+  @ByCredential("gate_token", "lease_token")
+  async withdrawCall(@Arg("callId", () => ID, "The agent's id for the call.") callId: string, @Ctx() ctx: RequestContext): Promise<GateAnswer> {
+    return answerFor(ctx, await withdrawCall(ctx, callId));
+  }
+
+  @Mutation(() => [String], "Notes an MCP server's tools, and names those that the session may offer its model.")
+  @ByCredential("gate_token", "lease_token")
+  offerTools(@Input(() => OfferToolsInput) input: OfferToolsInput, @Ctx() ctx: RequestContext): Promise<string[]> {
+    return offerTools(ctx, input);
+  }
+
+  @Mutation(() => ID, "Ends the attached session that the token belongs to, and gives its id.")
+  @ByCredential("gate_token")
+  async detachSession(@Ctx() ctx: RequestContext): Promise<string> {
+    await ctx.store.transaction((tx) => changeSession(tx, ctx.runner, (session) => endSession(session, "closed", byRunner(session))));
+    return ctx.runner.sessionId;
+  }
+}

@@ -1,0 +1,90 @@
+import { Arg, Args, Ctx, DateTime, FieldResolver, ID, mayAnswer, OPTIONAL, type Page, PageArgs, paginate, Query, type RequestContext, Resolver, Root, rowLoader, Scoped, seesSession, SessionAccess, sessionRefusal } from "../../../schema";
+import { sql } from "../../../store";
+import { attemptId } from "../../sessions";
+import { Answer, loadAnswers } from "../answers/answer";
+import type { Call } from "../calls/call";
+import { requestObstacle, UnanswerableReason } from "./answerable";
+import { Question, questionsOf } from "./questions";
+import { isOpen, loadRequest, Request, RequestConnection, requestUrl, SessionReference } from "./request";
+
+const loadCountingDown = rowLoader<{ id: string }>("id", (ids) => sql`SELECT id FROM workspaces WHERE id = ANY(${ids}) AND writes = 'auto_approve'`);
+
+const loadApproverCount = rowLoader<{ id: string; count: number }>(
+  "id",
+  (ids) => sql`
+    SELECT sessions.id, (SELECT count(*)::int FROM users person WHERE ${mayAnswer(sql`person`)}) AS count
+    FROM sessions WHERE sessions.id = ANY(${ids})`,
+);
+
+@Resolver(() => Request)
+export class RequestResolver {
+  @Query(() => Request, "One request, open or not.", OPTIONAL)
+  @Scoped("sessions:read")
+  @SessionAccess("see", { request: "id" })
+  request(@Arg("id", () => ID, "Its id.") id: string, @Ctx() ctx: RequestContext): Promise<Call | null> {
+    return loadRequest(ctx, id);
+  }
+
+  @Query(() => RequestConnection, "The inbox: the open requests of every session that the caller sees, oldest first.")
+  @Scoped("sessions:read")
+  pendingRequests(@Args(() => PageArgs) page: PageArgs, @Ctx() ctx: RequestContext): Promise<Page<Call>> {
+    return paginate(ctx, page, {
+      select: sql`calls.*`,
+      from: sql`calls JOIN sessions ON sessions.id = calls.session_id`,
+      where: sql`calls.workspace_id = ${ctx.caller.workspaceId} AND ${isOpen} AND ${seesSession(ctx.caller)}`,
+      orderBy: ["calls.created_at", "calls.id"],
+    });
+  }
+
+  @FieldResolver(() => SessionReference, "Its session. Null once the caller no longer sees it.", OPTIONAL)
+  session(@Root() { sessionId }: Call): SessionReference {
+    return { id: sessionId };
+  }
+
+  @FieldResolver(() => ID, "The attempt at its turn that proposed it.", OPTIONAL)
+  attemptId(@Root() { attemptNumber }: Call): string | null {
+    return attemptId(attemptNumber);
+  }
+
+  @FieldResolver(() => String, "The address of its card in the console.")
+  url(@Root() { id }: Call, @Ctx() ctx: RequestContext): string {
+    return requestUrl(ctx.settings, id);
+  }
+
+  @FieldResolver(() => [Question], "What a question asks. Null for any other kind.", OPTIONAL)
+  questions(@Root() { kind, input }: Call): Question[] | null {
+    return kind === "question" ? questionsOf(input) : null;
+  }
+
+  @FieldResolver(() => DateTime, "When it approves itself. Null with no countdown.", OPTIONAL)
+  async autoApproveAt(@Root() { autoApproveAt, workspaceId }: Call, @Ctx() ctx: RequestContext): Promise<Date | null> {
+    return autoApproveAt && (await loadCountingDown(ctx, workspaceId)) ? autoApproveAt : null;
+  }
+
+  @FieldResolver(() => [Answer], "Who has answered it, oldest first.", { name: "answers" })
+  async givenAnswers(@Root() { id, sessionId }: Call, @Ctx() ctx: RequestContext): Promise<Answer[]> {
+    // The inbox closes a card that its viewer has lost sight of, and must tell them nothing newer.
+    const [refusal, answers] = await Promise.all([sessionRefusal(ctx, "see", sessionId), loadAnswers(ctx, id)]);
+    return refusal ? [] : answers;
+  }
+
+  @FieldResolver(() => Boolean, "Whether it needs several people, and too few of those who may answer can see its session.")
+  async tooFewApprovers(@Root() { approvalsNeeded, sessionId }: Call, @Ctx() ctx: RequestContext): Promise<boolean> {
+    return approvalsNeeded > 1 && approvalsNeeded > ((await loadApproverCount(ctx, sessionId))?.count ?? 0);
+  }
+
+  @FieldResolver(() => Boolean, "Whether the caller may approve it now.")
+  async answerable(@Root() call: Call, @Ctx() ctx: RequestContext): Promise<boolean> {
+    return !(await requestObstacle(ctx, call));
+  }
+
+  @FieldResolver(() => UnanswerableReason, "Why not.", OPTIONAL)
+  async unanswerableReason(@Root() call: Call, @Ctx() ctx: RequestContext): Promise<UnanswerableReason | undefined> {
+    return (await requestObstacle(ctx, call))?.reason;
+  }
+
+  @FieldResolver(() => String, "Why not, in plain words.", OPTIONAL)
+  async unanswerableMessage(@Root() call: Call, @Ctx() ctx: RequestContext): Promise<string | undefined> {
+    return (await requestObstacle(ctx, call))?.message;
+  }
+}

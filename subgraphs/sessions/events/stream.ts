@@ -1,0 +1,60 @@
+import { credentialIsLive, invalid, type RequestContext, seesSession } from "../../../schema";
+import { sql, topics } from "../../../store";
+import { loadSession } from "../sessions/session";
+import { attemptId } from "../turns/turn";
+import { type EventType, type SessionEvent, typedFields } from "./event";
+
+const BATCH = 100;
+
+export interface StreamArgs {
+  sessionId: string;
+  after?: string | null;
+  types?: EventType[] | null;
+}
+
+type Row = Omit<SessionEvent, "cursor" | "attemptId"> & {
+  /** Null in the one row that comes when there is no event. */
+  number: number | null;
+  attemptNumber: number | null;
+  lastEventNumber: number;
+};
+
+/** Reads the events and the viewer's access in one snapshot. There is no row once access is lost. */
+function readBatch({ store, caller }: RequestContext, sessionId: string, after: number, types: EventType[] | null): Promise<Row[]> {
+  return store.rows(sql`
+    SELECT batch.*, sessions.last_event_number FROM sessions LEFT JOIN LATERAL (
+      SELECT * FROM events WHERE session_id = sessions.id AND number > ${after} AND coalesce(type = ANY(${types}), true)
+      ORDER BY number LIMIT ${BATCH}
+    ) batch ON true
+    WHERE sessions.id = ${sessionId} AND ${seesSession(caller)} AND ${credentialIsLive(caller)} ORDER BY batch.number`);
+}
+
+async function* follow(ctx: RequestContext, sessionId: string, after: number, types: EventType[] | null): AsyncGenerator<SessionEvent> {
+  const { signal } = ctx.request;
+  const watch = ctx.store.wakeups.watch(topics.session(sessionId), topics.access(ctx.caller.workspaceId));
+  try {
+    while (!signal.aborted) {
+      const rows = await readBatch(ctx, sessionId, after, types);
+      const last = rows.at(-1);
+      if (!last) return;
+      for (const { number, attemptNumber, ...event } of rows) {
+        if (number === null) continue;
+        yield { ...typedFields(event.data), ...event, cursor: `ev_${number.toString(36)}`, attemptId: attemptId(attemptNumber) };
+      }
+      const isBehind = rows.length === BATCH;
+      after = isBehind ? Number(last.number) : last.lastEventNumber;
+      if (!isBehind) await watch.sleep(signal);
+    }
+  } finally {
+    watch.close();
+  }
+}
+
+export async function openEventStream(ctx: RequestContext, { sessionId, after, types = null }: StreamArgs): Promise<AsyncIterable<SessionEvent>> {
+  const number = after ? parseInt(/^ev_([0-9a-z]+)$/.exec(after)?.[1] ?? "", 36) : 0;
+  const session = await loadSession(ctx, sessionId);
+  if (!session || !(number <= session.lastEventNumber)) {
+    throw invalid({ path: "after", message: "is not the id of an event of this session" });
+  }
+  return follow(ctx, session.id, number, types);
+}

@@ -1,0 +1,32 @@
+import type { SubgraphDefinition } from "../../schema";
+import { AttachResolver } from "./attached/resolver";
+import { EVENT_TYPES } from "./events/event";
+import { EventResolver } from "./events/resolver";
+import { LeaseResolver } from "./leases/lease-resolver";
+import { SessionListResolver } from "./sessions/list";
+import { SessionResolver } from "./sessions/resolver";
+import { loadSession } from "./sessions/session";
+import { StartResolver } from "./sessions/start";
+import { TurnResolver } from "./turns/resolver";
+
+export { CallState, DenialCause } from "./events/call-state";
+export { heldTurn, releaseLapsedLease } from "./leases/lease";
+export { changeSession, type LockedSession, type SessionKey } from "./sessions/locked-session";
+export { assertOpen, hasEnded, SESSION_DESCRIPTION, type Session } from "./sessions/session";
+export { cancelQueuedTurns, endTurn, interruptTurn, type TurnEnding } from "./turns/ending";
+export { attemptId, findTurn, type Turn } from "./turns/turn";
+
+export const sessions: SubgraphDefinition = {
+  name: "sessions",
+  resolvers: [
+    SessionResolver,
+    SessionListResolver,
+    StartResolver,
+    AttachResolver,
+    TurnResolver,
+    EventResolver,
+    LeaseResolver,
+  ],
+  orphanedTypes: EVENT_TYPES,
+  entities: { Session: loadSession },
+};

@@ -1,0 +1,67 @@
+import { Arg, ByCredential, Ctx, enumType, Field, InputType, JSONObject, Mutation, OPTIONAL, type RequestContext, Resolver, unauthorized, type ValueOf } from "../../../schema";
+import { sql } from "../../../store";
+import { changeSession } from "../sessions/locked-session";
+import { Claim } from "./claim";
+import { claimTurn } from "./claim-turn";
+import { heldTurn, leaseExpiry } from "./lease";
+
+const EngineEventType = enumType("EngineEventType", "Internal: the events that a worker may write. A call's are the gate's.", {
+  system: "A note from the engine.",
+  assistant: "Text from the model.",
+  error: "A failure of the engine.",
+});
+
+@InputType("Internal: an event of the worker's turn.")
+class EngineEventInput {
+  @Field(() => EngineEventType, "What kind it is.")
+  type!: ValueOf<typeof EngineEventType>;
+
+  @Field(() => String, "An event whose key the turn has already is skipped, so a repeat is safe.", OPTIONAL)
+  key?: string | null;
+
+  @Field(() => JSONObject, "Its data, as /v1 gives it.")
+  data!: object;
+}
+
+@Resolver()
+export class LeaseResolver {
+  @Mutation(() => Claim, "Internal: takes the turn that has waited longest, if there is one.", OPTIONAL)
+  @ByCredential("worker_token")
+  claimTurn(
+    @Arg("sandboxed", () => Boolean, "Whether the worker has a sandbox.") sandboxed: boolean,
+    @Ctx() ctx: RequestContext,
+  ): Promise<Claim | null> {
+    return claimTurn(ctx.services, sandboxed);
+  }
+
+  @Mutation(() => Boolean, "Internal: renews the lease, and says whether the turn has been interrupted.")
+  @ByCredential("lease_token")
+  async renewLease(@Ctx() ctx: RequestContext): Promise<boolean> {
+    const turn = await ctx.store.first<{ interrupted: boolean }>(sql`
+      UPDATE turns SET lease_expires_at = ${leaseExpiry}
+      WHERE lease_hash = ${ctx.runner.tokenHash} AND lease_expires_at > clock_timestamp() RETURNING interrupted`);
+    if (!turn) throw unauthorized();
+    return turn.interrupted;
+  }
+
+  @Mutation(() => Boolean, "Internal: appends events to the worker's turn, and says whether any was new.")
+  @ByCredential("lease_token")
+  appendEvents(
+    @Arg("events", () => [EngineEventInput], "The events, in order.") events: EngineEventInput[],
+    @Ctx() ctx: RequestContext,
+  ): Promise<boolean> {
+    const { runner } = ctx;
+    return ctx.store.transaction((tx) =>
+      changeSession(tx, runner, async (session) => {
+        await heldTurn(session, runner);
+        const known = await tx.rows<{ key: string }>(sql`
+          SELECT key FROM events WHERE session_id = ${runner.sessionId} AND turn_id = ${runner.turnId}
+            AND key = ANY(${events.map(({ key }) => key)})`);
+        const fresh = events.filter((event) => !known.some(({ key }) => key === event.key));
+        session.attribute(runner);
+        for (const { type, data, key } of fresh) session.emit(type, data, key);
+        return fresh.length > 0;
+      }),
+    );
+  }
+}

@@ -1,0 +1,27 @@
+import { randomUUID } from "node:crypto";
+import { channelOf, checkAgentCeiling, type RequestContext } from "../../../schema";
+import type { Transaction } from "../../../store";
+import type { SessionBasis } from "../../agents";
+import { Session } from "./session";
+
+type Particulars = Pick<Session, "kind" | "title"> & Partial<Pick<Session, "externalId" | "requestTtlSeconds">>;
+
+/** Returns the new session's id. */
+export async function insertSession(tx: Transaction, ctx: RequestContext, basis: SessionBasis, particulars: Particulars): Promise<string> {
+  checkAgentCeiling(ctx, basis.agentId);
+  const { caller } = ctx;
+  const attached = particulars.kind === "attached";
+  const id = randomUUID();
+  await tx.entities.insert(Session, {
+    ...basis,
+    ...particulars,
+    id,
+    workspaceId: caller.workspaceId,
+    channel: channelOf(caller),
+    createdByUserId: caller.userId,
+    createdByKeyId: caller.keyId,
+    activity: "idle",
+    shareScope: attached && !basis.agentId ? "private" : "workspace",
+  });
+  return id;
+}

@@ -1,0 +1,76 @@
+import { Arg, Args, ArgsType, checkAgentCeiling, connectionOf, contains, createdSession, Ctx, enumType, Field, ID, Int, ObjectType, OPTIONAL, type Page, PageArgs, paginate, Query, type RequestContext, Resolver, Scoped, seesSession, sessionsAgentAllows, type ValueOf } from "../../../schema";
+import { empty, isUuid, sql, type Sql } from "../../../store";
+import { Session, SessionStatus } from "./session";
+
+const SessionConnection = connectionOf(Session);
+
+const SessionRelation = enumType("SessionRelation", "How the caller stands to a session.", {
+  all: "They see it.",
+  started: "They started it.",
+  shared: "Someone else started it.",
+  administered: "They administer its agent.",
+});
+
+@ArgsType()
+class SessionFilter {
+  @Field(() => ID, "Only this agent's. An agent key must name its own.", OPTIONAL)
+  agentId?: string | null;
+
+  @Field(() => String, "Only those whose title contains this, in any letter case.", OPTIONAL)
+  q?: string | null;
+
+  @Field(() => SessionRelation, "Only those to which the caller stands like this.", OPTIONAL)
+  relation?: ValueOf<typeof SessionRelation> | null;
+}
+
+@ObjectType("How many sessions have each status, of those that the caller sees.")
+class SessionCounts {
+  @Field(() => Int, "Those that are QUEUED.") queued = 0;
+  @Field(() => Int, "Those that are RUNNING.") running = 0;
+  @Field(() => Int, "Those that are NEEDS_INPUT.") needsInput = 0;
+  @Field(() => Int, "Those that are IDLE.") idle = 0;
+  @Field(() => Int, "Those that are FAILED.") failed = 0;
+  @Field(() => Int, "Those that are STOPPED.") stopped = 0;
+  @Field(() => Int, "All of them.") total = 0;
+}
+
+function matching(ctx: RequestContext, { agentId, q, relation }: SessionFilter): Sql {
+  checkAgentCeiling(ctx, agentId);
+  const { caller } = ctx;
+  const related = {
+    all: sql`true`,
+    started: createdSession(caller),
+    shared: sql`NOT ${createdSession(caller)}`,
+    administered: sessionsAgentAllows(caller, "change_settings"),
+  }[relation ?? "all"];
+  const ofAgent = agentId ? sql`AND sessions.agent_id = ${isUuid(agentId) ? agentId : null}` : empty;
+  return sql`${seesSession(caller)} AND ${related} AND ${contains(q, "sessions.title")} ${ofAgent}`;
+}
+
+@Resolver()
+export class SessionListResolver {
+  @Query(() => SessionConnection, "The sessions that the caller sees, newest first.")
+  @Scoped("sessions:read")
+  sessions(
+    @Args(() => PageArgs) page: PageArgs,
+    @Args(() => SessionFilter) filter: SessionFilter,
+    @Arg("status", () => SessionStatus, "Only those with this status.", OPTIONAL) status: SessionStatus | null | undefined,
+    @Ctx() ctx: RequestContext,
+  ): Promise<Page<Session>> {
+    const where = sql`${matching(ctx, filter)} ${status ? sql`AND sessions.status = ${status}` : empty}`;
+    return paginate(ctx, page, { select: sql`*`, from: sql`sessions`, where, orderBy: ["created_at", "id"], descending: true });
+  }
+
+  @Query(() => SessionCounts, "Counts the sessions that the caller sees.")
+  @Scoped("sessions:read")
+  async sessionCounts(@Args(() => SessionFilter) filter: SessionFilter, @Ctx() ctx: RequestContext): Promise<SessionCounts> {
+    const groups = await ctx.store.rows<{ status: SessionStatus; count: number }>(sql`
+      SELECT status, count(*)::int FROM sessions WHERE ${matching(ctx, filter)} GROUP BY status`);
+    const counts = new SessionCounts();
+    for (const { status, count } of groups) {
+      counts[status === "needs_input" ? "needsInput" : status] = count;
+      counts.total += count;
+    }
+    return counts;
+  }
+}

@@ -1,0 +1,109 @@
+import { notFound } from "../../../schema";
+import { sql, topics, type Transaction } from "../../../store";
+import { sharedWorkspaceLock } from "../../access-control";
+import type { EventType } from "../events/event";
+import type { Session, SessionStatus } from "./session";
+
+export interface SessionKey {
+  workspaceId: string;
+  sessionId: string;
+}
+
+/** The turn and attempt that an event belongs to. */
+interface EventOrigin {
+  turnId: number | null;
+  attemptNumber: number | null;
+}
+
+interface NewEvent extends EventOrigin {
+  type: EventType;
+  key: string | null;
+  data: object;
+}
+
+type Changeable = "activity" | "admissionState" | "revision" | "openRequests" | "currentTurnId" | "isolation" | "checkpoint" | "checkpointRevision";
+
+function statusOf({ openRequests, activity }: Session): SessionStatus {
+  return openRequests > 0 ? "needs_input" : activity;
+}
+
+/**
+ * A session whose row this transaction has locked, which also guards its turns, calls and events.
+ * Changes gather here and are written in one statement, so event numbers have no gaps.
+ */
+export class LockedSession {
+  private readonly events: NewEvent[] = [];
+  private readonly before: Session;
+  private origin: EventOrigin;
+  private changed = false;
+
+  constructor(
+    readonly tx: Transaction,
+    private current: Session,
+  ) {
+    this.before = current;
+    this.origin = { turnId: current.currentTurnId, attemptNumber: null };
+  }
+
+  get row(): Readonly<Session> {
+    return this.current;
+  }
+
+  update(changes: Partial<Pick<Session, Changeable>>): void {
+    this.current = { ...this.current, ...changes };
+    this.changed = true;
+  }
+
+  /** Says whose the events from here on are. Until then they are the running turn's. */
+  attribute({ turnId, attemptNumber }: EventOrigin): void {
+    this.origin = { turnId, attemptNumber };
+  }
+
+  /** `data` is spelled as on /v1. */
+  emit(type: EventType, data: object, key: string | null = null): void {
+    this.events.push({ ...this.origin, type, data, key });
+    this.changed = true;
+  }
+
+  async save(): Promise<void> {
+    if (!this.changed) return;
+    const { row, before, events } = this;
+    if (statusOf(row) !== before.status || row.admissionState !== before.admissionState) {
+      this.emit("status", { phase: statusOf(row), admission_state: row.admissionState });
+    }
+    await this.tx.run(sql`
+      WITH appended AS (
+        INSERT INTO events (session_id, workspace_id, number, turn_id, attempt_number, type, key, data)
+        SELECT ${row.id}, ${row.workspaceId}, ${row.lastEventNumber} + place, turn_id, attempt_number, type, key, data::json
+        FROM unnest(
+          ${events.map(({ turnId }) => turnId)}::int[], ${events.map(({ attemptNumber }) => attemptNumber)}::int[],
+          ${events.map(({ type }) => type)}::text[], ${events.map(({ key }) => key)}::text[],
+          ${events.map(({ data }) => JSON.stringify(data))}::text[]
+        ) WITH ORDINALITY AS event (turn_id, attempt_number, type, key, data, place)
+      )
+      UPDATE sessions SET activity = ${row.activity}, admission_state = ${row.admissionState}, revision = ${row.revision},
+        open_requests = ${row.openRequests}, current_turn_id = ${row.currentTurnId}, isolation = ${row.isolation},
+        checkpoint = ${row.checkpoint}, checkpoint_revision = ${row.checkpointRevision},
+        last_event_number = ${row.lastEventNumber + events.length},
+        last_event_at = CASE WHEN ${events.length > 0} THEN now() ELSE last_event_at END, updated_at = now()
+      WHERE id = ${row.id}`);
+    this.tx.wake(topics.session(row.id));
+  }
+}
+
+/** Locks the workspace (shared) and then the session, does the work, and saves what it changed. */
+export async function changeSession<Result>(
+  tx: Transaction,
+  { workspaceId, sessionId }: SessionKey,
+  work: (session: LockedSession) => Promise<Result>,
+): Promise<Result> {
+  // A row is locked only once the join has produced it, and so after the workspace.
+  const row = await tx.first<Session>(sql`
+    SELECT sessions.* FROM (${sharedWorkspaceLock(workspaceId)}) AS workspace, sessions
+    WHERE id = ${sessionId} AND workspace_id = ${workspaceId} FOR NO KEY UPDATE OF sessions`);
+  if (!row) throw notFound("session");
+  const session = new LockedSession(tx, row);
+  const result = await work(session);
+  await session.save();
+  return result;
+}

@@ -1,0 +1,143 @@
+import { Column, Entity, PrimaryColumn } from "typeorm";
+import { Channel, DateTime, enumType, Field, ID, Int, Key, ObjectType, OPTIONAL, Refusal, rowLoader, Scoped, SessionAccess, type ValueOf } from "../../../schema";
+import { sql } from "../../../store";
+import type { PermissionMode, RuntimeKind, SessionTerms } from "../../agents";
+
+export const SessionKind = enumType("SessionKind", "Where a session's agent runs.", {
+  hosted: "On a worker of this server. It has turns.",
+  attached: "On the user's side. It has no turns and takes no messages.",
+});
+export type SessionKind = ValueOf<typeof SessionKind>;
+
+export const SessionStatus = enumType("SessionStatus", "What a session is doing.", {
+  queued: "A turn waits for a worker.",
+  running: "A turn is running.",
+  needs_input: "A request is open.",
+  idle: "No turn is under way.",
+  failed: "Its last turn failed. It still takes messages.",
+  stopped: "It has ended.",
+});
+export type SessionStatus = ValueOf<typeof SessionStatus>;
+
+export const AdmissionState = enumType("AdmissionState", "Whether a session takes work.", {
+  active: "It does.",
+  paused: "It takes no messages, and its calls wait to start.",
+  closed: "It was closed, or its agent left.",
+  stopped: "It was terminated.",
+});
+export type AdmissionState = ValueOf<typeof AdmissionState>;
+
+export const Isolation = enumType("Isolation", "How a hosted session's tools are kept from the worker's machine.", {
+  sandbox: "They run in a sandbox, with no network and no credentials.",
+  direct: "They are not isolated. Only the owner who started the session can send it messages.",
+  none: "There is no sandbox, so only file tools inside the workspace run.",
+});
+export type Isolation = ValueOf<typeof Isolation>;
+
+export const SESSION_DESCRIPTION = "One run of an agent, with the tools and mode that it was given at its start.";
+
+@Entity("sessions")
+@ObjectType(SESSION_DESCRIPTION)
+@Key()
+@Scoped("sessions:read")
+@SessionAccess("see")
+export class Session {
+  @PrimaryColumn("uuid")
+  @Field(() => ID, "Its id.")
+  id!: string;
+
+  @Column("text")
+  @Field(() => SessionKind, "Where its agent runs.")
+  kind!: SessionKind;
+
+  @Column("text")
+  @Field(() => String, "Its title.")
+  title!: string;
+
+  @Column("text")
+  @Field(() => Channel, "How it was started.")
+  channel!: Channel;
+
+  @Column("text")
+  @Field(() => String, "The model that plays a hosted agent.")
+  model!: string;
+
+  @Column("text", OPTIONAL)
+  @Field(() => ID, "The repository that it works in.", OPTIONAL)
+  repositoryId!: string | null;
+
+  @Column("text", OPTIONAL)
+  @Field(() => Isolation, "How its tools run. Null until a worker has taken it up.", OPTIONAL)
+  isolation!: Isolation | null;
+
+  @Column({ type: "text", insert: false, update: false })
+  @Field(() => SessionStatus, "What it is doing.")
+  status!: SessionStatus;
+
+  @Column("text")
+  @Field(() => AdmissionState, "Whether it takes work.")
+  admissionState!: AdmissionState;
+
+  @Column("integer")
+  @Field(() => Int, "Rises with each pause, resumption and end. Controls take it as `expectedRevision`.")
+  revision!: number;
+
+  @Column("integer")
+  @Field(() => Int, "How many of its requests are open.", { name: "pendingRequestCount" })
+  openRequests!: number;
+
+  @Column("integer", OPTIONAL)
+  @Field(() => ID, "The turn that is running.", OPTIONAL)
+  currentTurnId!: number | null;
+
+  @Column("integer", OPTIONAL)
+  @Field(() => Int, "Rises each time that a call leaves its workspace on another commit.", OPTIONAL)
+  checkpointRevision!: number | null;
+
+  @Column("timestamptz", OPTIONAL)
+  @Field(() => DateTime, "When its latest event happened.", OPTIONAL)
+  lastEventAt!: Date | null;
+
+  @Column("timestamptz")
+  @Field(() => DateTime, "When it was started.")
+  createdAt!: Date;
+
+  @Column("timestamptz")
+  @Field(() => DateTime, "When it last changed.")
+  updatedAt!: Date;
+
+  @Column("uuid") workspaceId!: string;
+  @Column("text", OPTIONAL) externalId!: string | null;
+  @Column("uuid", OPTIONAL) createdByUserId!: string | null;
+  @Column("uuid", OPTIONAL) createdByKeyId!: string | null;
+  @Column("uuid", OPTIONAL) agentId!: string | null;
+  @Column("text", OPTIONAL) releaseId!: string | null;
+  @Column("integer", OPTIONAL) releaseVersionNo!: number | null;
+  @Column("text", OPTIONAL) releaseLabel!: string | null;
+  @Column("text") profileId!: string;
+  @Column("text", OPTIONAL) baseProfileId!: string | null;
+  @Column("text") runtimeKind!: RuntimeKind;
+  @Column("text") runtimeVersion!: string;
+  @Column("text") permissionMode!: PermissionMode;
+  @Column("jsonb") terms!: SessionTerms;
+  /** Can only shorten the workspace's. */
+  @Column("integer", OPTIONAL) requestTtlSeconds!: number | null;
+  /** Its status while no request is open. */
+  @Column("text") activity!: Exclude<SessionStatus, "needs_input">;
+  @Column("text") shareScope!: string;
+  /** Its workspace's HEAD after the latest finished call. */
+  @Column("text", OPTIONAL) checkpoint!: string | null;
+  @Column("integer") lastEventNumber!: number;
+}
+
+/** It checks no access. */
+export const loadSession = rowLoader<Session>("id", (ids) => sql`SELECT * FROM sessions WHERE id = ANY(${ids})`);
+
+export function hasEnded({ admissionState }: Session): boolean {
+  return admissionState === "closed" || admissionState === "stopped";
+}
+
+export function assertOpen({ admissionState }: Session): void {
+  if (admissionState === "closed") throw new Refusal("SESSION_CLOSED", "The session was closed. Start another.");
+  if (admissionState === "stopped") throw new Refusal("SESSION_STOPPED", "The session was terminated. Start another.");
+}

@@ -1,0 +1,63 @@
+import { json, sql, topics } from "../../../store";
+import { settleReceipts } from "../../access-control";
+import type { LockedSession } from "../sessions/locked-session";
+import { hasEnded } from "../sessions/session";
+import type { Turn } from "./turn";
+
+export interface TurnEnding {
+  outcome: "completed" | "failed" | "interrupted" | "outcome_unknown";
+  text: string;
+  terminalReason?: string | null;
+  inputTokens?: number | null;
+  outputTokens?: number | null;
+  costUsd?: string | null;
+}
+
+export function resultSubtype(outcome: Turn["state"]): string {
+  return outcome === "completed" ? "success" : "error_during_execution";
+}
+
+/** Ends the running turn. Its calls must have been settled. */
+export async function endTurn(session: LockedSession, turn: Turn, ending: TurnEnding): Promise<void> {
+  const { tx, row } = session;
+  const { outcome } = ending;
+  const terminalReason = ending.terminalReason ?? outcome;
+  const usage = { input_tokens: ending.inputTokens ?? 0, output_tokens: ending.outputTokens ?? 0 };
+  const { moreQueued } = await tx.one<{ moreQueued: boolean }>(sql`
+    UPDATE turns SET state = ${outcome}, terminal_reason = ${terminalReason}, result_text = ${json(ending.text)},
+      input_tokens = ${usage.input_tokens}, output_tokens = ${usage.output_tokens}, cost_usd = ${ending.costUsd ?? null},
+      lease_hash = NULL, lease_expires_at = NULL, ended_at = now()
+    WHERE session_id = ${row.id} AND id = ${turn.id}
+    RETURNING EXISTS (SELECT FROM turns later WHERE later.session_id = ${row.id} AND later.state = 'queued') AS more_queued`);
+  await settleReceipts(tx, turn.interruptReceiptIds, "succeeded");
+
+  const isError = outcome === "failed" || outcome === "outcome_unknown";
+  const tokens = usage.input_tokens + usage.output_tokens;
+  const summary = { outcome, is_error: isError, terminal_reason: terminalReason, tokens };
+  const data = { type: "result", subtype: resultSubtype(outcome), is_error: isError, usage, turn: summary };
+  session.attribute({ turnId: turn.id, attemptNumber: turn.attempts });
+  session.emit("result", data);
+
+  const atRest = isError ? "failed" : "idle";
+  session.update({ currentTurnId: null, activity: hasEnded(row) ? "stopped" : moreQueued ? "queued" : atRest });
+  if (moreQueued) tx.wake(topics.turns);
+}
+
+/** Asks the worker to stop the running turn. The receipt, if given, succeeds when that turn has ended. */
+export async function interruptTurn(session: LockedSession, receiptId?: string): Promise<void> {
+  const { tx, row } = session;
+  if (row.currentTurnId === null) return;
+  await tx.run(sql`
+    UPDATE turns SET interrupted = true, interrupt_receipt_ids = interrupt_receipt_ids || ${receiptId ? [receiptId] : []}::uuid[]
+    WHERE session_id = ${row.id} AND id = ${row.currentTurnId}`);
+  session.emit("status", { phase: "interrupting" });
+  tx.wake(topics.interrupt(row.id));
+}
+
+export async function cancelQueuedTurns({ tx, row }: LockedSession): Promise<void> {
+  const cancelled = await tx.rows<Pick<Turn, "receiptId">>(sql`
+    UPDATE turns SET state = 'cancelled', terminal_reason = 'session_ended', ended_at = now()
+    WHERE session_id = ${row.id} AND state = 'queued' RETURNING receipt_id`);
+  const error = { code: "SESSION_CLOSED", message: "The session ended before the turn started." } as const;
+  await settleReceipts(tx, cancelled.map(({ receiptId }) => receiptId), "failed", error);
+}
