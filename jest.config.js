@@ -6,6 +6,9 @@ module.exports = {
   testMatch: ["**/*.test.ts"],
   transform: { "\\.[jt]sx?$": "@swc/jest" },
   transformIgnorePatterns: [`/node_modules/(?!(${esModules.join("|")})/)`],
+  globalSetup: "<rootDir>/test/support/global-setup.ts",
+  globalTeardown: "<rootDir>/test/support/global-teardown.ts",
+  setupFilesAfterEnv: ["<rootDir>/test/support/cleanup.ts"],
   testTimeout: 90_000,
   maxWorkers: 2,
 };
