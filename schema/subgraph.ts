@@ -1,10 +1,14 @@
 import { buildSubgraphSchema } from "@apollo/subgraph";
 import { printSchemaWithDirectives } from "@graphql-tools/utils";
 import {
+  type ArgumentNode,
   type DefinitionNode,
+  type DirectiveNode,
   type DocumentNode,
   type FieldDefinitionNode,
+  getNamedType,
   GraphQLSchema,
+  isEnumType,
   isObjectType,
   Kind,
   type ObjectTypeDefinitionNode,
@@ -63,6 +67,17 @@ function withRuleDescribed<Node extends FieldDefinitionNode | ObjectTypeDefiniti
   return { ...node, description: { kind: Kind.STRING, value, block: true } };
 }
 
+/** The printer does not know our directives, and so prints their enum values as strings. */
+function withEnumValues(node: DirectiveNode): DirectiveNode {
+  const known = ACCESS_DIRECTIVES.find(({ definition }) => definition.name === node.name.value)?.definition.args;
+  const isEnum = (argument: ArgumentNode): boolean =>
+    isEnumType(getNamedType(known?.find(({ name }) => name === argument.name.value)?.type));
+  return visit(node, {
+    Argument: (argument) => (isEnum(argument) ? undefined : false),
+    StringValue: ({ value }) => ({ kind: Kind.ENUM, value }),
+  });
+}
+
 const ROOT_DESCRIPTIONS: Record<string, string> = {
   Query: "Reads. Each field says who may use it.",
   Mutation: "Changes. Each field says who may use it.",
@@ -72,6 +87,7 @@ const ROOT_DESCRIPTIONS: Record<string, string> = {
 function typeDefsOf(plain: GraphQLSchema): DocumentNode {
   const types = visit(parse(printSchemaWithDirectives(plain)), {
     SchemaDefinition: () => null,
+    Directive: { leave: withEnumValues },
     FieldDefinition: { leave: withRuleDescribed },
     ObjectTypeDefinition: {
       leave: (node) => {
