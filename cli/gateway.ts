@@ -1,19 +1,28 @@
 import type { Command } from "commander";
 import type { Settings } from "../schema/settings";
 import { greeting } from "./serve";
-import { createLog, listeningCommand, publicUrlOption, type ServerOptions, settingsFrom } from "./server-options";
+import {
+  createLog,
+  listeningCommand,
+  publicUrlOption,
+  type ServerOptions,
+  settingsFrom,
+} from "./server-options";
 import { untilStopped } from "./until-stopped";
 
 export function gatewayCommand(): Command {
   return listeningCommand("gateway")
-    .description("Run the gateway, with each subgraph that has no address in ACCESS_CONTROL_URL, AGENTS_URL, SESSIONS_URL or APPROVALS_URL.")
+    .description(
+      "Run the gateway, with each subgraph that has no address in ACCESS_CONTROL_URL, AGENTS_URL, SESSIONS_URL or APPROVALS_URL.",
+    )
     .addOption(publicUrlOption())
     .action(runGateway);
 }
 
 export async function sharedSettings(options: ServerOptions): Promise<Settings> {
   const settings = await settingsFrom(options);
-  if (!settings.DATABASE_URL) throw new Error("Set DATABASE_URL: processes that run apart share one PostgreSQL.");
+  if (!settings.DATABASE_URL)
+    throw new Error("Set DATABASE_URL: processes that run apart share one PostgreSQL.");
   return settings;
 }
 

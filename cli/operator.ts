@@ -37,29 +37,49 @@ function graphqlAt({ url, token }: Access): OperatorGraphql {
 async function runningServer(dataDir: string): Promise<Access | null> {
   if (!existsSync(accessFile(dataDir))) return null;
   const access = JSON.parse(await readFile(accessFile(dataDir), "utf8")) as Access;
-  const answer = await fetch(`${access.url}/healthz`, { signal: AbortSignal.timeout(5000) }).catch(() => null);
+  const answer = await fetch(`${access.url}/healthz`, { signal: AbortSignal.timeout(5000) }).catch(
+    () => null,
+  );
   return answer?.ok ? access : null;
 }
 
 async function startOwnGateway(settings: Settings): Promise<Access & { stop: () => Promise<void> }> {
   const { DATABASE_URL, COUNTERSIGN_DATA, PORT } = settings;
   if (!DATABASE_URL && !existsSync(COUNTERSIGN_DATA)) {
-    throw new Error(`There is no data folder at ${COUNTERSIGN_DATA}. Give the server's with --data, or set DATABASE_URL.`);
+    throw new Error(
+      `There is no data folder at ${COUNTERSIGN_DATA}. Give the server's with --data, or set DATABASE_URL.`,
+    );
   }
   const { startGateway } = await import("../gateway/start");
   const { newSecret } = await import("../schema/access");
   const token = newSecret("other").secret;
-  const noRemoteSubgraphs = { ACCESS_CONTROL_URL: undefined, AGENTS_URL: undefined, SESSIONS_URL: undefined, APPROVALS_URL: undefined };
+  const noRemoteSubgraphs = {
+    ACCESS_CONTROL_URL: undefined,
+    AGENTS_URL: undefined,
+    SESSIONS_URL: undefined,
+    APPROVALS_URL: undefined,
+  };
   const baseUrl = settings.baseUrl || `http://127.0.0.1:${PORT}`;
-  const own = { ...settings, ...noRemoteSubgraphs, HOST: "127.0.0.1", PORT: 0, baseUrl, operatorToken: token };
+  const own = {
+    ...settings,
+    ...noRemoteSubgraphs,
+    HOST: "127.0.0.1",
+    PORT: 0,
+    baseUrl,
+    operatorToken: token,
+  };
   return { ...(await startGateway(own, await createLog("error"))), token };
 }
 
 /** Does the work through the running server or, with none, through a gateway that lasts as long as the work. */
-export async function withOperator<Result>(options: ServerOptions, work: (graphql: OperatorGraphql) => Promise<Result>): Promise<Result> {
+export async function withOperator<Result>(
+  options: ServerOptions,
+  work: (graphql: OperatorGraphql) => Promise<Result>,
+): Promise<Result> {
   const settings = await settingsFrom(options);
   // DATABASE_URL alone must never lead to the server of a data folder that happens to be here.
-  const running = settings.DATABASE_URL && !options.data ? null : await runningServer(settings.COUNTERSIGN_DATA);
+  const running =
+    settings.DATABASE_URL && !options.data ? null : await runningServer(settings.COUNTERSIGN_DATA);
   if (running) return work(graphqlAt(running));
   const own = await startOwnGateway(settings);
   return work(graphqlAt(own)).finally(own.stop);

@@ -1,11 +1,20 @@
 import type { Command } from "commander";
 import type { Services } from "../schema";
-import { createLog, dataOption, listeningCommand, publicUrlOption, type ServerOptions, settingsFrom } from "./server-options";
+import {
+  createLog,
+  dataOption,
+  listeningCommand,
+  publicUrlOption,
+  type ServerOptions,
+  settingsFrom,
+} from "./server-options";
 import { untilStopped } from "./until-stopped";
 
 export function serveCommand(): Command {
   return listeningCommand("serve")
-    .description("Run everything in one process. DATABASE_URL selects PostgreSQL; without it the database is embedded.")
+    .description(
+      "Run everything in one process. DATABASE_URL selects PostgreSQL; without it the database is embedded.",
+    )
     .addOption(dataOption())
     .addOption(publicUrlOption())
     .option("--no-worker", "leave hosted sessions to `countersign worker`")

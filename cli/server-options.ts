@@ -14,7 +14,10 @@ export function dataOption(): Option {
 }
 
 export function publicUrlOption(): Option {
-  return new Option("--public-url <url>", "where people reach the server, for links and cookies (PUBLIC_URL)");
+  return new Option(
+    "--public-url <url>",
+    "where people reach the server, for links and cookies (PUBLIC_URL)",
+  );
 }
 
 export function listeningCommand(name: string): Command {

@@ -7,12 +7,15 @@ import { buildSubgraphs } from "./subgraphs";
 
 /** The supergraph without federation's own parts: the API, with our directives left in. */
 function publishedSdl(supergraphSdl: string): string {
-  const isFederations = (node: ASTNode): boolean => "name" in node && /^(join__|link$|link__)/.test(node.name?.value ?? "");
+  const isFederations = (node: ASTNode): boolean =>
+    "name" in node && /^(join__|link$|link__)/.test(node.name?.value ?? "");
   return `${print(visit(parse(supergraphSdl), { enter: (node) => (isFederations(node) ? null : undefined) }))}\n`;
 }
 
 export function composeContracts(): Record<Contract, string> {
-  const composition = composeServices(buildSubgraphs().map(({ name, typeDefs }) => ({ name, typeDefs, url: name })));
+  const composition = composeServices(
+    buildSubgraphs().map(({ name, typeDefs }) => ({ name, typeDefs, url: name })),
+  );
   if (composition.errors) throw new Error(composition.errors.map(({ message }) => message).join("\n"));
   const api = composition.schema.toAPISchema().toGraphQLJSSchema();
   return {

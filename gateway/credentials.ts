@@ -17,7 +17,10 @@ export function bearerCredential(header: string): Credential | null {
   return secret ? { source: "header", secret } : null;
 }
 
-export function cookieCredential(cookies: Record<string, string | undefined>, settings: Settings): Credential | null {
+export function cookieCredential(
+  cookies: Record<string, string | undefined>,
+  settings: Settings,
+): Credential | null {
   const secret = cookies[loginCookieName(settings)];
   return secret && /^[\w-]+$/.test(secret) ? { source: "cookie", secret } : null;
 }
@@ -27,7 +30,9 @@ export function isCrossSite(headers: IncomingHttpHeaders, settings: Settings): b
   const site = headers["sec-fetch-site"];
   if (site === "cross-site" || site === "same-site") return true;
   const { origin, host } = headers;
-  return origin !== undefined && origin !== settings.PUBLIC_URL && origin.replace(/^https?:\/\//, "") !== host;
+  return (
+    origin !== undefined && origin !== settings.PUBLIC_URL && origin.replace(/^https?:\/\//, "") !== host
+  );
 }
 
 /** Sets, renews or clears the login cookie, as the request's work calls for. */

@@ -1,5 +1,11 @@
 import type { GraphQLDataSource, GraphQLDataSourceProcessOptions } from "@apollo/gateway";
-import { type DocumentNode, execute, type FormattedExecutionResult, type GraphQLSchema, parse } from "graphql";
+import {
+  type DocumentNode,
+  execute,
+  type FormattedExecutionResult,
+  type GraphQLSchema,
+  parse,
+} from "graphql";
 import { LRUCache } from "lru-cache";
 import type { RequestContext } from "../schema/context";
 import { forwardedHeaders } from "./forwarding";

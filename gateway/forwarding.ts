@@ -16,9 +16,12 @@ export function forwardedHeaders({ id, credential, fromOwnPage }: RequestFacts):
   };
 }
 
-export function forwardedFacts(headers: IncomingHttpHeaders): Pick<RequestFacts, "credential" | "fromOwnPage"> {
+export function forwardedFacts(
+  headers: IncomingHttpHeaders,
+): Pick<RequestFacts, "credential" | "fromOwnPage"> {
   const fromOwnPage = headers["x-requested-with"] !== undefined;
-  if (headers.authorization !== undefined) return { fromOwnPage, credential: bearerCredential(headers.authorization) };
+  if (headers.authorization !== undefined)
+    return { fromOwnPage, credential: bearerCredential(headers.authorization) };
   const login = headers[LOGIN_HEADER];
   return { fromOwnPage, credential: typeof login === "string" ? { source: "cookie", secret: login } : null };
 }

@@ -23,9 +23,17 @@ export class Gateway {
         : bearerCredential(headers.authorization);
     const fromOwnPage = headers["x-requested-with"] !== undefined && !isCrossSite(headers, settings);
     if (credential?.source === "cookie" && !fromOwnPage && !["GET", "HEAD"].includes(request.method)) {
-      throw forbidden("cross_site", "With the login cookie, send the header X-Requested-With, from this site.");
+      throw forbidden(
+        "cross_site",
+        "With the login cookie, send the header X-Requested-With, from this site.",
+      );
     }
-    return RequestContext.create(this.services, { id: request.id, credential, fromOwnPage, signal: this.drained.signal });
+    return RequestContext.create(this.services, {
+      id: request.id,
+      credential,
+      fromOwnPage,
+      signal: this.drained.signal,
+    });
   }
 
   /** For a stream or long poll: aborts when the client leaves or the server drains. */

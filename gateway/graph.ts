@@ -61,7 +61,9 @@ export class Graph {
     return {
       document,
       context: buildOperationContext({ schema: this.api, operationDocument: document, operationName }),
-      plan: this.planner.buildQueryPlan(operationFromDocument(this.federatedApi, document, { operationName })),
+      plan: this.planner.buildQueryPlan(
+        operationFromDocument(this.federatedApi, document, { operationName }),
+      ),
     };
   }
 
@@ -69,11 +71,17 @@ export class Graph {
   rootRule({ context: { operation } }: PreparedOperation): Rule | null {
     const [field] = operation.selectionSet.selections;
     const name = field && "name" in field ? field.name.value : "";
-    const fields = this.subgraphs.map(({ schema }) => schema.getRootType(operation.operation)?.getFields()[name]);
+    const fields = this.subgraphs.map(
+      ({ schema }) => schema.getRootType(operation.operation)?.getFields()[name],
+    );
     return Rule.of(fields.find(Boolean)?.astNode);
   }
 
-  async execute(operation: PreparedOperation, variables: Variables, ctx: RequestContext): Promise<ExecutionResult> {
+  async execute(
+    operation: PreparedOperation,
+    variables: Variables,
+    ctx: RequestContext,
+  ): Promise<ExecutionResult> {
     const { node } = operation.plan;
     const source = node?.kind === "Fetch" && this.dataSources[node.serviceName];
     // With one subgraph to ask, and that one in this process, there is nothing to merge.
@@ -94,7 +102,9 @@ export class Graph {
     ctx: RequestContext,
   ): Promise<AsyncGenerator<ExecutionResult> | ExecutionResult> {
     const { node } = operation.plan;
-    const schema = this.subgraphs.find(({ name }) => node?.kind === "Subscription" && name === node.primary.serviceName)?.schema;
+    const schema = this.subgraphs.find(
+      ({ name }) => node?.kind === "Subscription" && name === node.primary.serviceName,
+    )?.schema;
     if (node?.kind !== "Subscription" || !schema) throw new Error("The operation is not a subscription.");
 
     const ownPart = node.rest ? { document: parse(node.primary.operation), operationName: undefined } : {};
@@ -102,11 +112,20 @@ export class Graph {
     const events = await createSourceEventStream(args);
     if (!(Symbol.asyncIterator in events)) return publicResult(events, ctx);
 
-    const steps: PlanNode[] = [{ ...node.primary, serviceName: EVENT_SOURCE }, ...(node.rest ? [node.rest] : [])];
-    const completion: PreparedOperation = { ...operation, plan: { kind: "QueryPlan", node: { kind: "Sequence", nodes: steps } } };
+    const steps: PlanNode[] = [
+      { ...node.primary, serviceName: EVENT_SOURCE },
+      ...(node.rest ? [node.rest] : []),
+    ];
+    const completion: PreparedOperation = {
+      ...operation,
+      plan: { kind: "QueryPlan", node: { kind: "Sequence", nodes: steps } },
+    };
     const complete = async (event: unknown): Promise<ExecutionResult> => {
       const eventCtx = ctx.fork();
-      const own = publicResult(await execute({ ...args, rootValue: event, contextValue: eventCtx }), eventCtx);
+      const own = publicResult(
+        await execute({ ...args, rootValue: event, contextValue: eventCtx }),
+        eventCtx,
+      );
       if (!node.rest) return own;
       const sources = { ...this.dataSources, [EVENT_SOURCE]: { process: async () => own } };
       return publicResult(await this.runPlan(completion, variables, eventCtx, sources), eventCtx);
@@ -133,7 +152,12 @@ function executionArgs(
   { document, context }: PreparedOperation,
   variableValues: Variables,
   contextValue: RequestContext,
-): { document: DocumentNode; operationName?: string; variableValues: Variables; contextValue: RequestContext } {
+): {
+  document: DocumentNode;
+  operationName?: string;
+  variableValues: Variables;
+  contextValue: RequestContext;
+} {
   return { document, operationName: context.operation.name?.value, variableValues, contextValue };
 }
 

@@ -11,7 +11,10 @@ import { parseJson } from "./json-body";
 import { subgraphUnavailable, withoutVariableValues } from "./public-errors";
 
 /** Subgraphs have made their own errors fit to be seen, so any other is Apollo's, about the request. */
-function formatError({ extensions: { code, details } = {}, ...error }: GraphQLFormattedError): GraphQLFormattedError {
+function formatError({
+  extensions: { code, details } = {},
+  ...error
+}: GraphQLFormattedError): GraphQLFormattedError {
   if (isErrorCode(code)) return { ...error, extensions: { code, details } };
   return { ...error, message: withoutVariableValues(error.message), extensions: { code: "BAD_REQUEST" } };
 }
@@ -71,14 +74,19 @@ export async function mountGraphqlHttp(app: FastifyInstance, gateway: Gateway): 
         context: async () => ({ ctx }),
         httpGraphQLRequest: {
           method: request.method,
-          headers: new HeaderMap(Object.entries(request.headers).map(([name, value]) => [name, String(value)])),
+          headers: new HeaderMap(
+            Object.entries(request.headers).map(([name, value]) => [name, String(value)]),
+          ),
           search: new URL(request.url, "http://gateway").search,
           body: isJson ? parseJson(request.body) : undefined,
         },
       });
       if (response.body.kind !== "complete") throw new Error("Incremental delivery is not in the schema.");
       sendCookie(ctx, reply);
-      return reply.code(response.status ?? 200).headers(Object.fromEntries(response.headers)).send(response.body.string);
+      return reply
+        .code(response.status ?? 200)
+        .headers(Object.fromEntries(response.headers))
+        .send(response.body.string);
     },
   });
 }

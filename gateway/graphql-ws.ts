@@ -28,7 +28,9 @@ export function mountGraphqlWs(app: FastifyInstance, { graph, services }: Gatewa
   const operations = new LRUCache<string, PreparedOperation>({ max: 200 });
 
   function credentialOf({ connectionParams, extra: { request } }: Connection): Credential | null {
-    const given = Object.entries(connectionParams ?? {}).find(([name]) => name.toLowerCase() === "authorization");
+    const given = Object.entries(connectionParams ?? {}).find(
+      ([name]) => name.toLowerCase() === "authorization",
+    );
     const header = given?.[1] ?? request.headers.authorization;
     if (header !== undefined) return bearerCredential(String(header));
     if (isCrossSite(request.headers, services.settings)) return null;
@@ -58,7 +60,10 @@ export function mountGraphqlWs(app: FastifyInstance, { graph, services }: Gatewa
   }
 
   /** A stream that fails closes its socket, so that the client reconnects and resumes from its cursor. */
-  async function subscribe({ contextValue, variableValues }: ExecutionArgs): Promise<AsyncIterableIterator<ExecutionResult> | ExecutionResult> {
+  async function subscribe({
+    contextValue,
+    variableValues,
+  }: ExecutionArgs): Promise<AsyncIterableIterator<ExecutionResult> | ExecutionResult> {
     const { operation, ctx, stop, socket } = contextValue as Running;
     const stream = await graph.subscribe(operation, variableValues ?? {}, ctx);
     if (!(Symbol.asyncIterator in stream)) return stream;
@@ -95,7 +100,13 @@ export function mountGraphqlWs(app: FastifyInstance, { graph, services }: Gatewa
           const ctx = await contextFor(connection, stop.signal);
           const contextValue: Running = { operation, ctx, stop, socket: connection.extra.socket };
           const { operationName, variables: variableValues } = payload;
-          return { schema: graph.api, document: operation.document, operationName, variableValues, contextValue };
+          return {
+            schema: graph.api,
+            document: operation.document,
+            operationName,
+            variableValues,
+            contextValue,
+          };
         } catch (error) {
           return [toRefusal(error, services.log)];
         }

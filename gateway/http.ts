@@ -10,9 +10,14 @@ import { sendRestError } from "./rest/shim/errors";
 function refusalOf(error: unknown, request: FastifyRequest, { log }: Services): Refusal {
   const { statusCode = 500, message } = error as { statusCode?: number; message: string };
   if (statusCode === 413) {
-    return new Refusal("PAYLOAD_TOO_LARGE", `The body must be at most ${request.routeOptions.bodyLimit} bytes.`);
+    return new Refusal(
+      "PAYLOAD_TOO_LARGE",
+      `The body must be at most ${request.routeOptions.bodyLimit} bytes.`,
+    );
   }
-  return statusCode < 500 ? new Refusal("BAD_REQUEST", message) : toRefusal(error, log.child({ requestId: request.id }));
+  return statusCode < 500
+    ? new Refusal("BAD_REQUEST", message)
+    : toRefusal(error, log.child({ requestId: request.id }));
 }
 
 /** What the gateway's server and a subgraph's own have in common. */
@@ -37,9 +42,15 @@ export function createHttpServer(services: Services): FastifyInstance {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", { parseAs: "string" }, (_request, body, done) => done(null, body));
   app.setErrorHandler(refuse);
-  app.setNotFoundHandler((request, reply) => refuse(new Refusal("NOT_FOUND", "No such route."), request, reply));
+  app.setNotFoundHandler((request, reply) =>
+    refuse(new Refusal("NOT_FOUND", "No such route."), request, reply),
+  );
   app.addHook("onRequest", (request, reply, done) => {
-    reply.headers({ "x-request-id": request.id, "x-content-type-options": "nosniff", "cache-control": "no-store" });
+    reply.headers({
+      "x-request-id": request.id,
+      "x-content-type-options": "nosniff",
+      "cache-control": "no-store",
+    });
     done();
   });
 

@@ -17,7 +17,9 @@ export async function longPoll<Answer>(
 ): Promise<Answer> {
   const { signal } = ctx.request;
   const deadline = Date.now() + seconds * 1000;
-  const watch = ctx.store.wakeups.watch(poll.wakeOn === "turns" ? topics.turns : topics[poll.wakeOn](ctx.runner.sessionId));
+  const watch = ctx.store.wakeups.watch(
+    poll.wakeOn === "turns" ? topics.turns : topics[poll.wakeOn](ctx.runner.sessionId),
+  );
   try {
     let answer = await run(ctx);
     while (!poll.isFinal(answer) && Date.now() < deadline) {

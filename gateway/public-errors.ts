@@ -4,13 +4,18 @@ import { Refusal, toRefusal } from "../schema/errors";
 
 /** graphql-js quotes a variable that it refuses in full, and a password may be in it. */
 export function withoutVariableValues(message: string): string {
-  return message.replace(/ got invalid value .*?( at "[\w.[\]]*")?; (?=Field|Expected|Value|Enum|\w+ cannot)/s, " is invalid$1: ");
+  return message.replace(
+    / got invalid value .*?( at "[\w.[\]]*")?; (?=Field|Expected|Value|Enum|\w+ cannot)/s,
+    " is invalid$1: ",
+  );
 }
 
 /** The error as a caller may see it: with one of our codes, and nothing of an unexpected fault. */
 export function publicError(error: GraphQLError, log: Logger): GraphQLError {
   const isAboutRequest = error.path === undefined && error.extensions.code === undefined;
-  const refusal = isAboutRequest ? new Refusal("BAD_REQUEST", withoutVariableValues(error.message)) : toRefusal(error, log);
+  const refusal = isAboutRequest
+    ? new Refusal("BAD_REQUEST", withoutVariableValues(error.message))
+    : toRefusal(error, log);
   return new GraphQLError(refusal.message, { path: error.path, extensions: refusal.extensions });
 }
 

@@ -21,13 +21,19 @@ async function start(
   subgraphs: SubgraphDefinition[],
   createServer: (services: Services) => Promise<FastifyInstance>,
 ): Promise<Process> {
-  const store = await openStore({ databaseUrl: settings.DATABASE_URL, dataDir: settings.COUNTERSIGN_DATA }, log);
+  const store = await openStore(
+    { databaseUrl: settings.DATABASE_URL, dataDir: settings.COUNTERSIGN_DATA },
+    log,
+  );
   const services = { store, settings, log };
   try {
     const app = await createServer(services);
     const url = await listen(app, settings.HOST, settings.PORT);
     settings.baseUrl ||= url;
-    const stopSweeps = startSweeps(subgraphs.flatMap(({ sweeps = [] }) => sweeps), services);
+    const stopSweeps = startSweeps(
+      subgraphs.flatMap(({ sweeps = [] }) => sweeps),
+      services,
+    );
     async function stop(): Promise<void> {
       // A connection that is busy now would otherwise stay open, idle, until its keep-alive ran out.
       const closeIdle = setInterval(() => app.server.closeIdleConnections(), 50);
@@ -53,7 +59,8 @@ export function startGateway(settings: Settings, log: Logger): Promise<Process> 
 
 export function startSubgraph(name: string, settings: Settings, log: Logger): Promise<Process> {
   const subgraph = SUBGRAPHS.find((candidate) => candidate.name === name);
-  if (!subgraph) throw new Error(`No subgraph is named ${name}. They are: ${SUBGRAPHS.map((s) => s.name).join(", ")}.`);
+  if (!subgraph)
+    throw new Error(`No subgraph is named ${name}. They are: ${SUBGRAPHS.map((s) => s.name).join(", ")}.`);
   return start(settings, log, [subgraph], async (services) =>
     (await import("./subgraph-server")).createSubgraphServer(subgraph, services),
   );

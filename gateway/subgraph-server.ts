@@ -22,7 +22,12 @@ export function createSubgraphServer(definition: SubgraphDefinition, services: S
     if (!body) throw new Refusal("BAD_REQUEST", "Send a query and its variables.");
     const facts = { id: request.id, signal: AbortSignal.abort(), ...forwardedFacts(request.headers) };
     const ctx = await RequestContext.create(services, facts);
-    const result = await graphql({ schema, source: body.query, variableValues: body.variables, contextValue: ctx });
+    const result = await graphql({
+      schema,
+      source: body.query,
+      variableValues: body.variables,
+      contextValue: ctx,
+    });
     return { ...publicResult(result, ctx), extensions: { cookie: ctx.cookie } };
   });
   return app;

@@ -35,7 +35,11 @@ export function applyChecks(argument: unknown): void {
 
 /** A name or title, without the spaces around it. */
 export function line(maxLength: number): z.ZodType<string> {
-  return z.string().trim().min(1, "must not be blank").max(maxLength, `must be at most ${maxLength} characters`);
+  return z
+    .string()
+    .trim()
+    .min(1, "must not be blank")
+    .max(maxLength, `must be at most ${maxLength} characters`);
 }
 
 export function atMostBytes(limit: number): z.ZodString {
@@ -50,7 +54,10 @@ export const slug = z
   .string()
   .trim()
   .max(64, "must be at most 64 characters")
-  .regex(/^[a-z0-9][a-z0-9-]*$/, "must be lower-case letters, digits and hyphens, and not start with a hyphen");
+  .regex(
+    /^[a-z0-9][a-z0-9-]*$/,
+    "must be lower-case letters, digits and hyphens, and not start with a hyphen",
+  );
 
 /** For a limit whose refusal is 413 rather than 400. */
 export function assertFits(path: string, text: string, limit: number): void {

@@ -10,7 +10,8 @@ type TypeOf = Parameters<typeof TypeGraphQL.Query>[0];
 type ParameterDecorator = ReturnType<typeof TypeGraphQL.Args>;
 type FieldDecorator = MethodDecorator & PropertyDecorator;
 
-export const OPTIONAL = { nullable: true } as const;
+// Frozen, since it is shared and some decorators, such as TypeORM's, write to their options.
+export const OPTIONAL = Object.freeze({ nullable: true } as const);
 
 interface Options {
   nullable?: true;
@@ -19,13 +20,19 @@ interface Options {
   defaultValue?: unknown;
 }
 
-export function ObjectType(description: string, options: { name?: string; implements?: TypeGraphQL.ClassType } = {}): ClassDecorator {
+export function ObjectType(
+  description: string,
+  options: { name?: string; implements?: TypeGraphQL.ClassType } = {},
+): ClassDecorator {
   const { name, ...rest } = options;
   return (target) => TypeGraphQL.ObjectType(name ?? target.name, { description, ...rest })(target);
 }
 
 /** `resolveType` gives the name of a value's own type. */
-export function InterfaceType<Value>(description: string, resolveType: (value: Value) => string): ClassDecorator {
+export function InterfaceType<Value>(
+  description: string,
+  resolveType: (value: Value) => string,
+): ClassDecorator {
   return TypeGraphQL.InterfaceType({ description, resolveType });
 }
 
@@ -55,7 +62,10 @@ export function Subscription<Args>(
   description: string,
   open: (ctx: RequestContext, args: Args) => AsyncIterable<unknown> | Promise<AsyncIterable<unknown>>,
 ): MethodDecorator {
-  return TypeGraphQL.Subscription(type, { description, subscribe: ({ context, args }) => open(context, args) });
+  return TypeGraphQL.Subscription(type, {
+    description,
+    subscribe: ({ context, args }) => open(context, args),
+  });
 }
 
 export function Arg(name: string, type: TypeOf, description: string, options?: Options): ParameterDecorator {

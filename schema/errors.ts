@@ -112,7 +112,11 @@ export function toRefusal(error: unknown, log: Logger): Refusal {
   const cause = error instanceof GraphQLError ? (error.originalError ?? error) : error;
   if (cause instanceof Refusal) return cause;
   if (cause instanceof GraphQLError && isErrorCode(cause.extensions.code)) {
-    return new Refusal(cause.extensions.code, cause.message, cause.extensions.details as ErrorDetails | undefined);
+    return new Refusal(
+      cause.extensions.code,
+      cause.message,
+      cause.extensions.details as ErrorDetails | undefined,
+    );
   }
   switch (classifyFailure(cause)) {
     case "malformed_id":

@@ -7,10 +7,15 @@ type Load<Value> = (ctx: RequestContext, key: string) => Promise<Value>;
 type KeyKind = "uuid" | "text";
 
 /** Loads the rows for a key, in one statement for all the keys that a request asks for together. */
-export function listLoader<Row>(keyProperty: keyof Row, select: Select, keyKind: KeyKind = "uuid"): Load<Row[]> {
+export function listLoader<Row>(
+  keyProperty: keyof Row,
+  select: Select,
+  keyKind: KeyKind = "uuid",
+): Load<Row[]> {
   async function loadAll(ctx: RequestContext, keys: readonly string[]): Promise<Row[][]> {
     const groups = new Map<unknown, Row[]>(keys.map((key) => [key, []]));
-    for (const row of await ctx.store.rows<Row>(select([...keys], ctx))) groups.get(row[keyProperty])?.push(row);
+    for (const row of await ctx.store.rows<Row>(select([...keys], ctx)))
+      groups.get(row[keyProperty])?.push(row);
     return keys.map((key) => groups.get(key) ?? []);
   }
 

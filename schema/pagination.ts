@@ -11,7 +11,11 @@ const MAX_PAGE_SIZE = 100;
 
 @ArgsType()
 export class PageArgs {
-  @Field(() => Int, `How many to return: ${DEFAULT_PAGE_SIZE} by default, and ${MAX_PAGE_SIZE} at most.`, OPTIONAL)
+  @Field(
+    () => Int,
+    `How many to return: ${DEFAULT_PAGE_SIZE} by default, and ${MAX_PAGE_SIZE} at most.`,
+    OPTIONAL,
+  )
   @Check(between(1, MAX_PAGE_SIZE))
   first?: number | null;
 
@@ -86,7 +90,10 @@ const badCursor = (): Error => invalid({ path: "after", message: "is not a curso
 
 function decodeCursor(cursor: string, length: number): string[] {
   try {
-    return z.array(z.string()).length(length).parse(JSON.parse(Buffer.from(cursor, "base64url").toString()));
+    return z
+      .array(z.string())
+      .length(length)
+      .parse(JSON.parse(Buffer.from(cursor, "base64url").toString()));
   } catch {
     throw badCursor();
   }
@@ -97,7 +104,9 @@ export async function paginate<Node>(ctx: RequestContext, args: PageArgs, list: 
   const { select, from, where, orderBy, descending } = list;
   const size = args.first ?? DEFAULT_PAGE_SIZE;
   const after = typeof args.after === "string" ? decodeCursor(args.after, orderBy.length) : null;
-  const pastCursor = after ? sql`AND (${raw(orderBy.join())}) ${raw(descending ? "<" : ">")} (${join(after)})` : empty;
+  const pastCursor = after
+    ? sql`AND (${raw(orderBy.join())}) ${raw(descending ? "<" : ">")} (${join(after)})`
+    : empty;
 
   const rows = await ctx.store
     .rows<Node & { sortKey: string[] }>(
@@ -112,7 +121,10 @@ export async function paginate<Node>(ctx: RequestContext, args: PageArgs, list: 
     });
 
   const nodes = rows.slice(0, size);
-  const edges = nodes.map((node) => ({ node, cursor: Buffer.from(JSON.stringify(node.sortKey)).toString("base64url") }));
+  const edges = nodes.map((node) => ({
+    node,
+    cursor: Buffer.from(JSON.stringify(node.sortKey)).toString("base64url"),
+  }));
   const hasNextPage = rows.length > size;
   const endCursor = edges.at(-1)?.cursor ?? null;
   return {
@@ -134,5 +146,10 @@ export async function paginate<Node>(ctx: RequestContext, args: PageArgs, list: 
 export function contains(text: string | null | undefined, ...columns: string[]): Sql {
   const wanted = text?.trim();
   if (!wanted) return sql`true`;
-  return join(columns.map((column) => sql`strpos(lower(${raw(column)}), lower(${wanted})) > 0`), " OR ", "(", ")");
+  return join(
+    columns.map((column) => sql`strpos(lower(${raw(column)}), lower(${wanted})) > 0`),
+    " OR ",
+    "(",
+    ")",
+  );
 }

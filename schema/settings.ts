@@ -2,7 +2,11 @@ import { resolve } from "node:path";
 import { z } from "zod";
 
 const flag = z.stringbool({ error: "must be true or false" }).default(false);
-const token = z.string().min(32, "must be 32 to 256 characters").max(256, "must be 32 to 256 characters").optional();
+const token = z
+  .string()
+  .min(32, "must be 32 to 256 characters")
+  .max(256, "must be 32 to 256 characters")
+  .optional();
 const httpUrl = z.url({ protocol: /^https?$/, error: "must be an http or https address" });
 const origin = httpUrl
   .pipe(z.string().refine((url) => new URL(url).pathname === "/", "must have no path"))
@@ -13,7 +17,10 @@ const environment = z.object({
   HOST: z.string().default("127.0.0.1"),
   PORT: z.coerce.number(port).int(port).min(0, port).max(65_535, port).default(4000),
   PUBLIC_URL: origin.optional(),
-  COUNTERSIGN_DATA: z.string().default(".countersign").transform((folder) => resolve(folder)),
+  COUNTERSIGN_DATA: z
+    .string()
+    .default(".countersign")
+    .transform((folder) => resolve(folder)),
   DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: "must be a postgres:// address" }).optional(),
   BOOTSTRAP_TOKEN: token,
   WORKER_TOKEN: token,
@@ -26,7 +33,11 @@ const environment = z.object({
   PLATFORM_ALLOW_UNATTENDED_PERMISSIONS: flag,
   /** scrypt's parallelism, beside N = 2^14 and r = 8. */
   PASSWORD_HASH_COST: z.coerce.number().int().min(1).max(64).default(5),
-  LOG_LEVEL: z.string().toLowerCase().pipe(z.enum(["debug", "info", "warn", "error", "silent"])).default("info"),
+  LOG_LEVEL: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(["debug", "info", "warn", "error", "silent"]))
+    .default("info"),
   ACCESS_CONTROL_URL: httpUrl.optional(),
   AGENTS_URL: httpUrl.optional(),
   SESSIONS_URL: httpUrl.optional(),
@@ -53,7 +64,9 @@ export function readSettings(...sources: Variables[]): Settings {
     .filter(([, value]) => value);
   const parsed = environment.safeParse(Object.fromEntries(given));
   if (!parsed.success) {
-    throw new Error(parsed.error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`).join("; "));
+    throw new Error(
+      parsed.error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`).join("; "),
+    );
   }
   return { ...parsed.data, baseUrl: parsed.data.PUBLIC_URL ?? "", localOnly: false };
 }

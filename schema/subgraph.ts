@@ -69,7 +69,8 @@ function withRuleDescribed<Node extends FieldDefinitionNode | ObjectTypeDefiniti
 
 /** The printer does not know our directives, and so prints their enum values as strings. */
 function withEnumValues(node: DirectiveNode): DirectiveNode {
-  const known = ACCESS_DIRECTIVES.find(({ definition }) => definition.name === node.name.value)?.definition.args;
+  const known = ACCESS_DIRECTIVES.find(({ definition }) => definition.name === node.name.value)?.definition
+    .args;
   const isEnum = (argument: ArgumentNode): boolean =>
     isEnumType(getNamedType(known?.find(({ name }) => name === argument.name.value)?.type));
   return visit(node, {

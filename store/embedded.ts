@@ -53,7 +53,9 @@ function lockFolder(dataDir: string): number {
   const lock = openSync(join(dataDir, "lock"), "a");
   if (tryLock(lock)) return lock;
   closeSync(lock);
-  throw new Error(`Another Countersign is using the data folder ${dataDir}. Stop it, or choose another with --data.`);
+  throw new Error(
+    `Another Countersign is using the data folder ${dataDir}. Stop it, or choose another with --data.`,
+  );
 }
 
 /** Builds the database beside its place, so that a first start that is killed leaves no half of one. */
@@ -64,7 +66,9 @@ async function createDatabase(folder: string): Promise<void> {
   renameSync(draft, folder);
 }
 
-export async function openEmbedded(dataDir: string): Promise<{ pool: PoolConfig; release: () => Promise<void> }> {
+export async function openEmbedded(
+  dataDir: string,
+): Promise<{ pool: PoolConfig; release: () => Promise<void> }> {
   const lock = lockFolder(dataDir);
   const folder = join(dataDir, "database");
   if (!existsSync(folder)) await createDatabase(folder);

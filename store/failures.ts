@@ -3,9 +3,18 @@ export type StoreFailure = "malformed_id" | "nul_in_text" | "unavailable";
 const NUL_IN_TEXT = ["22021", "22P05"];
 // Connection faults, lack of resources, shutdowns, and the loser of a deadlock: all worth a retry.
 const TRANSIENT_SQL_STATE = /^(08|53|57P|40P01)/;
-const SOCKET_FAULTS = ["ECONNREFUSED", "ECONNRESET", "EPIPE", "ETIMEDOUT", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH"];
+const SOCKET_FAULTS = [
+  "ECONNREFUSED",
+  "ECONNRESET",
+  "EPIPE",
+  "ETIMEDOUT",
+  "ENOTFOUND",
+  "EAI_AGAIN",
+  "EHOSTUNREACH",
+];
 // The driver gives these no code.
-const LOST_CONNECTION = /Connection terminated|not queryable|timeout exceeded when trying to connect|after calling end/;
+const LOST_CONNECTION =
+  /Connection terminated|not queryable|timeout exceeded when trying to connect|after calling end/;
 
 /** Recognises the database errors that are no bug of ours. */
 export function classifyFailure(error: unknown): StoreFailure | null {

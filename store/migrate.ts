@@ -12,7 +12,9 @@ export async function migrate(dataSource: DataSource): Promise<void> {
     const known = dataSource.migrations.map((migration) => migration.constructor.name);
     const unknown = (await executor.getExecutedMigrations()).find(({ name }) => !known.includes(name));
     if (unknown) {
-      throw new Error(`A newer Countersign has changed this database (${unknown.name}). Run that version or a later one.`);
+      throw new Error(
+        `A newer Countersign has changed this database (${unknown.name}). Run that version or a later one.`,
+      );
     }
   });
 }

@@ -37,7 +37,9 @@ async function connectionFor({ databaseUrl, dataDir }: StoreLocation): Promise<{
 function describeFailure(databaseUrl: string, error: unknown): Error {
   const { host, pathname } = new URL(databaseUrl);
   const { message, code } = error as NodeJS.ErrnoException;
-  return new Error(`Cannot reach the database at ${host}${pathname}: ${message || code}. Check DATABASE_URL.`);
+  return new Error(
+    `Cannot reach the database at ${host}${pathname}: ${message || code}. Check DATABASE_URL.`,
+  );
 }
 
 /** Opens and migrates the database, with every entity that has been imported so far. */

@@ -18,7 +18,9 @@ function selectStandings(ctx: RequestContext, key: Sql, keys: string[], tables: 
 const notArchived = sql`agents.status <> 'archived'`;
 
 const standingBy = {
-  id: rowLoader<StandingRow>("key", (ids, ctx) => selectStandings(ctx, sql`agents.id`, ids, sql`agents`, notArchived)),
+  id: rowLoader<StandingRow>("key", (ids, ctx) =>
+    selectStandings(ctx, sql`agents.id`, ids, sql`agents`, notArchived),
+  ),
   slug: rowLoader<StandingRow>(
     "key",
     (slugs, ctx) => selectStandings(ctx, sql`agents.slug`, slugs, sql`agents`, notArchived),
@@ -27,11 +29,23 @@ const standingBy = {
   release: rowLoader<StandingRow>(
     "key",
     (ids, ctx) =>
-      selectStandings(ctx, sql`releases.id`, ids, sql`releases JOIN agents ON agents.id = agent_id`, sql`true`),
+      selectStandings(
+        ctx,
+        sql`releases.id`,
+        ids,
+        sql`releases JOIN agents ON agents.id = agent_id`,
+        sql`true`,
+      ),
     "text",
   ),
   binding: rowLoader<StandingRow>("key", (ids, ctx) =>
-    selectStandings(ctx, sql`bound.id`, ids, sql`credential_bindings bound JOIN agents ON agents.id = agent_id`, notArchived),
+    selectStandings(
+      ctx,
+      sql`bound.id`,
+      ids,
+      sql`credential_bindings bound JOIN agents ON agents.id = agent_id`,
+      notArchived,
+    ),
   ),
   idEvenIfArchived: rowLoader<StandingRow>("key", (ids, ctx) =>
     selectStandings(ctx, sql`agents.id`, ids, sql`agents`, sql`true`),
@@ -45,7 +59,11 @@ const REFUSALS: Record<AgentAccessLevel, string> = {
   start_session: "Only this agent's administrators and responsible team may run it.",
 };
 
-export async function hasAgentAccess(ctx: RequestContext, level: AgentAccessLevel, agentId: string): Promise<boolean> {
+export async function hasAgentAccess(
+  ctx: RequestContext,
+  level: AgentAccessLevel,
+  agentId: string,
+): Promise<boolean> {
   const row = await standingBy.id(ctx, agentId);
   return row !== null && MATRIX[row.standing][level] === "yes";
 }
@@ -59,7 +77,8 @@ export async function checkAgentAccess(
   const row = await standingBy[by](ctx, by === "slug" ? key.trim().toLowerCase() : key);
   const cell = row ? MATRIX[row.standing][level] : 404;
   if (cell === 404) throw notFound(by === "release" ? "release" : "agent");
-  if (cell === 403) throw forbidden(row?.standing === "other_agents_key" ? "agent_ceiling" : "role", REFUSALS[level]);
+  if (cell === 403)
+    throw forbidden(row?.standing === "other_agents_key" ? "agent_ceiling" : "role", REFUSALS[level]);
 }
 
 /** An agent key may do nothing that is about another agent, or about none. */

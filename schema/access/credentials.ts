@@ -53,7 +53,8 @@ async function findLogin(store: Store, hash: Buffer): Promise<Caller | null> {
       logins.expires_at < ${loginExpiry} - interval '1 hour' AS renewed
     FROM logins JOIN users ON users.id = logins.user_id WHERE token_hash = ${hash} AND ${loginIsLive}`);
   if (!login?.role) return null;
-  if (login.renewed) await store.run(sql`UPDATE logins SET expires_at = ${loginExpiry} WHERE id = ${login.loginId}`);
+  if (login.renewed)
+    await store.run(sql`UPDATE logins SET expires_at = ${loginExpiry} WHERE id = ${login.loginId}`);
   return { ...login, scopes: scopesOfRole(login.role) };
 }
 
@@ -72,13 +73,20 @@ async function findKey(store: Store, hash: Buffer): Promise<Caller | null> {
   return { ...key, scopes: key.scopes.filter((scope) => ceiling.includes(scope)) };
 }
 
-async function findRunner(store: Store, select: (hash: Buffer) => Sql, tokenHash: Buffer): Promise<Runner | null> {
+async function findRunner(
+  store: Store,
+  select: (hash: Buffer) => Sql,
+  tokenHash: Buffer,
+): Promise<Runner | null> {
   const runner = await store.first<Omit<Runner, "tokenHash">>(select(tokenHash));
   return runner ? { ...runner, tokenHash } : null;
 }
 
 /** Null for a credential that is unknown or no longer holds. */
-export async function authenticate({ store, settings }: Services, credential: Credential): Promise<Viewer | null> {
+export async function authenticate(
+  { store, settings }: Services,
+  credential: Credential,
+): Promise<Viewer | null> {
   const { source, secret } = credential;
   const hash = hashSecret(secret);
   if (source === "cookie") return findLogin(store, hash);

@@ -48,20 +48,30 @@ const levelText = (type: string, level: string): string =>
 
 export const publicDirective: AccessDirective<{ setsCookie?: boolean }> = {
   definition: define("public", "Needs no credential.", {
-    setsCookie: { type: GraphQLBoolean, description: "It logs in, so another site must not be able to ask for it." },
+    setsCookie: {
+      type: GraphQLBoolean,
+      description: "It logs in, so another site must not be able to ask for it.",
+    },
   }),
   describe: ({ setsCookie }) => (setsCookie ? "anyone, with the header `X-Requested-With`" : "anyone"),
   checkViewer({ setsCookie }, { request }) {
     if (setsCookie && !request.fromOwnPage) {
-      throw forbidden("cross_site", "Logging in needs the header X-Requested-With, and cannot come from another site.");
+      throw forbidden(
+        "cross_site",
+        "Logging in needs the header X-Requested-With, and cannot come from another site.",
+      );
     }
   },
 };
 
 export const credentialDirective: AccessDirective<{ kinds: CredentialKind[] }> = {
-  definition: define("credential", "Needs one of these kinds of credential. Without it, a login or any key will do.", {
-    kinds: { type: someOf("CredentialKind"), description: "The kinds that are accepted." },
-  }),
+  definition: define(
+    "credential",
+    "Needs one of these kinds of credential. Without it, a login or any key will do.",
+    {
+      kinds: { type: someOf("CredentialKind"), description: "The kinds that are accepted." },
+    },
+  ),
   describe: ({ kinds }) => `a credential of kind ${either(kinds)}`,
   checkViewer({ kinds }, { viewer }) {
     if (viewer && kinds.includes(viewer.kind)) return;
@@ -104,13 +114,20 @@ export interface AgentPaths {
 }
 
 const agentAccessDirective: AccessDirective<{ level: AgentAccessLevel } & AgentPaths> = {
-  definition: define("agentAccess", "Applies the visibility matrix to this agent, or to the one that is named.", {
-    level: { type: oneOf("AgentAccessLevel"), description: "The column of the matrix." },
-    id: pathTo("the agent's id"),
-    slug: pathTo("the agent's slug"),
-    release: pathTo("the id of one of the agent's releases"),
-    ofBinding: { type: GraphQLBoolean, description: "This is a credential binding, and the agent is its own." },
-  }),
+  definition: define(
+    "agentAccess",
+    "Applies the visibility matrix to this agent, or to the one that is named.",
+    {
+      level: { type: oneOf("AgentAccessLevel"), description: "The column of the matrix." },
+      id: pathTo("the agent's id"),
+      slug: pathTo("the agent's slug"),
+      release: pathTo("the id of one of the agent's releases"),
+      ofBinding: {
+        type: GraphQLBoolean,
+        description: "This is a credential binding, and the agent is its own.",
+      },
+    },
+  ),
   describe: ({ level }) => `${enumName(level)} on the agent, by the visibility matrix`,
   async checkTarget({ level, ofBinding, ...paths }, ctx, find) {
     if (ofBinding) return checkAgentAccess(ctx, level, "binding", find() ?? "");
@@ -141,17 +158,26 @@ const sessionAccessDirective: AccessDirective<{ level: SessionAccessLevel } & Se
 };
 
 const teamAccessDirective: AccessDirective<{ inside?: boolean; id?: string }> = {
-  definition: define("teamAccess", "Needs this team, or the one that is named, to be of the caller's workspace.", {
-    inside: { type: GraphQLBoolean, description: "Also needs a member of the team, or a workspace owner or admin." },
-    id: pathTo("the team's id"),
-  }),
+  definition: define(
+    "teamAccess",
+    "Needs this team, or the one that is named, to be of the caller's workspace.",
+    {
+      inside: {
+        type: GraphQLBoolean,
+        description: "Also needs a member of the team, or a workspace owner or admin.",
+      },
+      id: pathTo("the team's id"),
+    },
+  ),
   describe: ({ inside }) =>
     inside ? "a member of the team, or a workspace owner or admin" : "a team of the caller's workspace",
   checkTarget: ({ inside = false, id }, ctx, find) => checkTeamAccess(ctx, inside, find(id) ?? ""),
 };
 
 const receiptAccessDirective: AccessDirective<{ id: string }> = {
-  definition: define("receiptAccess", "Needs access to what the receipt is about.", { id: pathTo("the receipt's id") }),
+  definition: define("receiptAccess", "Needs access to what the receipt is about.", {
+    id: pathTo("the receipt's id"),
+  }),
   describe: () =>
     "SEE on the session or READ_SETTINGS on the agent that it is about; " +
     "for any other receipt, whoever acted or a workspace owner or admin",

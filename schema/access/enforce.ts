@@ -45,7 +45,8 @@ function assertPathsExist(rule: Rule, field: Field, where: string): void {
       const object: unknown = getNullableType(type);
       type = isInputObjectType(object) ? object.getFields()[name]?.type : undefined;
     }
-    if (!type) throw new Error(`The access rule of ${where} reads ${path}, which is not among its arguments.`);
+    if (!type)
+      throw new Error(`The access rule of ${where} reads ${path}, which is not among its arguments.`);
   }
 }
 
@@ -69,7 +70,10 @@ function guardReference(field: Field, rule: Rule): void {
 }
 
 /** The resolver that `_entities` calls. It takes nothing from a representation but the id. */
-export function referenceResolver(rule: Rule, load?: LoadEntity): (sent: { id?: unknown }, ctx: RequestContext) => unknown {
+export function referenceResolver(
+  rule: Rule,
+  load?: LoadEntity,
+): (sent: { id?: unknown }, ctx: RequestContext) => unknown {
   return async (sent, ctx) => {
     const id = String(sent.id);
     if (!(await mayFollow(rule, ctx, { id }))) return null;
@@ -83,7 +87,8 @@ export function referenceResolver(rule: Rule, load?: LoadEntity): (sent: { id?: 
 export function enforceRules(schema: GraphQLSchema): void {
   const roots = [schema.getQueryType(), schema.getMutationType(), schema.getSubscriptionType()];
   for (const type of Object.values(schema.getTypeMap()).filter(isObjectType)) {
-    if (isEntity(type) && !Rule.of(type.astNode)) throw new Error(`The entity ${type.name} has no access rule.`);
+    if (isEntity(type) && !Rule.of(type.astNode))
+      throw new Error(`The entity ${type.name} has no access rule.`);
 
     for (const field of Object.values<Field>(type.getFields())) {
       if (FEDERATION_FIELDS.includes(field.name)) continue;
@@ -94,7 +99,8 @@ export function enforceRules(schema: GraphQLSchema): void {
       if (referenceRule) guardReference(field, referenceRule);
 
       const rule = Rule.of(field.astNode);
-      if (!rule && isRoot) throw new Error(`${where} has no access rule. If it is for anyone, mark it @public.`);
+      if (!rule && isRoot)
+        throw new Error(`${where} has no access rule. If it is for anyone, mark it @public.`);
       if (!rule) continue;
       assertPathsExist(rule, field, where);
       guardField(field, rule);

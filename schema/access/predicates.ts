@@ -40,7 +40,11 @@ export function agentStanding(subject: Subject): Sql {
 
 /** Holds for archived agents too, whose sessions and receipts live on. */
 function standingAllows(subject: Subject, level: AgentAccessLevel): Sql {
-  const standings = raw(standingsAllowed(level).map((standing) => `'${standing}'`).join());
+  const standings = raw(
+    standingsAllowed(level)
+      .map((standing) => `'${standing}'`)
+      .join(),
+  );
   return sql`(agents.workspace_id = ${subject.workspaceId} AND ${agentStanding(subject)} IN (${standings}))`;
 }
 
@@ -103,6 +107,11 @@ export function shareRefusal(subject: Subject): Sql {
 
 /** Whether a row of `users`, under this alias, may answer for a row of `sessions`. */
 export function mayAnswer(person: Sql): Sql {
-  const subject = { workspaceId: sql`${person}.workspace_id`, userId: sql`${person}.id`, keyId: null, agentId: null };
+  const subject = {
+    workspaceId: sql`${person}.workspace_id`,
+    userId: sql`${person}.id`,
+    keyId: null,
+    agentId: null,
+  };
   return sql`(${person}.disabled_at IS NULL AND ${seesSession(subject)} AND ${answerRefusal(subject)} IS NULL)`;
 }

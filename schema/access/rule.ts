@@ -5,7 +5,9 @@ import { ACCESS_DIRECTIVES, type AccessDirective, credentialDirective, publicDir
 import { isCaller } from "./viewer";
 
 function valueAt(source: unknown, path: string): string | undefined {
-  const value = path.split(".").reduce((object, key) => (object as Record<string, unknown> | null)?.[key], source);
+  const value = path
+    .split(".")
+    .reduce((object, key) => (object as Record<string, unknown> | null)?.[key], source);
   return typeof value === "string" ? value : undefined;
 }
 

@@ -20,7 +20,9 @@ interface Sight {
   refusal: ForbiddenReason | null;
 }
 
-function sightLoader(refusal: (subject: Subject) => Sql): (ctx: RequestContext, id: string) => Promise<Sight | null> {
+function sightLoader(
+  refusal: (subject: Subject) => Sql,
+): (ctx: RequestContext, id: string) => Promise<Sight | null> {
   return rowLoader<Sight>(
     "id",
     (ids, { caller }) =>
@@ -30,10 +32,14 @@ function sightLoader(refusal: (subject: Subject) => Sql): (ctx: RequestContext, 
 
 const LEVELS = {
   see: { load: sightLoader(() => sql`NULL`), message: "" },
-  message: { load: sightLoader(messageRefusal), message: "You may see this session, but not send it messages." },
+  message: {
+    load: sightLoader(messageRefusal),
+    message: "You may see this session, but not send it messages.",
+  },
   answer: {
     load: sightLoader(answerRefusal),
-    message: "Only the session's creator, its agent's administrators, and workspace owners and admins may answer.",
+    message:
+      "Only the session's creator, its agent's administrators, and workspace owners and admins may answer.",
   },
   share: { load: sightLoader(shareRefusal), message: "Only the session's creator may change who sees it." },
 };
@@ -49,7 +55,10 @@ export async function sessionRefusal(
 ): Promise<Refusal | null> {
   const sight = await LEVELS[level].load(ctx, sessionId);
   if (!sight) return notFound(named);
-  return sight.refusal && forbidden(sight.refusal, sight.refusal === "role" ? LEVELS[level].message : SELF_APPROVAL);
+  return (
+    sight.refusal &&
+    forbidden(sight.refusal, sight.refusal === "role" ? LEVELS[level].message : SELF_APPROVAL)
+  );
 }
 
 const loadRequestsSession = rowLoader<{ id: string; sessionId: string }>(
@@ -77,6 +86,9 @@ export function checkAttachingKey({ caller }: RequestContext): void {
   const beyond = caller.scopes.filter((scope) => scope !== "sessions:read" && scope !== "sessions:write");
   if (caller.keyId && beyond.length > 0) {
     const fix = "Use a key with only sessions:read and sessions:write, such as `countersign login` makes.";
-    throw forbidden("key_too_strong", `The agent could read this key, which has ${beyond.join(" and ")}. ${fix}`);
+    throw forbidden(
+      "key_too_strong",
+      `The agent could read this key, which has ${beyond.join(" and ")}. ${fix}`,
+    );
   }
 }

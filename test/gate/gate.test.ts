@@ -12,8 +12,12 @@ async function approvedCall() {
 test("a call in range starts at once, and its result is given to a later retry", async () => {
   const gate = await attach(owner);
   expect(await gate.harmless()).toMatchObject({ state: "started", run: true });
-  expect(await gate.report("harmless", { content: "hello", link: "https://example.com/1" })).toEqual({ state: "executed" });
-  expect(await gate.report("harmless", { content: "changed", is_error: true })).toEqual({ state: "executed" });
+  expect(await gate.report("harmless", { content: "hello", link: "https://example.com/1" })).toEqual({
+    state: "executed",
+  });
+  expect(await gate.report("harmless", { content: "changed", is_error: true })).toEqual({
+    state: "executed",
+  });
   expect(await gate.harmless()).toMatchObject({
     state: "executed",
     run: false,
@@ -23,29 +27,47 @@ test("a call in range starts at once, and its result is given to a later retry",
 
 test("of 20 attempts that race to start an approved call, exactly one runs it", async () => {
   const gate = await approvedCall();
-  const answers = await Promise.all(Array.from({ length: 20 }, (_, n) => gate.risky("risky", { attempt: `attempt-${n}` })));
+  const answers = await Promise.all(
+    Array.from({ length: 20 }, (_, n) => gate.risky("risky", { attempt: `attempt-${n}` })),
+  );
   expect(answers.map(({ state }) => state)).toEqual(Array(20).fill("started"));
   expect(answers.filter(({ run }) => run)).toHaveLength(1);
   const loser = `attempt-${answers.findIndex(({ run }) => !run)}`;
-  expect(await gate.api.refusal("POST", "/gate/calls/risky/result", { attempt: loser, is_error: false, content: "" })).toBe("409 ATTEMPT_CONFLICT");
+  expect(
+    await gate.api.refusal("POST", "/gate/calls/risky/result", {
+      attempt: loser,
+      is_error: false,
+      content: "",
+    }),
+  ).toBe("409 ATTEMPT_CONFLICT");
 });
 
 test("of 20 attempts that race to propose one call, one makes the record", async () => {
   const gate = await attach(owner);
-  const answers = await Promise.all(Array.from({ length: 20 }, (_, n) => gate.harmless("same", { attempt: `attempt-${n}` })));
+  const answers = await Promise.all(
+    Array.from({ length: 20 }, (_, n) => gate.harmless("same", { attempt: `attempt-${n}` })),
+  );
   expect(answers.filter(({ run }) => run)).toHaveLength(1);
 });
 
 test("a waiting agent hears of the answer, and of a denial's reason", async () => {
   const gate = await attach(owner);
-  const waits = ["yes", "no"].map((id) => gate.call(id, "Bash", { command: `rm ${id}` }, { wait_seconds: 50 }));
+  const waits = ["yes", "no"].map((id) =>
+    gate.call(id, "Bash", { command: `rm ${id}` }, { wait_seconds: 50 }),
+  );
   const requests = await openRequests(owner, gate.sessionId, 2);
   const idOf = (word) => requests.find(({ input }) => input.command === `rm ${word}`).request_id;
   await deny(owner, gate.sessionId, idOf("no"), "  Not that one.\n");
   await allow(owner, gate.sessionId, idOf("yes"));
   expect(await Promise.all(waits)).toMatchObject([
     { state: "started", run: true },
-    { state: "denied", run: false, cause: "person", reason: "Denied by The Owner: Not that one.", result: { is_error: true } },
+    {
+      state: "denied",
+      run: false,
+      cause: "person",
+      reason: "Denied by The Owner: Not that one.",
+      result: { is_error: true },
+    },
   ]);
 });
 
@@ -54,8 +76,13 @@ test("a retry finds the same request, and one with other input is a conflict", a
   const first = await gate.call("a", "deploy", { target: "staging", wait: true });
   expect(await gate.call("a", "deploy", { wait: true, target: "staging" })).toEqual(first);
   await allow(owner, gate.sessionId, first.request_id);
-  for (const changed of [{ tool: "deploy", input: { target: "production", wait: true } }, { tool: "destroy", input: { target: "staging", wait: true } }]) {
-    expect(await gate.api.refusal("POST", "/gate/calls", { call_id: "a", attempt: "one", ...changed })).toBe("409 IDEMPOTENCY_CONFLICT");
+  for (const changed of [
+    { tool: "deploy", input: { target: "production", wait: true } },
+    { tool: "destroy", input: { target: "staging", wait: true } },
+  ]) {
+    expect(await gate.api.refusal("POST", "/gate/calls", { call_id: "a", attempt: "one", ...changed })).toBe(
+      "409 IDEMPOTENCY_CONFLICT",
+    );
   }
 });
 
@@ -74,8 +101,12 @@ test("a runner that goes silent leaves the call unknown, and its late result is 
   const gate = await attach(owner);
   await gate.harmless("slow", { run_seconds: 1 });
   const events = await owner.events(gate.sessionId);
-  expect((await events.next(({ event }) => event === "tool_result")).data).toMatchObject({ state: "unknown", is_error: true });
-  for (const attempt of ["one", "two"]) expect(await gate.harmless("slow", { attempt })).toMatchObject({ state: "unknown", run: false });
+  expect((await events.next(({ event }) => event === "tool_result")).data).toMatchObject({
+    state: "unknown",
+    is_error: true,
+  });
+  for (const attempt of ["one", "two"])
+    expect(await gate.harmless("slow", { attempt })).toMatchObject({ state: "unknown", run: false });
   expect(await gate.report("slow")).toEqual({ state: "executed" });
 });
 
@@ -94,7 +125,9 @@ test("a request and an approval both expire", async () => {
 test("a call waits to start while its session is paused", async () => {
   const gate = await approvedCall();
   await control(owner, gate.sessionId, "pause");
-  expect([await gate.risky(), await gate.harmless()]).toMatchObject(Array(2).fill({ state: "approved", run: false }));
+  expect([await gate.risky(), await gate.harmless()]).toMatchObject(
+    Array(2).fill({ state: "approved", run: false }),
+  );
   const waiting = gate.harmless("harmless", { wait_seconds: 50 });
   await control(owner, gate.sessionId, "resume");
   expect([await waiting, await gate.risky()]).toMatchObject(Array(2).fill({ state: "started", run: true }));
@@ -105,14 +138,22 @@ test("starting checks the rules again", async () => {
   const gate = await attach(ws.owner);
   await allow(ws.owner, gate.sessionId, (await gate.risky()).request_id);
   await ws.owner.patch(`/v1/workspaces/${ws.id}/permission-policy`, { writes: "read_only" });
-  expect(await gate.risky()).toMatchObject({ state: "denied", cause: "policy", reason: expect.stringContaining("read-only") });
+  expect(await gate.risky()).toMatchObject({
+    state: "denied",
+    cause: "policy",
+    reason: expect.stringContaining("read-only"),
+  });
 });
 
 test("ending a session closes its cards and kills its tokens", async () => {
   const gate = await attach(owner);
   await gate.risky();
   await gate.end();
-  expect(await owner.get(`/v1/sessions/${gate.sessionId}`)).toMatchObject({ status: "stopped", admission_state: "closed", pending_request_count: 0 });
+  expect(await owner.get(`/v1/sessions/${gate.sessionId}`)).toMatchObject({
+    status: "stopped",
+    admission_state: "closed",
+    pending_request_count: 0,
+  });
   await expect(gate.harmless()).rejects.toThrow("401");
 });
 
@@ -129,7 +170,8 @@ test("a gate token opens its own gate and nothing else", async () => {
     expect(errors[0].extensions.code).toBe("UNAUTHORIZED");
   }
   expect((await gate.risky()).state).toBe("pending");
-  for (const other of [owner, new Api(owner.url)]) expect(await other.refusal("POST", "/gate/end")).toBe("401 UNAUTHORIZED");
+  for (const other of [owner, new Api(owner.url)])
+    expect(await other.refusal("POST", "/gate/end")).toBe("401 UNAUTHORIZED");
 });
 
 test("a key that could answer cannot attach, and a token dies with the key that obtained it", async () => {
@@ -145,14 +187,21 @@ test("the same external id finds the same open session, each time with another t
   const gates = await Promise.all([1, 2, 3, 4].map(() => attach(owner, { external_id: "terminal-1" })));
   expect(new Set(gates.map(({ sessionId }) => sessionId)).size).toBe(1);
   expect(new Set(gates.map(({ api }) => api.secret)).size).toBe(4);
-  expect(await owner.refusal("POST", "/v1/attached-sessions", { external_id: "terminal-1", profile_id: "general" })).toBe("409 ALREADY_EXISTS");
+  expect(
+    await owner.refusal("POST", "/v1/attached-sessions", {
+      external_id: "terminal-1",
+      profile_id: "general",
+    }),
+  ).toBe("409 ALREADY_EXISTS");
   await gates[0].end();
   expect((await attach(owner, { external_id: "terminal-1" })).sessionId).not.toBe(gates[0].sessionId);
 });
 
 test("whatever an agent writes is stored and shown exactly", async () => {
   const gate = await attach(owner);
-  const input = JSON.parse('{"z": "a\\u0000b \\ud800 \\u202e", "__proto__": {"admin": true}, "a": [1.5, null]}');
+  const input = JSON.parse(
+    '{"z": "a\\u0000b \\ud800 \\u202e", "__proto__": {"admin": true}, "a": [1.5, null]}',
+  );
   const { request_id } = await gate.call("odd", "store", input);
   const [request] = await openRequests(owner, gate.sessionId);
   expect(JSON.stringify(request.input)).toBe(JSON.stringify(input));
@@ -161,7 +210,10 @@ test("whatever an agent writes is stored and shown exactly", async () => {
   await gate.call("odd", "store", input);
   await gate.report("odd", { content: `\u0000${"x".repeat(300_000)}`, link: "javascript:alert(1)" });
   const { result } = await eventually(() => gate.call("odd", "store", input));
-  expect(result).toEqual({ is_error: false, content: `\u0000${"x".repeat(262_143)}\n[cut: 37857 more characters]` });
+  expect(result).toEqual({
+    is_error: false,
+    content: `\u0000${"x".repeat(262_143)}\n[cut: 37857 more characters]`,
+  });
 });
 
 test.each([
@@ -173,6 +225,12 @@ test.each([
   ["too long a wait", { wait_seconds: 51 }, "wait_seconds"],
 ])("a call with %s is refused, and the field is named", async (_, fault, path) => {
   const gate = await attach(owner);
-  const { status, body } = await gate.api.send("POST", "/gate/calls", { call_id: "a", attempt: "one", tool: "t", input: {}, ...fault });
+  const { status, body } = await gate.api.send("POST", "/gate/calls", {
+    call_id: "a",
+    attempt: "one",
+    tool: "t",
+    input: {},
+    ...fault,
+  });
   expect([status, body.error.details.issues[0].path]).toEqual([400, path]);
 });

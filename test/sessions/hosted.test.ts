@@ -1,4 +1,15 @@
-import { allow, bash, deny, eventually, newWorkspace, openRequests, script, startScript, toolResults, turnEnded } from "../support";
+import {
+  allow,
+  bash,
+  deny,
+  eventually,
+  newWorkspace,
+  openRequests,
+  script,
+  startScript,
+  toolResults,
+  turnEnded,
+} from "../support";
 
 const RESULTS = `subscription ($id: ID!, $after: String) { sessionEvents(sessionId: $id, after: $after, types: [TOOL_RESULT]) {
   cursor ... on ToolResultEvent { isError content } } }`;
@@ -29,13 +40,24 @@ test("a risky command waits, shows in the inbox, and runs once when it is allowe
   const results = owner.subscribe(RESULTS, { id });
 
   const { change, request } = await inbox.next();
-  expect({ change, ...request }).toMatchObject({ change: "OPENED", summary: "Run `rm README.md`", answerable: true, session: { id, agent: null } });
-  expect(await owner.get(`/v1/sessions/${id}`)).toMatchObject({ status: "needs_input", pending_request_count: 1 });
+  expect({ change, ...request }).toMatchObject({
+    change: "OPENED",
+    summary: "Run `rm README.md`",
+    answerable: true,
+    session: { id, agent: null },
+  });
+  expect(await owner.get(`/v1/sessions/${id}`)).toMatchObject({
+    status: "needs_input",
+    pending_request_count: 1,
+  });
   expect((await owner.get(`/v1/sessions/${id}/turns/1`)).status).toBe("needs_input");
   expect(results.items).toEqual([]);
 
   const { receipt_id } = await allow(owner, id, request.id);
-  expect(await inbox.next()).toMatchObject({ change: "CLOSED", request: { id: request.id, answerable: false } });
+  expect(await inbox.next()).toMatchObject({
+    change: "CLOSED",
+    request: { id: request.id, answerable: false },
+  });
   const removed = await results.next();
   expect(removed.isError).toBe(false);
   const listed = await results.next();
@@ -63,35 +85,59 @@ test("server-sent events are gapless, in order, and resume after an id", async (
 
   expect(events.items.map(({ event, data }) => [event, data.phase ?? data.state].join(" ").trim())).toEqual([
     ...["status queued", "status running", "system", "tool_use", "question", "status needs_input"],
-    ...["call_state approved", "status running", "call_state started", "call_state executed", "tool_result executed"],
+    ...[
+      "call_state approved",
+      "status running",
+      "call_state started",
+      "call_state executed",
+      "tool_result executed",
+    ],
     ...["assistant", "result", "status idle"],
   ]);
-  expect(events.items.map((event) => parseInt(event.id.slice(3), 36))).toEqual(events.items.map((_, place) => place + 1));
+  expect(events.items.map((event) => parseInt(event.id.slice(3), 36))).toEqual(
+    events.items.map((_, place) => place + 1),
+  );
   const resumed = await owner.events(id, { "last-event-id": question.id });
   expect((await resumed.next()).data.phase).toBe("needs_input");
   for (const cursor of ["7", "ev_", "ev_zzzz"]) {
-    expect(await owner.refusal("GET", `/v1/sessions/${id}/events`, undefined, { "last-event-id": cursor })).toBe("400 BAD_REQUEST");
+    expect(
+      await owner.refusal("GET", `/v1/sessions/${id}/events`, undefined, { "last-event-id": cursor }),
+    ).toBe("400 BAD_REQUEST");
   }
 });
 
 test("turns run one at a time and in order, and a script that is sent twice runs twice", async () => {
   const steps = [bash("echo again >> log.txt"), bash("wc -l < log.txt")];
   const id = await startScript(owner, steps);
-  expect(await owner.post(`/v1/sessions/${id}/messages`, { message: script(steps) })).toMatchObject({ turn_id: "2" });
+  expect(await owner.post(`/v1/sessions/${id}/messages`, { message: script(steps) })).toMatchObject({
+    turn_id: "2",
+  });
   expect((await toolResults(owner, id, 2))[1].content.trim()).toBe("2");
   await eventually(async () => expect((await owner.get(`/v1/sessions/${id}`)).status).toBe("idle"));
   const { items } = await owner.get(`/v1/sessions/${id}/turns`);
-  expect(items).toMatchObject([{ turn_id: "1", status: "completed" }, { turn_id: "2", status: "completed", channel: "web" }]);
+  expect(items).toMatchObject([
+    { turn_id: "1", status: "completed" },
+    { turn_id: "2", status: "completed", channel: "web" },
+  ]);
   expect(items[1].started_at >= items[0].ended_at).toBe(true);
 });
 
 test("an idempotency key starts one session, however many requests carry it", async () => {
-  const start = (message) => owner.send("POST", "/v1/sessions", { profile_id: "general", message }, { "idempotency-key": "once" });
+  const start = (message) =>
+    owner.send("POST", "/v1/sessions", { profile_id: "general", message }, { "idempotency-key": "once" });
   const [first, ...repeats] = await Promise.all([1, 2, 3, 4].map(() => start("hello")));
   await turnEnded(owner, first.body.session_id);
-  for (const repeat of [...repeats, await start("hello")]) expect([repeat.status, repeat.body]).toEqual([201, first.body]);
+  for (const repeat of [...repeats, await start("hello")])
+    expect([repeat.status, repeat.body]).toEqual([201, first.body]);
   expect((await start("goodbye")).body.error.code).toBe("IDEMPOTENCY_CONFLICT");
-  expect(await owner.refusal("POST", "/v1/sessions", { profile_id: "general", message: "hi" }, { "idempotency-key": null })).toBe("400 BAD_REQUEST");
+  expect(
+    await owner.refusal(
+      "POST",
+      "/v1/sessions",
+      { profile_id: "general", message: "hi" },
+      { "idempotency-key": null },
+    ),
+  ).toBe("400 BAD_REQUEST");
 });
 
 test("a session takes 20 queued messages and no more", async () => {

@@ -27,28 +27,54 @@ export class Api {
 
   /** A body that is a string goes as it is. A header that is null is left out. */
   async send(method, path, body?, moreHeaders = {}) {
-    const defaults = { "content-type": "application/json", "x-requested-with": "test", "idempotency-key": randomUUID() };
-    const more = Object.fromEntries(Object.entries(moreHeaders).map(([name, value]) => [name.toLowerCase(), value]));
-    const headers = Object.entries({ ...defaults, ...this.headers, ...more }).filter(([, value]) => value !== null);
+    const defaults = {
+      "content-type": "application/json",
+      "x-requested-with": "test",
+      "idempotency-key": randomUUID(),
+    };
+    const more = Object.fromEntries(
+      Object.entries(moreHeaders).map(([name, value]) => [name.toLowerCase(), value]),
+    );
+    const headers = Object.entries({ ...defaults, ...this.headers, ...more }).filter(
+      ([, value]) => value !== null,
+    );
     const sent = body ?? (["GET", "DELETE"].includes(method) ? undefined : {});
-    const response = await fetch(this.url + path, { method, headers, body: typeof sent === "object" ? JSON.stringify(sent) : sent });
+    const response = await fetch(this.url + path, {
+      method,
+      headers,
+      body: typeof sent === "object" ? JSON.stringify(sent) : sent,
+    });
     const text = await response.text();
-    const answer = /^application\/(graphql-response\+)?json/.test(response.headers.get("content-type")) ? JSON.parse(text) : text;
-    if (/^\/(v1|gate)\b/.test(path) && path !== "/v1/openapi.json") checkAgainstOpenApi(method, response.url, response.status, answer);
+    const answer = /^application\/(graphql-response\+)?json/.test(response.headers.get("content-type"))
+      ? JSON.parse(text)
+      : text;
+    if (/^\/(v1|gate)\b/.test(path) && path !== "/v1/openapi.json")
+      checkAgainstOpenApi(method, response.url, response.status, answer);
     return { status: response.status, body: answer, headers: response.headers };
   }
 
   private async succeed(method, path, body?) {
     const answer = await this.send(method, path, body);
-    if (answer.status >= 300) throw new Error(`${method} ${path}: ${answer.status} ${JSON.stringify(answer.body)}`);
+    if (answer.status >= 300)
+      throw new Error(`${method} ${path}: ${answer.status} ${JSON.stringify(answer.body)}`);
     return answer.body;
   }
 
-  get(path) { return this.succeed("GET", path); }
-  post(path, body?) { return this.succeed("POST", path, body); }
-  put(path, body?) { return this.succeed("PUT", path, body); }
-  patch(path, body?) { return this.succeed("PATCH", path, body); }
-  delete(path) { return this.succeed("DELETE", path); }
+  get(path) {
+    return this.succeed("GET", path);
+  }
+  post(path, body?) {
+    return this.succeed("POST", path, body);
+  }
+  put(path, body?) {
+    return this.succeed("PUT", path, body);
+  }
+  patch(path, body?) {
+    return this.succeed("PATCH", path, body);
+  }
+  delete(path) {
+    return this.succeed("DELETE", path);
+  }
 
   /** Such as "403 FORBIDDEN role", or just the status of a success. */
   async refusal(method, path, body?, headers?) {

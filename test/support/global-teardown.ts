@@ -1,6 +1,9 @@
 export default async function () {
   const server = globalThis.sharedServer;
   await server.remove();
-  const faults = server.output().split("\n").filter((line) => /^\{"level":[56]0/.test(line));
+  const faults = server
+    .output()
+    .split("\n")
+    .filter((line) => /^\{"level":[56]0/.test(line));
   if (faults.length > 0) throw new Error(`The shared server logged errors:\n${faults.join("\n")}`);
 }

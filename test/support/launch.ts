@@ -17,13 +17,19 @@ export const POSTGRES_URL = process.env.TEST_DATABASE_URL ?? process.env.DATABAS
 export async function query(databaseUrl, text, values = []) {
   const client = new Client(databaseUrl);
   await client.connect();
-  return client.query(text, values).then(({ rows }) => rows).finally(() => client.end());
+  return client
+    .query(text, values)
+    .then(({ rows }) => rows)
+    .finally(() => client.end());
 }
 
 export async function createDatabase() {
   const name = `countersign_test_${randomUUID().replaceAll("-", "")}`;
   await query(POSTGRES_URL, `CREATE DATABASE ${name}`);
-  return { url: new URL(`/${name}`, POSTGRES_URL).href, drop: () => query(POSTGRES_URL, `DROP DATABASE ${name} WITH (FORCE)`) };
+  return {
+    url: new URL(`/${name}`, POSTGRES_URL).href,
+    drop: () => query(POSTGRES_URL, `DROP DATABASE ${name} WITH (FORCE)`),
+  };
 }
 
 /** Runs `countersign` with none of this machine's settings. `ended` gives its code and all that it printed. */
@@ -63,7 +69,11 @@ export async function launchServer({ env = {}, args = [], embedded = !POSTGRES_U
   const database = embedded || env.DATABASE_URL ? null : await createDatabase();
   const databaseUrl = env.DATABASE_URL ?? database?.url;
   const run = (port, moreEnv = {}) =>
-    countersign(["serve", "--port", port, "--data", dataDir, ...args], { DATABASE_URL: databaseUrl, ...env, ...moreEnv });
+    countersign(["serve", "--port", port, "--data", dataDir, ...args], {
+      DATABASE_URL: databaseUrl,
+      ...env,
+      ...moreEnv,
+    });
 
   let running = run("0");
   const url = await running.listening();

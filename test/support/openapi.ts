@@ -11,7 +11,8 @@ const paths = Object.keys(document.paths)
   .map((path) => ({ path, pattern: new RegExp(`^${path.replace(/\{\w+\}/g, "[^/]+")}$`) }));
 
 function validatorFor(schema) {
-  if (!validators.has(schema)) validators.set(schema, ajv.compile({ ...schema, components: document.components }));
+  if (!validators.has(schema))
+    validators.set(schema, ajv.compile({ ...schema, components: document.components }));
   return validators.get(schema);
 }
 
@@ -28,6 +29,8 @@ export function checkAgainstOpenApi(method, url, status, body) {
   const schema = response.content?.["application/json"]?.schema;
   const validate = schema && validatorFor(schema);
   if (validate && !validate(body)) {
-    throw new Error(`${method} ${pathname} breaks OpenAPI: ${ajv.errorsText(validate.errors)}\n${JSON.stringify(body)}`);
+    throw new Error(
+      `${method} ${pathname} breaks OpenAPI: ${ajv.errorsText(validate.errors)}\n${JSON.stringify(body)}`,
+    );
   }
 }

@@ -5,7 +5,8 @@ import { eventually } from "./eventually";
 export async function attach(api, body = {}) {
   const { session_id: sessionId, gate_token } = await api.post("/v1/attached-sessions", body);
   const gate = Api.bearer(api.url, gate_token);
-  const call = (call_id, tool, input, more = {}) => gate.post("/gate/calls", { call_id, attempt: "one", tool, input, ...more });
+  const call = (call_id, tool, input, more = {}) =>
+    gate.post("/gate/calls", { call_id, attempt: "one", tool, input, ...more });
   return {
     sessionId,
     api: gate,
@@ -14,7 +15,8 @@ export async function attach(api, body = {}) {
     risky: (id = "risky", more = {}) => call(id, "Bash", { command: "rm -rf build" }, more),
     /** A call that is allowed at once. */
     harmless: (id = "harmless", more = {}) => call(id, "Bash", { command: "echo hello" }, more),
-    report: (id, more = {}) => gate.post(`/gate/calls/${id}/result`, { attempt: "one", is_error: false, content: "done", ...more }),
+    report: (id, more = {}) =>
+      gate.post(`/gate/calls/${id}/result`, { attempt: "one", is_error: false, content: "done", ...more }),
     cancel: (id) => gate.post(`/gate/calls/${id}/cancel`),
     end: () => gate.post("/gate/end"),
   };
@@ -30,7 +32,10 @@ export function bash(command) {
 
 /** Starts a hosted session whose agent plays these steps, and gives its id. */
 export async function startScript(api, steps, more = {}) {
-  const basis = more.agent_release_id || more.profile_id ? {} : { profile_id: "claude-coding-local", repository_id: "sample-app" };
+  const basis =
+    more.agent_release_id || more.profile_id
+      ? {}
+      : { profile_id: "claude-coding-local", repository_id: "sample-app" };
   return (await api.post("/v1/sessions", { message: script(steps), ...basis, ...more })).session_id;
 }
 
@@ -43,7 +48,12 @@ export function openRequests(api, sessionId, count = 1) {
 }
 
 export function allow(api, sessionId, request_id, more = {}) {
-  return api.post(`/v1/sessions/${sessionId}/answers`, { request_id, kind: "permission", action: "allow", ...more });
+  return api.post(`/v1/sessions/${sessionId}/answers`, {
+    request_id,
+    kind: "permission",
+    action: "allow",
+    ...more,
+  });
 }
 
 export function deny(api, sessionId, request_id, reason?) {
@@ -64,7 +74,9 @@ export async function toolResults(api, sessionId, turnId = 1) {
   const events = await api.events(sessionId);
   await events.next(({ event, turn_id }) => event === "result" && turn_id === String(turnId));
   events.close();
-  return events.items.filter(({ event, turn_id }) => event === "tool_result" && turn_id === String(turnId)).map(({ data }) => data);
+  return events.items
+    .filter(({ event, turn_id }) => event === "tool_result" && turn_id === String(turnId))
+    .map(({ data }) => data);
 }
 
 /** Pauses, resumes, closes or terminates at the session's current revision. */

@@ -11,7 +11,10 @@ export class Stream {
   ended;
   private taken = 0;
 
-  constructor(source, readonly close) {
+  constructor(
+    source,
+    readonly close,
+  ) {
     atEnd(close);
     this.ended = (async () => {
       for await (const item of source) this.items.push(item);

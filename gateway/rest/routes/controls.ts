@@ -1,6 +1,11 @@
 import type { Route } from "../shim/route";
 
-function control(verb: string, summary: string, inputType: string = "ControlSessionInput", more: string = ""): Route {
+function control(
+  verb: string,
+  summary: string,
+  inputType: string = "ControlSessionInput",
+  more: string = "",
+): Route {
   return {
     method: "POST",
     path: `/v1/sessions/{session_id}/${verb}`,
@@ -16,5 +21,10 @@ export const controlRoutes: Route[] = [
   control("pause", "Pause a session"),
   control("resume", "Resume a session"),
   control("close", "Close a session"),
-  control("terminate", "Terminate a session", "ControlSessionInput", "externalEffectsReverted: __typename @literal(value: false)"),
+  control(
+    "terminate",
+    "Terminate a session",
+    "ControlSessionInput",
+    "externalEffectsReverted: __typename @literal(value: false)",
+  ),
 ];

@@ -8,7 +8,11 @@ export const gateRoutes: Route[] = [
     ...GATE,
     path: "/gate/calls",
     summary: "Ask whether a call may run, and start it if so",
-    longPoll: { wakeOn: "session", maxSeconds: 50, isFinal: ({ state }) => state !== "pending" && state !== "approved" },
+    longPoll: {
+      wakeOn: "session",
+      maxSeconds: 50,
+      isFinal: ({ state }) => state !== "pending" && state !== "approved",
+    },
     operation: `mutation ($input: ProposeCallInput!) {
       proposeCall(input: $input) {
         state run reason cause @omitNull requestId @omitNull url @omitNull expiresAt @omitNull
@@ -35,5 +39,10 @@ export const gateRoutes: Route[] = [
     summary: "Learn which of an MCP server's tools the session has",
     operation: `mutation ($input: OfferToolsInput!) { offered: offerTools(input: $input) }`,
   },
-  { ...GATE, path: "/gate/end", summary: "End the attached session", operation: `mutation { sessionId: detachSession }` },
+  {
+    ...GATE,
+    path: "/gate/end",
+    summary: "End the attached session",
+    operation: `mutation { sessionId: detachSession }`,
+  },
 ];

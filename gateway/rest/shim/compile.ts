@@ -1,4 +1,12 @@
-import { type DocumentNode, getOperationAST, type GraphQLSchema, Kind, parse, validate, visit } from "graphql";
+import {
+  type DocumentNode,
+  getOperationAST,
+  type GraphQLSchema,
+  Kind,
+  parse,
+  validate,
+  visit,
+} from "graphql";
 import { RequestShape } from "./requests";
 import { type ResponseShape, responseShape, withoutShaping } from "./responses";
 import { type Route, snakeCase } from "./route";
@@ -16,7 +24,8 @@ function wirePaths(document: DocumentNode): CompiledRoute["wirePath"] {
   visit(document, {
     enter(node) {
       const isArgument = node.kind === Kind.ARGUMENT || node.kind === Kind.OBJECT_FIELD;
-      if (isArgument && node.value.kind === Kind.VARIABLE) variableOf.set(node.name.value, node.value.name.value);
+      if (isArgument && node.value.kind === Kind.VARIABLE)
+        variableOf.set(node.name.value, node.value.name.value);
     },
   });
   return (path) => snakeCase(path.replace(/^\w+/, (name) => variableOf.get(name) ?? name));

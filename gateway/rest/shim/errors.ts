@@ -15,6 +15,8 @@ export const errorBody = z.object({
 export function sendRestError(reply: FastifyReply, { code, message, details, status }: Refusal): void {
   const retryable = status === 429 || status === 503;
   if (retryable) reply.header("retry-after", String(details?.retry_after_seconds ?? 1));
-  const body: z.infer<typeof errorBody> = { error: { code, message, retryable, request_id: reply.request.id, details } };
+  const body: z.infer<typeof errorBody> = {
+    error: { code, message, retryable, request_id: reply.request.id, details },
+  };
   reply.code(status).send(body);
 }

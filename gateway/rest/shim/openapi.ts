@@ -27,14 +27,22 @@ function operationObject(route: Route, api: GraphQLSchema): object {
   const query = request.hasBody ? [] : Object.entries(sent.properties ?? {});
   const parameters = [
     ...request.pathNames.map((name) => ({ name, in: "path", required: true, schema: text })),
-    ...query.map(([name, schema]) => ({ name, in: "query", required: sent.required?.includes(name), explode: false, schema })),
+    ...query.map(([name, schema]) => ({
+      name,
+      in: "query",
+      required: sent.required?.includes(name),
+      explode: false,
+      schema,
+    })),
     ...(route.idempotent ? [{ name: "Idempotency-Key", in: "header", required: true, schema: text }] : []),
   ];
   const content = route.status === 204 ? undefined : jsonContent(jsonSchema(response.schema));
   return {
     summary: route.summary,
     parameters,
-    requestBody: request.hasBody ? { required: Boolean(sent.required), content: jsonContent(sent) } : undefined,
+    requestBody: request.hasBody
+      ? { required: Boolean(sent.required), content: jsonContent(sent) }
+      : undefined,
     responses: { [route.status ?? 200]: { description: "Done.", content }, default: refusal },
   };
 }
@@ -49,7 +57,11 @@ export function openApiDocument(routes: Route[], api: GraphQLSchema): object {
   }
   return {
     openapi: "3.1.0",
-    info: { title: "Countersign", version, description: "Each route runs one operation of the GraphQL API at /graphql." },
+    info: {
+      title: "Countersign",
+      version,
+      description: "Each route runs one operation of the GraphQL API at /graphql.",
+    },
     security: [{ bearer: [] }, { cookie: [] }],
     paths,
     components: {

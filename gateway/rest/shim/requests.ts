@@ -49,10 +49,14 @@ function textSchema(wrapped: GraphQLInputType): z.ZodType {
   return String(type) === "Boolean" ? z.stringbool() : schema;
 }
 
-function shapeOf(fields: InputField[], schemaOf: (type: GraphQLInputType) => z.ZodType): Record<string, z.ZodType> {
+function shapeOf(
+  fields: InputField[],
+  schemaOf: (type: GraphQLInputType) => z.ZodType,
+): Record<string, z.ZodType> {
   return Object.fromEntries(
     fields.map(({ name, type, description, defaultValue }) => {
-      const schema = isNonNullType(type) && defaultValue === undefined ? schemaOf(type) : schemaOf(type).optional();
+      const schema =
+        isNonNullType(type) && defaultValue === undefined ? schemaOf(type) : schemaOf(type).optional();
       return [snakeCase(name), description ? schema.describe(description) : schema];
     }),
   );
@@ -61,7 +65,8 @@ function shapeOf(fields: InputField[], schemaOf: (type: GraphQLInputType) => z.Z
 function toGraphQL(value: unknown, wrapped: GraphQLInputType): unknown {
   const type = getNullableType(wrapped);
   if (value === null) return null;
-  if (isListType(type)) return (value as unknown[]).map((item) => toGraphQL(item, type.ofType as GraphQLInputType));
+  if (isListType(type))
+    return (value as unknown[]).map((item) => toGraphQL(item, type.ofType as GraphQLInputType));
   if (isInputObjectType(type)) return toVariables(value as WireObject, Object.values(type.getFields()));
   return isEnumType(type) ? enumName(value as string) : value;
 }
@@ -75,10 +80,15 @@ function toVariables(wire: WireObject, fields: InputField[]): Variables {
   return variables;
 }
 
-const idempotencyKey = z.string("is required").min(1, "is required").max(255, "must be at most 255 characters");
+const idempotencyKey = z
+  .string("is required")
+  .min(1, "is required")
+  .max(255, "must be at most 255 characters");
 
 function parsed<Value>(schema: z.ZodType<Value>, value: unknown, ...prefix: string[]): Value {
-  const result = schema.safeParse(value, { error: ({ input }) => (input === undefined ? "is required" : undefined) });
+  const result = schema.safeParse(value, {
+    error: ({ input }) => (input === undefined ? "is required" : undefined),
+  });
   if (result.success) return result.data;
   throw invalid(
     ...result.error.issues.flatMap((issue) => {
@@ -108,16 +118,27 @@ export class RequestShape {
       type: assertInputType(typeFromAST(api, type)),
       defaultValue,
     }));
-    const input = variables.find(({ name, type }) => name === "input" && isInputObjectType(getNullableType(type)));
-    this.own = variables.filter((variable) => variable !== input && !route.extra?.derived.includes(variable.name));
-    this.ofInput = input ? Object.values(assertInputObjectType(getNullableType(input.type)).getFields()) : null;
+    const input = variables.find(
+      ({ name, type }) => name === "input" && isInputObjectType(getNullableType(type)),
+    );
+    this.own = variables.filter(
+      (variable) => variable !== input && !route.extra?.derived.includes(variable.name),
+    );
+    this.ofInput = input
+      ? Object.values(assertInputObjectType(getNullableType(input.type)).getFields())
+      : null;
     this.pathNames = [...route.path.matchAll(/\{(\w+)\}/g)].map(([, name = ""]) => name);
     this.hasBody = route.method !== "GET" && route.method !== "DELETE";
 
     const fields = [...this.own, ...(this.ofInput ?? [])];
-    const unused = this.pathNames.find((pathName) => !fields.some(({ name }) => snakeCase(name) === pathName));
-    if (unused) throw new Error(`${route.method} ${route.path}: the operation has no variable for {${unused}}.`);
-    const sent = fields.filter(({ name }) => name !== "idempotencyKey" && !this.pathNames.includes(snakeCase(name)));
+    const unused = this.pathNames.find(
+      (pathName) => !fields.some(({ name }) => snakeCase(name) === pathName),
+    );
+    if (unused)
+      throw new Error(`${route.method} ${route.path}: the operation has no variable for {${unused}}.`);
+    const sent = fields.filter(
+      ({ name }) => name !== "idempotencyKey" && !this.pathNames.includes(snakeCase(name)),
+    );
     this.schema = z.strictObject({
       ...shapeOf(sent, this.hasBody ? valueSchema : textSchema),
       ...route.extra?.fields,
@@ -127,7 +148,9 @@ export class RequestShape {
 
   /** Checks the request, and gives all its fields under their wire names. */
   read(sent: unknown, path: WireObject, keyHeader: unknown): WireObject {
-    const key = this.route.idempotent && { idempotency_key: parsed(idempotencyKey, keyHeader, "Idempotency-Key") };
+    const key = this.route.idempotent && {
+      idempotency_key: parsed(idempotencyKey, keyHeader, "Idempotency-Key"),
+    };
     const checked = parsed(this.schema, sent);
     // The body as it came: zod's copy of a tool's input would lack a key named __proto__.
     return { ...(this.hasBody ? (sent as WireObject) : checked), ...path, ...key };

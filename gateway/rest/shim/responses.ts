@@ -36,7 +36,9 @@ interface Property {
 const SHAPING_DIRECTIVES = ["flatten", "pluck", "omitNull", "nest", "literal"];
 
 export function withoutShaping(document: DocumentNode): DocumentNode {
-  return visit(document, { Directive: ({ name }) => (SHAPING_DIRECTIVES.includes(name.value) ? null : undefined) });
+  return visit(document, {
+    Directive: ({ name }) => (SHAPING_DIRECTIVES.includes(name.value) ? null : undefined),
+  });
 }
 
 function has(node: SelectionNode, directive: string): boolean {
@@ -72,7 +74,10 @@ function presentShape(type: GraphQLOutputType, node: FieldNode): ResponseShape {
   }
   if (isLeafType(type)) {
     const values = isEnumType(type) && enumDefinition(type.name).values;
-    return { schema: leafSchema(type), convert: (value) => (values ? values[value as string]?.value : value) };
+    return {
+      schema: leafSchema(type),
+      convert: (value) => (values ? values[value as string]?.value : value),
+    };
   }
   const properties = propertiesOf(node.selectionSet?.selections ?? [], assertCompositeType(type));
   const [only] = properties;
@@ -112,7 +117,8 @@ function fieldProperties(node: FieldNode, parent: GraphQLCompositeType): Propert
 function propertiesOf(selections: readonly SelectionNode[], parent: GraphQLCompositeType): Property[] {
   return selections.flatMap((node) => {
     if (node.kind === Kind.FIELD) return fieldProperties(node, parent);
-    if (node.kind !== Kind.INLINE_FRAGMENT || !has(node, "nest")) throw new Error("A route's only fragment is @nest.");
+    if (node.kind !== Kind.INLINE_FRAGMENT || !has(node, "nest"))
+      throw new Error("A route's only fragment is @nest.");
     const { schema, convert } = objectShape(propertiesOf(node.selectionSet.selections, parent));
     return [{ key: String(argumentOf(node, "nest")), schema, read: convert }];
   });
@@ -124,7 +130,8 @@ export function responseShape(operation: OperationDefinitionNode, api: GraphQLSc
   const properties = propertiesOf(selections, assertCompositeType(api.getRootType(operation.operation)));
   const [root] = selections;
   const [only] = properties;
-  if (!only || selections.length > 1 || root?.kind !== Kind.FIELD || root.alias) return objectShape(properties);
+  if (!only || selections.length > 1 || root?.kind !== Kind.FIELD || root.alias)
+    return objectShape(properties);
   const schema = only.schema instanceof z.ZodNullable ? (only.schema.unwrap() as z.ZodType) : only.schema;
   return { schema, convert: (data) => only.read(data as WireObject) };
 }

@@ -14,7 +14,8 @@ const SCALARS: Record<string, z.ZodType> = {
 
 /** How a scalar or enum looks on the wire. */
 export function leafSchema(type: GraphQLLeafType): z.ZodType {
-  if (isEnumType(type)) return z.enum(Object.values(enumDefinition(type.name).values).map(({ value }) => value));
+  if (isEnumType(type))
+    return z.enum(Object.values(enumDefinition(type.name).values).map(({ value }) => value));
   const schema = SCALARS[type.name];
   if (!schema) throw new Error(`The shim does not know the scalar ${type.name}.`);
   return schema;

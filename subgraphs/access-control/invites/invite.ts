@@ -51,9 +51,9 @@ export class Invite {
   @Field(() => DateTime, "When it can no longer be accepted.")
   expiresAt!: Date;
 
-  @Column("timestamptz", OPTIONAL)
+  @Column("timestamptz", { nullable: true })
   acceptedAt!: Date | null;
 
-  @Column("timestamptz", OPTIONAL)
+  @Column("timestamptz", { nullable: true })
   revokedAt!: Date | null;
 }

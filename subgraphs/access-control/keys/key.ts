@@ -22,11 +22,11 @@ export class ApiKey {
   @Field(() => KeyKind, "Whom it acts for.")
   kind!: KeyKind;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => String, "What it is for.", OPTIONAL)
   name!: string | null;
 
-  @Column("uuid", OPTIONAL)
+  @Column("uuid", { nullable: true })
   @Field(() => ID, "An agent key's agent.", OPTIONAL)
   agentId!: string | null;
 
@@ -45,15 +45,15 @@ export class ApiKey {
   @Field(() => DateTime, "When it was made.")
   createdAt!: Date;
 
-  @Column("timestamptz", OPTIONAL)
+  @Column("timestamptz", { nullable: true })
   @Field(() => DateTime, "When it stops working, if ever.", OPTIONAL)
   expiresAt!: Date | null;
 
-  @Column("timestamptz", OPTIONAL)
+  @Column("timestamptz", { nullable: true })
   @Field(() => DateTime, "When it was revoked, if it was.", OPTIONAL)
   revokedAt!: Date | null;
 
-  @Column("timestamptz", OPTIONAL)
+  @Column("timestamptz", { nullable: true })
   @Field(() => DateTime, "When it was last used, to the minute.", OPTIONAL)
   lastUsedAt!: Date | null;
 }

@@ -43,7 +43,7 @@ export class User {
   @Field(() => Role, "Their role.")
   role!: Role;
 
-  @Column("timestamptz", OPTIONAL)
+  @Column("timestamptz", { nullable: true })
   @Field(() => DateTime, "When they were disabled, if they are.", OPTIONAL)
   disabledAt!: Date | null;
 

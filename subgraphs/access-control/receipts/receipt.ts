@@ -41,14 +41,14 @@ export class Receipt {
   @Field(() => ReceiptStatus, "How far it has got.")
   status!: ReceiptStatus;
 
-  @Column("json", OPTIONAL)
+  @Column("json", { nullable: true })
   result!: object | null;
 
-  @Column("jsonb", OPTIONAL)
+  @Column("jsonb", { nullable: true })
   @Field(() => ReceiptError, "Why it failed.", OPTIONAL)
   error!: ReceiptError | null;
 
-  @Column("bytea", OPTIONAL)
+  @Column("bytea", { nullable: true })
   inputDigest!: Buffer | null;
 
   @Column("timestamptz")

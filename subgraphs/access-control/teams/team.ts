@@ -30,7 +30,7 @@ export class Team {
   @Field(() => Int, "Rises with each change to its name or members.")
   revision!: number;
 
-  @Column("uuid", OPTIONAL)
+  @Column("uuid", { nullable: true })
   @Field(() => ID, "Who made it. Null for the holding team.", OPTIONAL)
   createdBy!: string | null;
 

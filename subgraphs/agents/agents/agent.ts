@@ -36,18 +36,18 @@ export class Agent {
   @Field(() => String, "Its name.")
   name!: string;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => String, "What it is for.", OPTIONAL)
   description!: string | null;
 
   /** Null only once the agent is archived and its team deleted. */
-  @Column("uuid", OPTIONAL)
+  @Column("uuid", { nullable: true })
   managingTeamId!: string | null;
 
   @Column("text")
   status!: "active" | "archived";
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => ID, "Its active release. Null while it is a draft.", OPTIONAL)
   activeReleaseId!: string | null;
 
@@ -55,21 +55,21 @@ export class Agent {
   @Field(() => Int, "Goes up with each activation, from -1. An activation sends it as `expectedRevision`.")
   activationRevision!: number;
 
-  @Column("timestamptz", OPTIONAL)
+  @Column("timestamptz", { nullable: true })
   @Field(() => DateTime, "When it was halted, while it is.", OPTIONAL)
   haltedAt!: Date | null;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => String, "Why it is halted, if a reason was given.", OPTIONAL)
   haltReason!: string | null;
 
   @Column("boolean")
   githubEnabled!: boolean;
 
-  @Column("jsonb", OPTIONAL)
+  @Column("jsonb", { nullable: true })
   githubSettings!: GitHubSettings | null;
 
-  @Column("integer", OPTIONAL)
+  @Column("integer", { nullable: true })
   githubRevision!: number | null;
 
   @Column("boolean")

@@ -40,7 +40,7 @@ export class CredentialBinding {
   @Field(() => DateTime, "When they did.")
   boundAt!: Date;
 
-  @Column("timestamptz", OPTIONAL)
+  @Column("timestamptz", { nullable: true })
   @Field(() => DateTime, "When it was removed, if it was.", OPTIONAL)
   revokedAt!: Date | null;
 }

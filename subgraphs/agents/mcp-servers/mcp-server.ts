@@ -20,7 +20,7 @@ export class McpServer {
   )
   url!: string | null;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(
     () => String,
     "The credential that it needs. Only a session whose card names it has the server.",

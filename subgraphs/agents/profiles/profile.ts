@@ -68,11 +68,11 @@ export class Profile {
   @Field(() => Int, "Which version it is, from 1.")
   version!: number;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => ID, "The version before it.", OPTIONAL)
   previousId!: string | null;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => ID, "The profile that a workspace profile narrows.", OPTIONAL)
   baseProfileId!: string | null;
 

@@ -31,7 +31,7 @@ export class Release {
   @Field(() => String, "A short name: `r1` for the agent's first release, and so on.")
   label!: string;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => String, "What its maker said of it.", OPTIONAL)
   note!: string | null;
 
@@ -56,11 +56,11 @@ export class Release {
   @Field(() => String, "`sha256:` and the digest of what that version sets.")
   profileDigest!: string;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => ID, "Where its hosted sessions work, unless its GitHub settings say otherwise.", OPTIONAL)
   repositoryId!: string | null;
 
-  @Column("jsonb", OPTIONAL)
+  @Column("jsonb", { nullable: true })
   @Field(() => GitHubSettings, "The agent's GitHub settings at the time, if it had any.", OPTIONAL)
   github!: GitHubSettings | null;
 
@@ -75,19 +75,19 @@ export class Release {
   @Field(() => DateTime, "When it was made.")
   createdAt!: Date;
 
-  @Column("uuid", OPTIONAL)
+  @Column("uuid", { nullable: true })
   @Field(() => ID, "Who first activated it. No session can be made from it before that.", OPTIONAL)
   approvedBy!: string | null;
 
-  @Column("timestamptz", OPTIONAL)
+  @Column("timestamptz", { nullable: true })
   @Field(() => DateTime, "When it was first activated.", OPTIONAL)
   approvedAt!: Date | null;
 
-  @Column("timestamptz", OPTIONAL)
+  @Column("timestamptz", { nullable: true })
   @Field(() => DateTime, "When it was last activated.", OPTIONAL)
   activatedAt!: Date | null;
 
-  @Column("timestamptz", OPTIONAL)
+  @Column("timestamptz", { nullable: true })
   @Field(() => DateTime, "When another release took its place. Null while it is active.", OPTIONAL)
   deactivatedAt!: Date | null;
 }

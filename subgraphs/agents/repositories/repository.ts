@@ -23,7 +23,7 @@ export class Repository {
   @Field(() => String, "Its default branch, from which sessions start.")
   branch!: string;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => String, "The name of the credential with which the worker fetches and pushes.", OPTIONAL)
   credentialRef!: string | null;
 }

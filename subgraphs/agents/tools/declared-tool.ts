@@ -25,11 +25,11 @@ export class DeclaredTool {
   @Field(() => Operation, "What it does.")
   operation!: Operation;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => String, "Its cards' summary, with parameters in braces: `Create task '{title}'`.", OPTIONAL)
   summaryTemplate!: string | null;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => String, "A JSON Pointer to the http(s) address, in its result, of what it made.", OPTIONAL)
   linkPath!: string | null;
 

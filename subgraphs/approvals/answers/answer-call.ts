@@ -18,35 +18,70 @@ export interface Answering {
 
 function closedRefusal({ row }: LockedSession, call: LockedCall): Refusal | null {
   if (call.state === "pending" && !hasExpired(call)) return null;
-  if (call.state === "pending" || call.cause === "expired") return new Refusal("REQUEST_EXPIRED", "The request has expired.");
+  if (call.state === "pending" || call.cause === "expired")
+    return new Refusal("REQUEST_EXPIRED", "The request has expired.");
   if (call.cause !== "cancelled") {
-    return new Refusal("REQUEST_EXPIRED", `The request was settled already: the call was ${call.state === "denied" ? "denied" : "approved"}.`);
+    return new Refusal(
+      "REQUEST_EXPIRED",
+      `The request was settled already: the call was ${call.state === "denied" ? "denied" : "approved"}.`,
+    );
   }
   const turnIsOver = call.turnId !== null && call.turnId !== row.currentTurnId && !hasEnded(row);
-  return turnIsOver ? new Refusal("REQUEST_STALE", "The request's turn has ended.") : new Refusal("REQUEST_EXPIRED", "The request was cancelled.");
+  return turnIsOver
+    ? new Refusal("REQUEST_STALE", "The request's turn has ended.")
+    : new Refusal("REQUEST_EXPIRED", "The request was cancelled.");
 }
 
 /** Where several people must approve, an agent key is none of them, and a person and their keys are one. */
-export function severalPeopleRefusal(caller: Caller, call: Call, earlier: Answer[], decision: AnswerDecision): Refusal | null {
+export function severalPeopleRefusal(
+  caller: Caller,
+  call: Call,
+  earlier: Answer[],
+  decision: AnswerDecision,
+): Refusal | null {
   if (call.approvalsNeeded < 2 || decision === "deny") return null;
-  if (caller.userId === null) return forbidden("role", `This needs the approval of ${call.approvalsNeeded} people, and an agent key is not one.`);
+  if (caller.userId === null)
+    return forbidden(
+      "role",
+      `This needs the approval of ${call.approvalsNeeded} people, and an agent key is not one.`,
+    );
   const hasApproved = earlier.some(({ answeredBy }) => answeredBy.actorUserId === caller.userId);
-  return hasApproved ? new Refusal("ALREADY_EXISTS", "You have approved this already. It now needs someone else.") : null;
+  return hasApproved
+    ? new Refusal("ALREADY_EXISTS", "You have approved this already. It now needs someone else.")
+    : null;
 }
 
 /** Records one answer, and moves the call if that settles it. Returns the answer's id. */
-export async function answerCall(session: LockedSession, call: LockedCall, caller: Caller, answering: Answering, receipt: ReceiptDraft): Promise<string> {
+export async function answerCall(
+  session: LockedSession,
+  call: LockedCall,
+  caller: Caller,
+  answering: Answering,
+  receipt: ReceiptDraft,
+): Promise<string> {
   const { tx } = session;
   const { decision, reason, answers, remember } = answering;
-  const earlier = call.approvalsNeeded > 1 ? await tx.rows<Answer>(sql`SELECT * FROM answers WHERE call_id = ${call.id}`) : [];
+  const earlier =
+    call.approvalsNeeded > 1
+      ? await tx.rows<Answer>(sql`SELECT * FROM answers WHERE call_id = ${call.id}`)
+      : [];
   const refusal = closedRefusal(session, call) ?? severalPeopleRefusal(caller, call, earlier, decision);
   if (refusal) throw refusal;
   if (remember && (decision === "deny" || !call.rememberable)) {
-    throw invalid({ path: "remember", message: decision === "deny" ? "goes only with an approval" : "is not offered for this request" });
+    throw invalid({
+      path: "remember",
+      message: decision === "deny" ? "goes only with an approval" : "is not offered for this request",
+    });
   }
 
   const actor = actorOf(caller);
-  const answerId = await recordAnswer(session, call, { decision, reason, answeredBy: actor, surface: channelOf(caller), receiptId: receipt.id });
+  const answerId = await recordAnswer(session, call, {
+    decision,
+    reason,
+    answeredBy: actor,
+    surface: channelOf(caller),
+    receiptId: receipt.id,
+  });
   if (decision === "deny") {
     const content = `Denied by ${caller.displayName ?? "a person"}${reason ? `: ${reason}` : ", who gave no reason."}`;
     await moveCall(session, call, "deny", actor, { result: errorResult(content) });

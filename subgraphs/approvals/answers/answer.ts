@@ -1,5 +1,16 @@
 import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
-import { Actor, Channel, DateTime, enumType, Field, ID, listLoader, ObjectType, OPTIONAL, type ValueOf } from "../../../schema";
+import {
+  Actor,
+  Channel,
+  DateTime,
+  enumType,
+  Field,
+  ID,
+  listLoader,
+  ObjectType,
+  OPTIONAL,
+  type ValueOf,
+} from "../../../schema";
 import { json, sql } from "../../../store";
 import type { LockedSession } from "../../sessions";
 import { type Call, type LockedCall, secondsAfter } from "../calls/call";
@@ -22,7 +33,7 @@ export class Answer {
   @Field(() => AnswerDecision, "What it says.")
   decision!: AnswerDecision;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => String, "The reason that came with it.", OPTIONAL)
   reason!: string | null;
 
@@ -30,7 +41,7 @@ export class Answer {
   @Field(() => Actor, "Who gave it. At the end of a countdown, the policy.")
   answeredBy!: Actor;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => Channel, "How it was given. Null for the policy's.", OPTIONAL)
   surface!: Channel | null;
 
@@ -39,13 +50,20 @@ export class Answer {
   createdAt!: Date;
 
   @Column("uuid") callId!: string;
-  @Column("uuid", OPTIONAL) receiptId!: string | null;
+  @Column("uuid", { nullable: true }) receiptId!: string | null;
 }
 
-export const loadAnswers = listLoader<Answer>("callId", (ids) => sql`SELECT * FROM answers WHERE call_id = ANY(${ids}) ORDER BY created_at`);
+export const loadAnswers = listLoader<Answer>(
+  "callId",
+  (ids) => sql`SELECT * FROM answers WHERE call_id = ANY(${ids}) ORDER BY created_at`,
+);
 
 /** Returns the answer's id. */
-export async function recordAnswer({ tx }: LockedSession, call: LockedCall, answer: Omit<Answer, "id" | "callId" | "createdAt">): Promise<string> {
+export async function recordAnswer(
+  { tx }: LockedSession,
+  call: LockedCall,
+  answer: Omit<Answer, "id" | "callId" | "createdAt">,
+): Promise<string> {
   const { id } = await tx.one<Answer>(sql`
     INSERT INTO answers (workspace_id, call_id, decision, reason, answered_by, surface, receipt_id, created_at)
     VALUES (${call.workspaceId}, ${call.id}, ${answer.decision}, ${answer.reason}, ${json(answer.answeredBy)},
@@ -54,7 +72,15 @@ export async function recordAnswer({ tx }: LockedSession, call: LockedCall, answ
 }
 
 /** The approval then has as long to be started as the request had to be answered. */
-export function approveCall(session: LockedSession, call: LockedCall, actor: Actor, changes: Partial<Pick<Call, "answers" | "answerReceiptIds">> = {}): Promise<LockedCall> {
+export function approveCall(
+  session: LockedSession,
+  call: LockedCall,
+  actor: Actor,
+  changes: Partial<Pick<Call, "answers" | "answerReceiptIds">> = {},
+): Promise<LockedCall> {
   const lifeSeconds = (Number(call.expiresAt) - Number(call.createdAt)) / 1000;
-  return moveCall(session, call, "approve", actor, { ...changes, expiresAt: secondsAfter(call.now, lifeSeconds) });
+  return moveCall(session, call, "approve", actor, {
+    ...changes,
+    expiresAt: secondsAfter(call.now, lifeSeconds),
+  });
 }

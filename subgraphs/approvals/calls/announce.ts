@@ -5,15 +5,34 @@ import type { recordAudit } from "../../access-control";
 import type { LockedSession } from "../../sessions";
 import type { Call } from "./call";
 
-export function auditEntry({ row }: LockedSession, call: Call, action: string, actor: Actor, detail: object = {}): Parameters<typeof recordAudit>[1] {
+export function auditEntry(
+  { row }: LockedSession,
+  call: Call,
+  action: string,
+  actor: Actor,
+  detail: object = {},
+): Parameters<typeof recordAudit>[1] {
   const { workspaceId, sessionId, id: callId, tool, inputDigest } = call;
-  return { workspaceId, sessionId, agentId: row.agentId, callId, action, actor, detail: { tool, inputDigest, ...detail } };
+  return {
+    workspaceId,
+    sessionId,
+    agentId: row.agentId,
+    callId,
+    action,
+    actor,
+    detail: { tool, inputDigest, ...detail },
+  };
 }
 
 export function announceProposal(session: LockedSession, call: Call, parentCallId: string | null): void {
   const toolCall = { id: call.toolUseId, name: call.tool, input: call.input };
   const message = { content: [{ type: "tool_use", ...toolCall }] };
-  session.emit("tool_use", { type: "assistant", tool_call: toolCall, message, parent_tool_use_id: parentCallId });
+  session.emit("tool_use", {
+    type: "assistant",
+    tool_call: toolCall,
+    message,
+    parent_tool_use_id: parentCallId,
+  });
 }
 
 export function announceRequest(session: LockedSession, call: Call): void {

@@ -41,8 +41,8 @@ export class Call {
   @PrimaryColumn("uuid") id!: string;
   @Column("uuid") workspaceId!: string;
   @Column("uuid") sessionId!: string;
-  @Column("integer", OPTIONAL) turnId!: number | null;
-  @Column("integer", OPTIONAL) attemptNumber!: number | null;
+  @Column("integer", { nullable: true }) turnId!: number | null;
+  @Column("integer", { nullable: true }) attemptNumber!: number | null;
   /** The agent's own id for it. */
   @Column("text") toolUseId!: string;
   @Column("text") kind!: RequestKind;
@@ -58,30 +58,30 @@ export class Call {
   @Column("text") verdict!: Permission;
   @Column("text") rule!: string;
   @Column("text") reason!: string;
-  @Column("jsonb", OPTIONAL) span!: NonNullable<Decision["span"]> | null;
+  @Column("jsonb", { nullable: true }) span!: NonNullable<Decision["span"]> | null;
   @Column("text") summary!: string;
   /** 0 for a call that never asked. */
   @Column("integer") approvalsNeeded!: number;
   @Column("boolean") rememberable!: boolean;
-  @Column("text", OPTIONAL) linkPath!: string | null;
+  @Column("text", { nullable: true }) linkPath!: string | null;
 
   @Column("text") state!: CallState;
-  @Column("text", OPTIONAL) cause!: DenialCause | null;
+  @Column("text", { nullable: true }) cause!: DenialCause | null;
   /** The one attempt that started it. */
-  @Column("text", OPTIONAL) runnerAttempt!: string | null;
-  @Column("json", OPTIONAL) answers!: QuestionAnswer[] | null;
+  @Column("text", { nullable: true }) runnerAttempt!: string | null;
+  @Column("json", { nullable: true }) answers!: QuestionAnswer[] | null;
   /** The receipts of its approvals, which succeed when it starts. */
   @Column("uuid", { array: true }) answerReceiptIds!: string[];
-  @Column("json", OPTIONAL) result!: CallResult | null;
+  @Column("json", { nullable: true }) result!: CallResult | null;
 
-  @Column("timestamptz", OPTIONAL) expiresAt!: Date | null;
-  @Column("timestamptz", OPTIONAL) autoApproveAt!: Date | null;
+  @Column("timestamptz", { nullable: true }) expiresAt!: Date | null;
+  @Column("timestamptz", { nullable: true }) autoApproveAt!: Date | null;
   /** When an attached runner counts as vanished. A hosted one has its turn's lease instead. */
-  @Column("timestamptz", OPTIONAL) runDeadline!: Date | null;
+  @Column("timestamptz", { nullable: true }) runDeadline!: Date | null;
   @Column("timestamptz") createdAt!: Date;
-  @Column("timestamptz", OPTIONAL) decidedAt!: Date | null;
-  @Column("timestamptz", OPTIONAL) startedAt!: Date | null;
-  @Column("timestamptz", OPTIONAL) finishedAt!: Date | null;
+  @Column("timestamptz", { nullable: true }) decidedAt!: Date | null;
+  @Column("timestamptz", { nullable: true }) startedAt!: Date | null;
+  @Column("timestamptz", { nullable: true }) finishedAt!: Date | null;
 }
 
 /** A call read under its session's lock, with the database's time of that reading. */
@@ -96,7 +96,9 @@ export function secondsAfter(time: Date, seconds: number): Date {
 }
 
 export function findCalls({ tx, row }: LockedSession, condition: Sql): Promise<LockedCall[]> {
-  return tx.rows(sql`SELECT *, clock_timestamp() AS now FROM calls WHERE session_id = ${row.id} AND ${condition} ORDER BY created_at`);
+  return tx.rows(
+    sql`SELECT *, clock_timestamp() AS now FROM calls WHERE session_id = ${row.id} AND ${condition} ORDER BY created_at`,
+  );
 }
 
 /** A turn has call ids of its own, since a script that is sent twice uses the same ones. */

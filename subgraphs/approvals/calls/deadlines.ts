@@ -28,15 +28,24 @@ async function endCountdown(session: LockedSession, call: LockedCall): Promise<L
     return { ...call, autoApproveAt: null };
   }
   const answeredBy = byPolicy(session);
-  await recordAnswer(session, call, { decision: "allow", reason: null, answeredBy, surface: null, receiptId: null });
+  await recordAnswer(session, call, {
+    decision: "allow",
+    reason: null,
+    answeredBy,
+    surface: null,
+    receiptId: null,
+  });
   return approveCall(session, call, answeredBy);
 }
 
 /** Makes the move that the clock calls for, if any. Expiry comes first, so an outage approves nothing. */
 export async function applyDeadlines(session: LockedSession, call: LockedCall): Promise<LockedCall> {
   if (hasExpired(call)) {
-    const why = call.state === "pending" ? "nobody answered it in time" : "it was approved, but not started in time";
-    return moveCall(session, call, "expire", byPolicy(session), { result: errorResult(`Denied: the request expired, as ${why}.`) });
+    const why =
+      call.state === "pending" ? "nobody answered it in time" : "it was approved, but not started in time";
+    return moveCall(session, call, "expire", byPolicy(session), {
+      result: errorResult(`Denied: the request expired, as ${why}.`),
+    });
   }
   if (call.state === "pending" && hasPassed(call.autoApproveAt, call)) return endCountdown(session, call);
   if (call.state === "started" && hasPassed(call.runDeadline, call)) return loseCall(session, call);

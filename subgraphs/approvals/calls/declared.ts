@@ -6,7 +6,10 @@ const MAX_LINK_LENGTH = 2048;
 
 function valueAt(root: unknown, keys: string[]): unknown {
   return keys.reduce(
-    (value, key) => (typeof value === "object" && value !== null && Object.hasOwn(value, key) ? (value as Record<string, unknown>)[key] : undefined),
+    (value, key) =>
+      typeof value === "object" && value !== null && Object.hasOwn(value, key)
+        ? (value as Record<string, unknown>)[key]
+        : undefined,
     root,
   );
 }
@@ -19,7 +22,9 @@ function inWords(value: unknown): string {
 
 /** Puts the input's values in place of `{title}` or `{task.due}`. */
 export function fillTemplate(template: string, input: object): string {
-  const filled = template.replace(/\{\s*([\w.-]+)\s*\}/g, (_, path: string) => clip(inWords(valueAt(input, path.split("."))), VALUE_LENGTH));
+  const filled = template.replace(/\{\s*([\w.-]+)\s*\}/g, (_, path: string) =>
+    clip(inWords(valueAt(input, path.split("."))), VALUE_LENGTH),
+  );
   return visible(filled);
 }
 
@@ -31,7 +36,10 @@ export function safeLink(value: unknown): string | null {
 
 /** The address at a JSON Pointer in a result, if the result is JSON and has one there. */
 export function linkAt(pointer: string, content: string): string | null {
-  const keys = pointer.split("/").slice(1).map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const keys = pointer
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
   try {
     return safeLink(valueAt(JSON.parse(content), keys));
   } catch {

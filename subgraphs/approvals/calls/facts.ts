@@ -22,7 +22,10 @@ export interface Facts {
   recorded: boolean;
 }
 
-export function loadFacts({ tx, row }: LockedSession, { tool, toolUseId }: { tool: string; toolUseId: string }): Promise<Facts> {
+export function loadFacts(
+  { tx, row }: LockedSession,
+  { tool, toolUseId }: { tool: string; toolUseId: string },
+): Promise<Facts> {
   return tx.one(sql`
     SELECT clock_timestamp() AS now, workspaces.writes, workspaces.countdown_seconds,
       least(workspaces.request_ttl_seconds, ${row.requestTtlSeconds}) AS ttl_seconds,
@@ -43,7 +46,10 @@ export function loadFacts({ tx, row }: LockedSession, { tool, toolUseId }: { too
     WHERE workspaces.id = ${row.workspaceId}`);
 }
 
-export function rulesFor(session: Session, facts: Pick<Facts, "stop" | "writes" | "operation" | "approvals">): Rules {
+export function rulesFor(
+  session: Session,
+  facts: Pick<Facts, "stop" | "writes" | "operation" | "approvals">,
+): Rules {
   const { tools, toolPolicy, push, house } = session.terms;
   const { operation, approvals } = facts;
   return {

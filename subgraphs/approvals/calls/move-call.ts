@@ -6,9 +6,12 @@ import { announceResult, announceState, auditEntry } from "./announce";
 import { type Call, type CallResult, findCalls, hasAsked, type LockedCall } from "./call";
 import { canMove, type MoveName, moveNamed } from "./moves";
 
-type Changes = Partial<Pick<Call, "runnerAttempt" | "answers" | "answerReceiptIds" | "result" | "expiresAt" | "runDeadline">>;
+type Changes = Partial<
+  Pick<Call, "runnerAttempt" | "answers" | "answerReceiptIds" | "result" | "expiresAt" | "runDeadline">
+>;
 
-const UNKNOWN_OUTCOME = "This call started, and its runner vanished before it reported. It may have run: check what it did, and do not retry it blindly.";
+const UNKNOWN_OUTCOME =
+  "This call started, and its runner vanished before it reported. It may have run: check what it did, and do not retry it blindly.";
 
 export function errorResult(content: string): CallResult {
   return { isError: true, content };
@@ -23,7 +26,13 @@ export function byRunner({ row }: LockedSession): Actor {
 }
 
 /** The only way that a stored call changes state. Its events, audit entry and receipts go with the move. */
-export async function moveCall(session: LockedSession, call: LockedCall, name: MoveName, actor: Actor, changes: Changes = {}): Promise<LockedCall> {
+export async function moveCall(
+  session: LockedSession,
+  call: LockedCall,
+  name: MoveName,
+  actor: Actor,
+  changes: Changes = {},
+): Promise<LockedCall> {
   if (!canMove(call, name)) throw new Error(`A call that is ${call.state} cannot ${name}.`);
   const { tx } = session;
   const { to, cause = null } = moveNamed(name);
@@ -47,7 +56,10 @@ export async function moveCall(session: LockedSession, call: LockedCall, name: M
 
   if (to === "started") await settleReceipts(tx, moved.answerReceiptIds, "succeeded");
   if (to === "denied") {
-    const error = { code: "REQUEST_EXPIRED", message: `The call was denied before it started (cause: ${cause}).` } as const;
+    const error = {
+      code: "REQUEST_EXPIRED",
+      message: `The call was denied before it started (cause: ${cause}).`,
+    } as const;
     await settleReceipts(tx, moved.answerReceiptIds, "failed", error);
   }
   if (closesRequest) {
@@ -55,7 +67,8 @@ export async function moveCall(session: LockedSession, call: LockedCall, name: M
     tx.wake(topics.inbox(call.workspaceId));
   }
   session.attribute(call);
-  if (hasAsked(call)) announceState(session, moved, name === "approve" || name === "deny" ? actor : undefined);
+  if (hasAsked(call))
+    announceState(session, moved, name === "approve" || name === "deny" ? actor : undefined);
   announceResult(session, moved);
   tx.wake(topics.session(call.sessionId));
   return moved;
@@ -66,13 +79,21 @@ export function loseCall(session: LockedSession, call: LockedCall): Promise<Lock
 }
 
 /** Cancels the calls that have not started. `why` completes a sentence for the model. */
-export async function cancelUnstarted(session: LockedSession, actor: Actor, why: string, only: Sql = sql`true`): Promise<void> {
+export async function cancelUnstarted(
+  session: LockedSession,
+  actor: Actor,
+  why: string,
+  only: Sql = sql`true`,
+): Promise<void> {
   for (const call of await findCalls(session, sql`state IN ('pending', 'approved') AND ${only}`)) {
-    await moveCall(session, call, "cancel", actor, { result: errorResult(`Cancelled before it ran: ${why}.`) });
+    await moveCall(session, call, "cancel", actor, {
+      result: errorResult(`Cancelled before it ran: ${why}.`),
+    });
   }
 }
 
 /** For when no runner of these calls can report any more. */
 export async function loseStarted(session: LockedSession, only: Sql = sql`true`): Promise<void> {
-  for (const call of await findCalls(session, sql`state = 'started' AND ${only}`)) await loseCall(session, call);
+  for (const call of await findCalls(session, sql`state = 'started' AND ${only}`))
+    await loseCall(session, call);
 }

@@ -1,6 +1,14 @@
 import { createHash, randomBytes, randomUUID } from "node:crypto";
 import { stringify } from "safe-stable-stringify";
-import { type Decision, type Effects, noSuchToolMessage, type Permission, type Rules, summarize, type ToolCall } from "../../../policy";
+import {
+  type Decision,
+  type Effects,
+  noSuchToolMessage,
+  type Permission,
+  type Rules,
+  summarize,
+  type ToolCall,
+} from "../../../policy";
 import { json, sql } from "../../../store";
 import { recordAudit } from "../../access-control";
 import type { LockedSession } from "../../sessions";
@@ -28,7 +36,10 @@ export interface Start {
 }
 
 export function digestOf(salt: string, { tool, input }: ToolCall): string {
-  return createHash("sha256").update(salt).update(stringify([tool, input])).digest("hex");
+  return createHash("sha256")
+    .update(salt)
+    .update(stringify([tool, input]))
+    .digest("hex");
 }
 
 export function runDeadline(now: Date, { runSeconds }: Start): Date | null {
@@ -40,39 +51,103 @@ export function refusalResult(tool: string, { rule, reason }: Decision): CallRes
 }
 
 /** A new call takes its first moves at once, so that an allowed one costs a single insert. */
-function firstState(tool: string, decision: Judgement["decision"], facts: Facts, start: Start | null): Partial<Call> {
+function firstState(
+  tool: string,
+  decision: Judgement["decision"],
+  facts: Facts,
+  start: Start | null,
+): Partial<Call> {
   const { now } = facts;
   const expiresAt = secondsAfter(now, facts.ttlSeconds);
   switch (decision.verdict) {
     case "deny":
-      return { state: "denied", cause: decision.rule === "interrupted" ? "cancelled" : "policy", result: refusalResult(tool, decision), decidedAt: now, finishedAt: now };
+      return {
+        state: "denied",
+        cause: decision.rule === "interrupted" ? "cancelled" : "policy",
+        result: refusalResult(tool, decision),
+        decidedAt: now,
+        finishedAt: now,
+      };
     case "ask":
-      return { state: "pending", expiresAt, approvalsNeeded: decision.approvals, autoApproveAt: decision.autoApprovable ? secondsAfter(now, facts.countdownSeconds) : null };
+      return {
+        state: "pending",
+        expiresAt,
+        approvalsNeeded: decision.approvals,
+        autoApproveAt: decision.autoApprovable ? secondsAfter(now, facts.countdownSeconds) : null,
+      };
     case "allow":
       return start
-        ? { state: "started", runnerAttempt: start.attempt, runDeadline: runDeadline(now, start), decidedAt: now, startedAt: now }
+        ? {
+            state: "started",
+            runnerAttempt: start.attempt,
+            runDeadline: runDeadline(now, start),
+            decidedAt: now,
+            startedAt: now,
+          }
         : { state: "approved", expiresAt, decidedAt: now };
   }
 }
 
-function newCall({ row }: LockedSession, proposal: Proposal, { kind, rules, decision }: Judgement, facts: Facts): LockedCall {
+function newCall(
+  { row }: LockedSession,
+  proposal: Proposal,
+  { kind, rules, decision }: Judgement,
+  facts: Facts,
+): LockedCall {
   const { tool, input, effects, toolUseId, turnId, attemptNumber } = proposal;
   const inputSalt = randomBytes(16).toString("base64url");
   return {
-    ...{ id: randomUUID(), workspaceId: row.workspaceId, sessionId: row.id, turnId, attemptNumber, toolUseId },
+    ...{
+      id: randomUUID(),
+      workspaceId: row.workspaceId,
+      sessionId: row.id,
+      turnId,
+      attemptNumber,
+      toolUseId,
+    },
     ...{ kind, tool, input, inputSalt, inputDigest: digestOf(inputSalt, proposal), effects, rules },
-    ...{ verdict: decision.verdict, rule: decision.rule, reason: decision.reason, span: decision.span ?? null },
-    summary: facts.summaryTemplate ? fillTemplate(facts.summaryTemplate, input) : summarize(proposal, effects, decision),
+    ...{
+      verdict: decision.verdict,
+      rule: decision.rule,
+      reason: decision.reason,
+      span: decision.span ?? null,
+    },
+    summary: facts.summaryTemplate
+      ? fillTemplate(facts.summaryTemplate, input)
+      : summarize(proposal, effects, decision),
     ...{ approvalsNeeded: 0, rememberable: decision.rememberable, linkPath: facts.linkPath },
-    ...{ state: "pending", cause: null, runnerAttempt: null, answers: null, answerReceiptIds: [], result: null },
-    ...{ expiresAt: null, autoApproveAt: null, runDeadline: null, decidedAt: null, startedAt: null, finishedAt: null },
+    ...{
+      state: "pending",
+      cause: null,
+      runnerAttempt: null,
+      answers: null,
+      answerReceiptIds: [],
+      result: null,
+    },
+    ...{
+      expiresAt: null,
+      autoApproveAt: null,
+      runDeadline: null,
+      decidedAt: null,
+      startedAt: null,
+      finishedAt: null,
+    },
     ...{ createdAt: facts.now, now: facts.now },
   };
 }
 
 /** Stores a call with its verdict. With no `start`, an allowed call waits as `approved`. */
-export async function recordCall(session: LockedSession, proposal: Proposal, judgement: Judgement, facts: Facts, start: Start | null): Promise<LockedCall> {
-  const call = { ...newCall(session, proposal, judgement, facts), ...firstState(proposal.tool, judgement.decision, facts, start) };
+export async function recordCall(
+  session: LockedSession,
+  proposal: Proposal,
+  judgement: Judgement,
+  facts: Facts,
+  start: Start | null,
+): Promise<LockedCall> {
+  const call = {
+    ...newCall(session, proposal, judgement, facts),
+    ...firstState(proposal.tool, judgement.decision, facts, start),
+  };
   await session.tx.run(sql`
     INSERT INTO calls (id, workspace_id, session_id, turn_id, attempt_number, tool_use_id, kind, tool, input, input_salt,
       input_digest, effects, rules, verdict, rule, reason, span, summary, approvals_needed, rememberable, link_path, state,

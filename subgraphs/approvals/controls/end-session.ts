@@ -4,7 +4,11 @@ import { cancelQueuedTurns, hasEnded, interruptTurn, type LockedSession } from "
 import { cancelUnstarted, loseStarted } from "../calls/move-call";
 
 /** Leaves no card open. A hosted runner is told to stop and still reports; an attached one loses its token. */
-export async function endSession(session: LockedSession, admissionState: "closed" | "stopped", actor: Actor): Promise<void> {
+export async function endSession(
+  session: LockedSession,
+  admissionState: "closed" | "stopped",
+  actor: Actor,
+): Promise<void> {
   const { id: sessionId, workspaceId, agentId, kind, revision } = session.row;
   if (hasEnded(session.row)) return;
   await cancelUnstarted(session, actor, "the session ended");
@@ -12,5 +16,12 @@ export async function endSession(session: LockedSession, admissionState: "closed
   await cancelQueuedTurns(session);
   await interruptTurn(session);
   session.update({ admissionState, activity: "stopped", revision: revision + 1 });
-  await recordAudit(session.tx, { workspaceId, sessionId, agentId, action: "session_ended", actor, detail: { admissionState } });
+  await recordAudit(session.tx, {
+    workspaceId,
+    sessionId,
+    agentId,
+    action: "session_ended",
+    actor,
+    detail: { admissionState },
+  });
 }

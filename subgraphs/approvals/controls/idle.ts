@@ -18,7 +18,9 @@ export const endIdleSessions: Sweep<Services> = {
     for (const key of idle) {
       await store.transaction((tx) =>
         changeSession(tx, key, async (session) => {
-          const isStillIdle = await tx.first(sql`SELECT FROM sessions WHERE id = ${key.sessionId} AND ${isIdle}`);
+          const isStillIdle = await tx.first(
+            sql`SELECT FROM sessions WHERE id = ${key.sessionId} AND ${isIdle}`,
+          );
           if (isStillIdle) await endSession(session, "closed", byPolicy(session));
         }),
       );

@@ -1,4 +1,22 @@
-import { actorOf, atMostBytes, Check, Ctx, Field, ID, Input, InputType, Int, Mutation, ObjectType, OPTIONAL, Refusal, type RequestContext, Resolver, Scoped, SessionAccess } from "../../../schema";
+import {
+  actorOf,
+  atMostBytes,
+  Check,
+  Ctx,
+  Field,
+  ID,
+  Input,
+  InputType,
+  Int,
+  Mutation,
+  ObjectType,
+  OPTIONAL,
+  Refusal,
+  type RequestContext,
+  Resolver,
+  Scoped,
+  SessionAccess,
+} from "../../../schema";
 import { topics } from "../../../store";
 import { MutationInput, type ReceiptDraft, ReceiptStatus, write, Written } from "../../access-control";
 import { assertOpen, changeSession, findTurn, interruptTurn, type LockedSession } from "../../sessions";
@@ -41,7 +59,9 @@ function control(
 ): Promise<ControlPayload> {
   const { sessionId } = input;
   return write(ctx, { operation, target: { sessionId }, input, detail: {} }, (tx, receipt) =>
-    changeSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId }, (session) => work(session, receipt)),
+    changeSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId }, (session) =>
+      work(session, receipt),
+    ),
   );
 }
 
@@ -54,19 +74,31 @@ function changeAdmission(
   return control(ctx, operation, input, async (session) => {
     const { revision } = session.row;
     if (input.expectedRevision !== revision) {
-      throw new Refusal("REVISION_CONFLICT", `The session has changed, and is now at revision ${revision}.`, { revision });
+      throw new Refusal("REVISION_CONFLICT", `The session has changed, and is now at revision ${revision}.`, {
+        revision,
+      });
     }
     await work(session);
-    return { admissionState: session.row.admissionState, revision: session.row.revision, reason: input.reason ?? null };
+    return {
+      admissionState: session.row.admissionState,
+      revision: session.row.revision,
+      reason: input.reason ?? null,
+    };
   });
 }
 
 @Resolver()
 export class ControlResolver {
-  @Mutation(() => ControlPayload, "Stops a running turn, and cancels the session's calls that have not started.")
+  @Mutation(
+    () => ControlPayload,
+    "Stops a running turn, and cancels the session's calls that have not started.",
+  )
   @Scoped("sessions:control")
   @SessionAccess("see", { id: "input.sessionId" })
-  interruptSession(@Input(() => InterruptSessionInput) input: InterruptSessionInput, @Ctx() ctx: RequestContext): Promise<ControlPayload> {
+  interruptSession(
+    @Input(() => InterruptSessionInput) input: InterruptSessionInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<ControlPayload> {
     return control(ctx, "interrupt", input, async (session, receipt) => {
       const turn = await findTurn(session.tx, session.row.id, input.targetTurnId);
       if (turn.state === "queued") throw new Refusal("TURN_NOT_STARTED", "The turn is still queued.");
@@ -80,13 +112,20 @@ export class ControlResolver {
     });
   }
 
-  @Mutation(() => ControlPayload, "Pauses a session: it takes no messages, and no call starts. Requests can still be answered.")
+  @Mutation(
+    () => ControlPayload,
+    "Pauses a session: it takes no messages, and no call starts. Requests can still be answered.",
+  )
   @Scoped("sessions:control")
   @SessionAccess("see", { id: "input.sessionId" })
-  pauseSession(@Input(() => ControlSessionInput) input: ControlSessionInput, @Ctx() ctx: RequestContext): Promise<ControlPayload> {
+  pauseSession(
+    @Input(() => ControlSessionInput) input: ControlSessionInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<ControlPayload> {
     return changeAdmission(ctx, "pause", input, (session) => {
       assertOpen(session.row);
-      if (session.row.admissionState === "paused") throw new Refusal("SESSION_PAUSED", "The session is paused already.");
+      if (session.row.admissionState === "paused")
+        throw new Refusal("SESSION_PAUSED", "The session is paused already.");
       session.update({ admissionState: "paused", revision: session.row.revision + 1 });
     });
   }
@@ -94,10 +133,14 @@ export class ControlResolver {
   @Mutation(() => ControlPayload, "Lets a paused session go on.")
   @Scoped("sessions:control")
   @SessionAccess("see", { id: "input.sessionId" })
-  resumeSession(@Input(() => ControlSessionInput) input: ControlSessionInput, @Ctx() ctx: RequestContext): Promise<ControlPayload> {
+  resumeSession(
+    @Input(() => ControlSessionInput) input: ControlSessionInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<ControlPayload> {
     return changeAdmission(ctx, "resume", input, (session) => {
       assertOpen(session.row);
-      if (session.row.admissionState === "active") throw new Refusal("REQUEST_STALE", "The session is not paused.");
+      if (session.row.admissionState === "active")
+        throw new Refusal("REQUEST_STALE", "The session is not paused.");
       session.update({ admissionState: "active", revision: session.row.revision + 1 });
       session.tx.wake(topics.turns);
     });
@@ -106,7 +149,10 @@ export class ControlResolver {
   @Mutation(() => ControlPayload, "Ends a session whose work is over. What has not started is cancelled.")
   @Scoped("sessions:control")
   @SessionAccess("see", { id: "input.sessionId" })
-  closeSession(@Input(() => ControlSessionInput) input: ControlSessionInput, @Ctx() ctx: RequestContext): Promise<ControlPayload> {
+  closeSession(
+    @Input(() => ControlSessionInput) input: ControlSessionInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<ControlPayload> {
     return changeAdmission(ctx, "close", input, async (session) => {
       if (session.row.admissionState !== "stopped") {
         assertOpen(session.row);
@@ -116,10 +162,16 @@ export class ControlResolver {
     });
   }
 
-  @Mutation(() => ControlPayload, "Ends a session as `closeSession` does, and marks it as stopped. Nothing that it did is undone.")
+  @Mutation(
+    () => ControlPayload,
+    "Ends a session as `closeSession` does, and marks it as stopped. Nothing that it did is undone.",
+  )
   @Scoped("sessions:control")
   @SessionAccess("see", { id: "input.sessionId" })
-  terminateSession(@Input(() => ControlSessionInput) input: ControlSessionInput, @Ctx() ctx: RequestContext): Promise<ControlPayload> {
+  terminateSession(
+    @Input(() => ControlSessionInput) input: ControlSessionInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<ControlPayload> {
     return changeAdmission(ctx, "terminate", input, (session) => {
       assertOpen(session.row);
       return endSession(session, "stopped", actorOf(ctx.caller));

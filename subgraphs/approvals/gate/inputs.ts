@@ -7,10 +7,17 @@ const MAX_LISTED_TOOLS = 1000;
 const name = z.string().regex(/^[^\p{C}]{1,255}$/u, "must be 1 to 255 printable characters");
 
 function fitsDepth(value: unknown, depth: number): boolean {
-  return typeof value !== "object" || value === null || (depth > 0 && Object.values(value).every((inner) => fitsDepth(inner, depth - 1)));
+  return (
+    typeof value !== "object" ||
+    value === null ||
+    (depth > 0 && Object.values(value).every((inner) => fitsDepth(inner, depth - 1)))
+  );
 }
 
-const shallowJson = z.custom((value) => fitsDepth(value, MAX_DEPTH), `must be nested at most ${MAX_DEPTH} deep`);
+const shallowJson = z.custom(
+  (value) => fitsDepth(value, MAX_DEPTH),
+  `must be nested at most ${MAX_DEPTH} deep`,
+);
 
 @InputType("One attempt at one of the session's calls.")
 class AttemptInput {
@@ -33,7 +40,11 @@ export class ProposeCallInput extends AttemptInput {
   @Check(shallowJson)
   input!: Record<string, unknown>;
 
-  @Field(() => JSONObject, "What `inspect` found, where the files are. Without it, all that depends on files asks.", OPTIONAL)
+  @Field(
+    () => JSONObject,
+    "What `inspect` found, where the files are. Without it, all that depends on files asks.",
+    OPTIONAL,
+  )
   @Check(shallowJson)
   effects?: object | null;
 
@@ -44,7 +55,11 @@ export class ProposeCallInput extends AttemptInput {
   @Check(name)
   parentCallId?: string | null;
 
-  @Field(() => Int, "How long a started call may go unreported before it is UNKNOWN: 900 by default. A repeat renews it.", OPTIONAL)
+  @Field(
+    () => Int,
+    "How long a started call may go unreported before it is UNKNOWN: 900 by default. A repeat renews it.",
+    OPTIONAL,
+  )
   @Check(between(1, 24 * 60 * 60))
   runSeconds?: number | null;
 }
@@ -57,7 +72,11 @@ export class ReportCallInput extends AttemptInput {
   @Field(() => String, "The tool's output. The first 262,144 characters are kept.")
   content!: string;
 
-  @Field(() => String, "The address of what it made or changed. One that is not http(s) is dropped.", OPTIONAL)
+  @Field(
+    () => String,
+    "The address of what it made or changed. One that is not http(s) is dropped.",
+    OPTIONAL,
+  )
   link?: string | null;
 
   @Field(() => String, "Internal: the hosted workspace's HEAD after the call.", OPTIONAL)

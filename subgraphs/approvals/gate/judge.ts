@@ -19,10 +19,16 @@ function outright(verdict: Decision["verdict"], rule: string, reason: string): D
 /** A hosted agent's question is a request, whether or not its tool would have asked. */
 function asQuestion({ input }: Proposal): Decision {
   const fault = questionFault(input);
-  return fault ? outright("deny", "invalid_input", fault) : outright("ask", "question", "The agent has a question.");
+  return fault
+    ? outright("deny", "invalid_input", fault)
+    : outright("ask", "question", "The agent has a question.");
 }
 
-async function decideWithMemory(session: LockedSession, proposal: Proposal, rules: Rules): Promise<{ rules: Rules; decision: Decision }> {
+async function decideWithMemory(
+  session: LockedSession,
+  proposal: Proposal,
+  rules: Rules,
+): Promise<{ rules: Rules; decision: Decision }> {
   const decision = decide(proposal.effects, rules);
   if (!decision.rememberable || !(await isRemembered(session, proposal))) return { rules, decision };
   const remembering = { ...rules, remembered: true };
@@ -30,7 +36,12 @@ async function decideWithMemory(session: LockedSession, proposal: Proposal, rule
 }
 
 /** Null when the classifier has yet to be asked. */
-export async function judge(session: LockedSession, proposal: Proposal, facts: Facts, classification: Classification | null): Promise<Judgement | null> {
+export async function judge(
+  session: LockedSession,
+  proposal: Proposal,
+  facts: Facts,
+  classification: Classification | null,
+): Promise<Judgement | null> {
   const kind = kindOf(session, proposal);
   const judged = await decideWithMemory(session, proposal, rulesFor(session.row, facts));
   let { decision } = judged;

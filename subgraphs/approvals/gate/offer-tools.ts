@@ -13,12 +13,21 @@ export function offerTools(ctx: RequestContext, { server, tools }: OfferToolsInp
   return ctx.store.transaction((tx) =>
     changeSession(tx, runner, async ({ row }) => {
       await recordSeenTools(tx, row.workspaceId, server, tools);
-      const listed = await tx.rows<{ fullName: string; writes: WritePolicy; operation: Operation | null; approvals: number | null }>(sql`
+      const listed = await tx.rows<{
+        fullName: string;
+        writes: WritePolicy;
+        operation: Operation | null;
+        approvals: number | null;
+      }>(sql`
         SELECT full_name, writes, operation, approvals
         FROM workspaces CROSS JOIN unnest(${fullNames}::text[]) AS full_name
           LEFT JOIN declared_tools ON declared_tools.workspace_id = workspaces.id AND declared_tools.name = full_name
         WHERE workspaces.id = ${row.workspaceId}`);
-      const offered = new Set(listed.filter((tool) => isOffered(tool.fullName, rulesFor(row, { ...tool, stop: null }))).map(({ fullName }) => fullName));
+      const offered = new Set(
+        listed
+          .filter((tool) => isOffered(tool.fullName, rulesFor(row, { ...tool, stop: null })))
+          .map(({ fullName }) => fullName),
+      );
       return tools.filter((_, index) => offered.has(fullNames[index] ?? "")).map(({ name }) => name);
     }),
   );

@@ -8,13 +8,21 @@ import { applyDeadlines } from "../calls/deadlines";
 import { type Facts, loadFacts, rulesFor } from "../calls/facts";
 import { byPolicy, byRunner, errorResult, moveCall } from "../calls/move-call";
 import { canMove } from "../calls/moves";
-import { digestOf, type Proposal, recordCall, refusalResult, runDeadline, type Start } from "../calls/record-call";
+import {
+  digestOf,
+  type Proposal,
+  recordCall,
+  refusalResult,
+  runDeadline,
+  type Start,
+} from "../calls/record-call";
 import { type Classification, classify } from "../classifier/classify";
 import type { ProposeCallInput } from "./inputs";
 import { judge } from "./judge";
 
 const DEFAULT_RUN_SECONDS = 900;
-const EFFECTS_CHANGED = "Denied: what this call would touch changed while it waited, so its approval does not cover it. Propose it again.";
+const EFFECTS_CHANGED =
+  "Denied: what this call would touch changed while it waited, so its approval does not cover it. Propose it again.";
 
 interface Asking {
   runner: Runner;
@@ -24,32 +32,60 @@ interface Asking {
   start: Start;
 }
 
-async function startApproved(session: LockedSession, call: LockedCall, facts: Facts, start: Start): Promise<LockedCall> {
+async function startApproved(
+  session: LockedSession,
+  call: LockedCall,
+  facts: Facts,
+  start: Start,
+): Promise<LockedCall> {
   const refusal = standingRefusal(call.effects, rulesFor(session.row, facts));
-  if (refusal) return moveCall(session, call, "refuse", byPolicy(session), { result: refusalResult(call.tool, refusal) });
+  if (refusal)
+    return moveCall(session, call, "refuse", byPolicy(session), {
+      result: refusalResult(call.tool, refusal),
+    });
   if (session.row.admissionState === "paused") return call;
-  return moveCall(session, call, "start", byRunner(session), { runnerAttempt: start.attempt, runDeadline: runDeadline(call.now, start) });
+  return moveCall(session, call, "start", byRunner(session), {
+    runnerAttempt: start.attempt,
+    runDeadline: runDeadline(call.now, start),
+  });
 }
 
 /** Takes a call that has a record as far as it can go. */
-async function resume(session: LockedSession, { proposal, inspected, start }: Asking, facts: Facts): Promise<LockedCall> {
+async function resume(
+  session: LockedSession,
+  { proposal, inspected, start }: Asking,
+  facts: Facts,
+): Promise<LockedCall> {
   const [stored] = await findCalls(session, isCallNamed(proposal.toolUseId, proposal.turnId));
   if (!stored || stored.inputDigest !== digestOf(stored.inputSalt, proposal)) {
-    throw new Refusal("IDEMPOTENCY_CONFLICT", "This call id was used with another tool or other input. Propose the new call under a new id.");
+    throw new Refusal(
+      "IDEMPOTENCY_CONFLICT",
+      "This call id was used with another tool or other input. Propose the new call under a new id.",
+    );
   }
   const call = await applyDeadlines(session, stored);
-  if (inspected && canMove(call, "refuse") && !isDeepStrictEqual(call.effects, structuredClone(proposal.effects))) {
+  if (
+    inspected &&
+    canMove(call, "refuse") &&
+    !isDeepStrictEqual(call.effects, structuredClone(proposal.effects))
+  ) {
     return moveCall(session, call, "refuse", byPolicy(session), { result: errorResult(EFFECTS_CHANGED) });
   }
   if (canMove(call, "start")) return startApproved(session, call, facts, start);
   if (call.state === "started" && call.runnerAttempt === start.attempt && call.runDeadline) {
-    await session.tx.run(sql`UPDATE calls SET run_deadline = ${runDeadline(call.now, start)} WHERE id = ${call.id}`);
+    await session.tx.run(
+      sql`UPDATE calls SET run_deadline = ${runDeadline(call.now, start)} WHERE id = ${call.id}`,
+    );
   }
   return call;
 }
 
 /** Null when the classifier has yet to be asked. */
-function advance(ctx: RequestContext, asking: Asking, classification: Classification | null): Promise<LockedCall | null> {
+function advance(
+  ctx: RequestContext,
+  asking: Asking,
+  classification: Classification | null,
+): Promise<LockedCall | null> {
   const { runner, proposal, start } = asking;
   return ctx.store.transaction((tx) =>
     changeSession(tx, runner, async (session) => {
@@ -57,14 +93,25 @@ function advance(ctx: RequestContext, asking: Asking, classification: Classifica
       if (runner.kind === "lease_token" && !facts.leaseHash?.equals(runner.tokenHash)) throw unauthorized();
       if (facts.recorded) return resume(session, asking, facts);
       const judgement = await judge(session, proposal, facts, classification);
-      return judgement && recordCall(session, proposal, judgement, facts, session.row.admissionState === "paused" ? null : start);
+      return (
+        judgement &&
+        recordCall(
+          session,
+          proposal,
+          judgement,
+          facts,
+          session.row.admissionState === "paused" ? null : start,
+        )
+      );
     }),
   );
 }
 
 /** A hosted agent's request is its turn's message, whatever the runner says. */
 async function userRequestOf({ store, runner }: RequestContext, sent: string | null): Promise<string | null> {
-  return runner.turnId === null ? sent : (await findTurn(store, runner.sessionId, String(runner.turnId))).message;
+  return runner.turnId === null
+    ? sent
+    : (await findTurn(store, runner.sessionId, String(runner.turnId))).message;
 }
 
 /** Makes or finds the call's record, and starts it for this attempt if it may run. */
@@ -75,12 +122,22 @@ export async function proposeCall(ctx: RequestContext, input: ProposeCallInput):
   const effects = effectsFor(call, input.effects);
   const asking: Asking = {
     runner,
-    proposal: { ...call, effects, turnId, attemptNumber, toolUseId: input.callId, parentCallId: input.parentCallId ?? null },
+    proposal: {
+      ...call,
+      effects,
+      turnId,
+      attemptNumber,
+      toolUseId: input.callId,
+      parentCallId: input.parentCallId ?? null,
+    },
     inspected: Object.is(effects, input.effects),
-    start: { attempt: input.attempt, runSeconds: turnId === null ? (input.runSeconds ?? DEFAULT_RUN_SECONDS) : null },
+    start: {
+      attempt: input.attempt,
+      runSeconds: turnId === null ? (input.runSeconds ?? DEFAULT_RUN_SECONDS) : null,
+    },
   };
   // The classifier is asked between two transactions, so that no lock is held while a model thinks.
-  for (let classification: Classification | null = null; ; ) {
+  for (let classification: Classification | null = null; ;) {
     const recorded = await advance(ctx, asking, classification);
     if (recorded) return recorded;
     classification = await classify(ctx.services, call, await userRequestOf(ctx, input.userRequest ?? null));

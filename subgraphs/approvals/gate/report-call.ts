@@ -8,7 +8,11 @@ import type { ReportCallInput } from "./inputs";
 
 const MAX_RESULT_LENGTH = 256 * 1024;
 
-function withOwnCall(ctx: RequestContext, callId: string, work: (session: LockedSession, call: LockedCall) => Promise<LockedCall>): Promise<LockedCall> {
+function withOwnCall(
+  ctx: RequestContext,
+  callId: string,
+  work: (session: LockedSession, call: LockedCall) => Promise<LockedCall>,
+): Promise<LockedCall> {
   const { runner } = ctx;
   return ctx.store.transaction((tx) =>
     changeSession(tx, runner, async (session) => {
@@ -24,10 +28,16 @@ function cutToFit(content: string): string {
   return over > 0 ? `${content.slice(0, MAX_RESULT_LENGTH)}\n[cut: ${over} more characters]` : content;
 }
 
-export function reportCall(ctx: RequestContext, { callId, attempt, isError, content, link, checkpoint }: ReportCallInput): Promise<LockedCall> {
+export function reportCall(
+  ctx: RequestContext,
+  { callId, attempt, isError, content, link, checkpoint }: ReportCallInput,
+): Promise<LockedCall> {
   return withOwnCall(ctx, callId, async (session, call) => {
     if (call.runnerAttempt !== attempt) {
-      const why = call.runnerAttempt === null ? `The call is ${call.state}, and never started.` : "Another attempt started this call.";
+      const why =
+        call.runnerAttempt === null
+          ? `The call is ${call.state}, and never started.`
+          : "Another attempt started this call.";
       throw new Refusal("ATTEMPT_CONFLICT", why);
     }
     const move = isError ? "fail" : "succeed";

@@ -1,4 +1,17 @@
-import { Arg, ByCredential, Ctx, DateTime, Field, ID, Input, Mutation, ObjectType, OPTIONAL, type RequestContext, Resolver } from "../../../schema";
+import {
+  Arg,
+  ByCredential,
+  Ctx,
+  DateTime,
+  Field,
+  ID,
+  Input,
+  Mutation,
+  ObjectType,
+  OPTIONAL,
+  type RequestContext,
+  Resolver,
+} from "../../../schema";
 import { CallState, changeSession, DenialCause } from "../../sessions";
 import { type Call, CallResult, hasAsked, QuestionAnswer } from "../calls/call";
 import { byRunner } from "../calls/move-call";
@@ -15,7 +28,10 @@ class GateAnswer {
   @Field(() => CallState, "Its state. Ask again while it is PENDING or APPROVED.")
   state!: CallState;
 
-  @Field(() => Boolean, "True only for the attempt that started the call, while it is STARTED. Run the tool on nothing else.")
+  @Field(
+    () => Boolean,
+    "True only for the attempt that started the call, while it is STARTED. Run the tool on nothing else.",
+  )
   run!: boolean;
 
   @Field(() => String, "Why it asks, runs or was denied, in plain words.")
@@ -58,32 +74,49 @@ function answerFor(ctx: RequestContext, call: Call, attempt?: string): GateAnswe
 export class GateResolver {
   @Mutation(() => GateAnswer, "Asks whether a call may run, and starts it if so. It can always be repeated.")
   @ByCredential("gate_token", "lease_token")
-  async proposeCall(@Input(() => ProposeCallInput) input: ProposeCallInput, @Ctx() ctx: RequestContext): Promise<GateAnswer> {
+  async proposeCall(
+    @Input(() => ProposeCallInput) input: ProposeCallInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<GateAnswer> {
     return answerFor(ctx, await proposeCall(ctx, input), input.attempt);
   }
 
   @Mutation(() => GateAnswer, "Records a call's result. A repeat changes nothing.")
   @ByCredential("gate_token", "lease_token")
-  async reportCall(@Input(() => ReportCallInput) input: ReportCallInput, @Ctx() ctx: RequestContext): Promise<GateAnswer> {
+  async reportCall(
+    @Input(() => ReportCallInput) input: ReportCallInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<GateAnswer> {
     return answerFor(ctx, await reportCall(ctx, input));
   }
 
   @Mutation(() => GateAnswer, "Withdraws a call that has not started.")
   @ByCredential("gate_token", "lease_token")
-  async withdrawCall(@Arg("callId", () => ID, "The agent's id for the call.") callId: string, @Ctx() ctx: RequestContext): Promise<GateAnswer> {
+  async withdrawCall(
+    @Arg("callId", () => ID, "The agent's id for the call.") callId: string,
+    @Ctx() ctx: RequestContext,
+  ): Promise<GateAnswer> {
     return answerFor(ctx, await withdrawCall(ctx, callId));
   }
 
-  @Mutation(() => [String], "Notes an MCP server's tools, and names those that the session may offer its model.")
+  @Mutation(
+    () => [String],
+    "Notes an MCP server's tools, and names those that the session may offer its model.",
+  )
   @ByCredential("gate_token", "lease_token")
-  offerTools(@Input(() => OfferToolsInput) input: OfferToolsInput, @Ctx() ctx: RequestContext): Promise<string[]> {
+  offerTools(
+    @Input(() => OfferToolsInput) input: OfferToolsInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<string[]> {
     return offerTools(ctx, input);
   }
 
   @Mutation(() => ID, "Ends the attached session that the token belongs to, and gives its id.")
   @ByCredential("gate_token")
   async detachSession(@Ctx() ctx: RequestContext): Promise<string> {
-    await ctx.store.transaction((tx) => changeSession(tx, ctx.runner, (session) => endSession(session, "closed", byRunner(session))));
+    await ctx.store.transaction((tx) =>
+      changeSession(tx, ctx.runner, (session) => endSession(session, "closed", byRunner(session))),
+    );
     return ctx.runner.sessionId;
   }
 }

@@ -15,7 +15,10 @@ export async function rememberCall({ tx }: LockedSession, call: Call, actor: Act
  * In a hosted session it holds only in a turn whose sender could have answered, with the credential that
  * they sent it with. Otherwise anyone who may send a message could use another person's approval.
  */
-export async function isRemembered({ tx, row }: LockedSession, call: ToolCall & { effects: Effects }): Promise<boolean> {
+export async function isRemembered(
+  { tx, row }: LockedSession,
+  call: ToolCall & { effects: Effects },
+): Promise<boolean> {
   const found = await tx.first(sql`
     SELECT FROM remembered_calls JOIN sessions ON sessions.id = remembered_calls.session_id
     WHERE sessions.id = ${row.id} AND key = ${rememberKey(call, call.effects)} AND (sessions.kind = 'attached' OR EXISTS (

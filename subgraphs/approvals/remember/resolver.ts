@@ -1,4 +1,22 @@
-import { Actor, Ctx, DateTime, Field, FieldResolver, ID, Input, InputType, listLoader, Mutation, notFound, ObjectType, type RequestContext, Resolver, Root, Scoped, SessionAccess } from "../../../schema";
+import {
+  Actor,
+  Ctx,
+  DateTime,
+  Field,
+  FieldResolver,
+  ID,
+  Input,
+  InputType,
+  listLoader,
+  Mutation,
+  notFound,
+  ObjectType,
+  type RequestContext,
+  Resolver,
+  Root,
+  Scoped,
+  SessionAccess,
+} from "../../../schema";
 import { sql } from "../../../store";
 import { MutationInput, write, Written } from "../../access-control";
 import { changeSession } from "../../sessions";
@@ -39,7 +57,10 @@ export class RememberResolver {
   @Mutation(() => Written, "Revokes a remembered call, so that it asks again.")
   @Scoped("sessions:approve")
   @SessionAccess("answer", { id: "input.sessionId" })
-  forgetCall(@Input(() => ForgetCallInput) input: ForgetCallInput, @Ctx() ctx: RequestContext): Promise<Written> {
+  forgetCall(
+    @Input(() => ForgetCallInput) input: ForgetCallInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<Written> {
     const { sessionId, rememberedId } = input;
     return write(ctx, { operation: "forget_call", target: { sessionId }, input, detail: {} }, (tx, receipt) =>
       changeSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId }, async () => {

@@ -23,7 +23,12 @@ export async function sessionObstacle(ctx: RequestContext, sessionId: string): P
     return { reason: "scope", message: "This key lacks the scope sessions:approve." };
   }
   const refusal = await sessionRefusal(ctx, "answer", sessionId);
-  return refusal && { reason: refusal.details?.reason_code === "self_approval" ? "self_approval" : "role", message: refusal.message };
+  return (
+    refusal && {
+      reason: refusal.details?.reason_code === "self_approval" ? "self_approval" : "role",
+      message: refusal.message,
+    }
+  );
 }
 
 export async function requestObstacle(ctx: RequestContext, call: Call): Promise<Obstacle | null> {
@@ -31,5 +36,10 @@ export async function requestObstacle(ctx: RequestContext, call: Call): Promise<
   const obstacle = await sessionObstacle(ctx, call.sessionId);
   if (obstacle || call.approvalsNeeded < 2) return obstacle;
   const refusal = severalPeopleRefusal(ctx.caller, call, await loadAnswers(ctx, call.id), "allow");
-  return refusal && { reason: refusal.code === "FORBIDDEN" ? "role" : "already_approved", message: refusal.message };
+  return (
+    refusal && {
+      reason: refusal.code === "FORBIDDEN" ? "role" : "already_approved",
+      message: refusal.message,
+    }
+  );
 }

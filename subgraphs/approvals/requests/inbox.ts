@@ -1,4 +1,18 @@
-import { answerRefusal, credentialIsLive, enumType, Field, ObjectType, OPTIONAL, type RequestContext, Resolver, Root, Scoped, seesSession, Subscription, type ValueOf } from "../../../schema";
+import {
+  answerRefusal,
+  credentialIsLive,
+  enumType,
+  Field,
+  ObjectType,
+  OPTIONAL,
+  type RequestContext,
+  Resolver,
+  Root,
+  Scoped,
+  seesSession,
+  Subscription,
+  type ValueOf,
+} from "../../../schema";
 import { sql, topics } from "../../../store";
 import type { Call } from "../calls/call";
 import { isOpen, Request } from "./request";
@@ -15,7 +29,11 @@ class PendingRequestEvent {
   @Field(() => RequestChange, "What happened.")
   change!: ValueOf<typeof RequestChange>;
 
-  @Field(() => Request, "The request. Null for SYNCED. If the viewer no longer sees it, it is as last sent.", OPTIONAL)
+  @Field(
+    () => Request,
+    "The request. Null for SYNCED. If the viewer no longer sees it, it is as last sent.",
+    OPTIONAL,
+  )
   request!: Call | null;
 }
 
@@ -85,7 +103,11 @@ async function* followInbox(ctx: RequestContext): AsyncGenerator<PendingRequestE
 
 @Resolver()
 export class InboxResolver {
-  @Subscription(() => PendingRequestEvent, "The viewer's inbox: what is open now, then SYNCED, then each change.", followInbox)
+  @Subscription(
+    () => PendingRequestEvent,
+    "The viewer's inbox: what is open now, then SYNCED, then each change.",
+    followInbox,
+  )
   @Scoped("sessions:read")
   pendingRequestEvents(@Root() event: PendingRequestEvent): PendingRequestEvent {
     return event;

@@ -32,7 +32,10 @@ const asked = z.object({
       z.object({
         question: z.string().min(1),
         header: z.string().nullish(),
-        options: z.array(z.object({ label: z.string(), description: z.string().nullish() })).max(20).default([]),
+        options: z
+          .array(z.object({ label: z.string(), description: z.string().nullish() }))
+          .max(20)
+          .default([]),
         multiSelect: z.boolean().default(false),
       }),
     )
@@ -59,11 +62,16 @@ function refuse(message: string): never {
   throw invalid({ path: "answers", message });
 }
 
-function readAnswer({ questionId, prompt, options, multiSelect }: Question, given: QuestionAnswerInput[]): QuestionAnswer {
+function readAnswer(
+  { questionId, prompt, options, multiSelect }: Question,
+  given: QuestionAnswerInput[],
+): QuestionAnswer {
   const [answer, ...more] = given.filter((candidate) => candidate.questionId === questionId);
   if (!answer || more.length > 0) refuse(`must answer ${questionId} exactly once`);
   const selected = [...new Set(answer.selectedOptionIds)].map(
-    (id) => options.find(({ optionId }) => optionId === id)?.label ?? refuse(`${id} is not an option of ${questionId}`),
+    (id) =>
+      options.find(({ optionId }) => optionId === id)?.label ??
+      refuse(`${id} is not an option of ${questionId}`),
   );
   const freeText = answer.freeText?.trim() || null;
   if (selected.length > 1 && !multiSelect) refuse(`${questionId} takes one option`);

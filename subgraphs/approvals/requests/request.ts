@@ -1,4 +1,18 @@
-import { connectionOf, DateTime, Field, ID, Int, JSONObject, Key, ObjectType, OPTIONAL, rowLoader, Scoped, SessionAccess, type Settings } from "../../../schema";
+import {
+  connectionOf,
+  DateTime,
+  Field,
+  ID,
+  Int,
+  JSONObject,
+  Key,
+  ObjectType,
+  OPTIONAL,
+  rowLoader,
+  Scoped,
+  SessionAccess,
+  type Settings,
+} from "../../../schema";
 import { sql } from "../../../store";
 import { CallState, DenialCause, SESSION_DESCRIPTION } from "../../sessions";
 import { type Call, CallResult, QuestionAnswer, RequestKind } from "../calls/call";
@@ -26,19 +40,24 @@ export class Request {
   @Field(() => ID, "Its turn, in a hosted session.", OPTIONAL) turnId!: number | null;
   @Field(() => ID, "The agent's id for the call, as events give it.") toolUseId!: string;
   @Field(() => String, "The tool.") tool!: string;
-  @Field(() => JSONObject, "The exact parameters. What runs is this, and it cannot be edited.") input!: object;
+  @Field(() => JSONObject, "The exact parameters. What runs is this, and it cannot be edited.")
+  input!: object;
   @Field(() => String, "One line on what it would do, made from the parameters.") summary!: string;
   @Field(() => String, "Why it asks.") reason!: string;
   @Field(() => String, "The id of the rule that asks.") rule!: string;
   @Field(() => Span, "The part of a shell command that is at fault.", OPTIONAL) span!: Span | null;
-  @Field(() => CallState, "Where the call is in its life. The request is open while this is PENDING.") state!: CallState;
+  @Field(() => CallState, "Where the call is in its life. The request is open while this is PENDING.")
+  state!: CallState;
   @Field(() => DenialCause, "Why it was denied.", OPTIONAL) cause!: DenialCause | null;
   @Field(() => Int, "How many different people must approve it.") approvalsNeeded!: number;
-  @Field(() => Boolean, "Whether an approval can cover the same call for the rest of the session.") rememberable!: boolean;
-  @Field(() => [QuestionAnswer], "What a question was answered.", { ...OPTIONAL, name: "questionAnswers" }) answers!: QuestionAnswer[] | null;
+  @Field(() => Boolean, "Whether an approval can cover the same call for the rest of the session.")
+  rememberable!: boolean;
+  @Field(() => [QuestionAnswer], "What a question was answered.", { ...OPTIONAL, name: "questionAnswers" })
+  answers!: QuestionAnswer[] | null;
   @Field(() => CallResult, "What came of the call.", OPTIONAL) result!: CallResult | null;
   @Field(() => DateTime, "When it opened.") createdAt!: Date;
-  @Field(() => DateTime, "When it is denied if nobody answers or, once approved, if it has not started.") expiresAt!: Date;
+  @Field(() => DateTime, "When it is denied if nobody answers or, once approved, if it has not started.")
+  expiresAt!: Date;
 }
 
 export const RequestConnection = connectionOf(Request);
@@ -46,7 +65,10 @@ export const RequestConnection = connectionOf(Request);
 /** A request whose deadline has passed is closed, even before the sweep gets to it. */
 export const isOpen = sql`calls.state = 'pending' AND calls.expires_at > now()`;
 
-export const loadRequest = rowLoader<Call>("id", (ids) => sql`SELECT * FROM calls WHERE id = ANY(${ids}) AND approvals_needed > 0`);
+export const loadRequest = rowLoader<Call>(
+  "id",
+  (ids) => sql`SELECT * FROM calls WHERE id = ANY(${ids}) AND approvals_needed > 0`,
+);
 
 export function requestUrl({ baseUrl }: Settings, requestId: string): string {
   return `${baseUrl}/requests/${requestId}`;

@@ -1,4 +1,25 @@
-import { Arg, Args, Ctx, DateTime, FieldResolver, ID, mayAnswer, OPTIONAL, type Page, PageArgs, paginate, Query, type RequestContext, Resolver, Root, rowLoader, Scoped, seesSession, SessionAccess, sessionRefusal } from "../../../schema";
+import {
+  Arg,
+  Args,
+  Ctx,
+  DateTime,
+  FieldResolver,
+  ID,
+  mayAnswer,
+  OPTIONAL,
+  type Page,
+  PageArgs,
+  paginate,
+  Query,
+  type RequestContext,
+  Resolver,
+  Root,
+  rowLoader,
+  Scoped,
+  seesSession,
+  SessionAccess,
+  sessionRefusal,
+} from "../../../schema";
 import { sql } from "../../../store";
 import { attemptId } from "../../sessions";
 import { Answer, loadAnswers } from "../answers/answer";
@@ -7,7 +28,10 @@ import { requestObstacle, UnanswerableReason } from "./answerable";
 import { Question, questionsOf } from "./questions";
 import { isOpen, loadRequest, Request, RequestConnection, requestUrl, SessionReference } from "./request";
 
-const loadCountingDown = rowLoader<{ id: string }>("id", (ids) => sql`SELECT id FROM workspaces WHERE id = ANY(${ids}) AND writes = 'auto_approve'`);
+const loadCountingDown = rowLoader<{ id: string }>(
+  "id",
+  (ids) => sql`SELECT id FROM workspaces WHERE id = ANY(${ids}) AND writes = 'auto_approve'`,
+);
 
 const loadApproverCount = rowLoader<{ id: string; count: number }>(
   "id",
@@ -25,7 +49,10 @@ export class RequestResolver {
     return loadRequest(ctx, id);
   }
 
-  @Query(() => RequestConnection, "The inbox: the open requests of every session that the caller sees, oldest first.")
+  @Query(
+    () => RequestConnection,
+    "The inbox: the open requests of every session that the caller sees, oldest first.",
+  )
   @Scoped("sessions:read")
   pendingRequests(@Args(() => PageArgs) page: PageArgs, @Ctx() ctx: RequestContext): Promise<Page<Call>> {
     return paginate(ctx, page, {
@@ -57,19 +84,31 @@ export class RequestResolver {
   }
 
   @FieldResolver(() => DateTime, "When it approves itself. Null with no countdown.", OPTIONAL)
-  async autoApproveAt(@Root() { autoApproveAt, workspaceId }: Call, @Ctx() ctx: RequestContext): Promise<Date | null> {
+  async autoApproveAt(
+    @Root() { autoApproveAt, workspaceId }: Call,
+    @Ctx() ctx: RequestContext,
+  ): Promise<Date | null> {
     return autoApproveAt && (await loadCountingDown(ctx, workspaceId)) ? autoApproveAt : null;
   }
 
   @FieldResolver(() => [Answer], "Who has answered it, oldest first.", { name: "answers" })
   async givenAnswers(@Root() { id, sessionId }: Call, @Ctx() ctx: RequestContext): Promise<Answer[]> {
     // The inbox closes a card that its viewer has lost sight of, and must tell them nothing newer.
-    const [refusal, answers] = await Promise.all([sessionRefusal(ctx, "see", sessionId), loadAnswers(ctx, id)]);
+    const [refusal, answers] = await Promise.all([
+      sessionRefusal(ctx, "see", sessionId),
+      loadAnswers(ctx, id),
+    ]);
     return refusal ? [] : answers;
   }
 
-  @FieldResolver(() => Boolean, "Whether it needs several people, and too few of those who may answer can see its session.")
-  async tooFewApprovers(@Root() { approvalsNeeded, sessionId }: Call, @Ctx() ctx: RequestContext): Promise<boolean> {
+  @FieldResolver(
+    () => Boolean,
+    "Whether it needs several people, and too few of those who may answer can see its session.",
+  )
+  async tooFewApprovers(
+    @Root() { approvalsNeeded, sessionId }: Call,
+    @Ctx() ctx: RequestContext,
+  ): Promise<boolean> {
     return approvalsNeeded > 1 && approvalsNeeded > ((await loadApproverCount(ctx, sessionId))?.count ?? 0);
   }
 
@@ -79,7 +118,10 @@ export class RequestResolver {
   }
 
   @FieldResolver(() => UnanswerableReason, "Why not.", OPTIONAL)
-  async unanswerableReason(@Root() call: Call, @Ctx() ctx: RequestContext): Promise<UnanswerableReason | undefined> {
+  async unanswerableReason(
+    @Root() call: Call,
+    @Ctx() ctx: RequestContext,
+  ): Promise<UnanswerableReason | undefined> {
     return (await requestObstacle(ctx, call))?.reason;
   }
 

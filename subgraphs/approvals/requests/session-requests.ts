@@ -1,4 +1,16 @@
-import { Args, Ctx, FieldResolver, listLoader, OPTIONAL, type Page, PageArgs, paginate, type RequestContext, Resolver, Root } from "../../../schema";
+import {
+  Args,
+  Ctx,
+  FieldResolver,
+  listLoader,
+  OPTIONAL,
+  type Page,
+  PageArgs,
+  paginate,
+  type RequestContext,
+  Resolver,
+  Root,
+} from "../../../schema";
 import { sql } from "../../../store";
 import type { Call } from "../calls/call";
 import { sessionObstacle, UnanswerableReason } from "./answerable";
@@ -17,7 +29,11 @@ export class SessionRequestsResolver {
   }
 
   @FieldResolver(() => RequestConnection, "All its requests, open or not, oldest first.")
-  requests(@Root() { id }: SessionReference, @Args(() => PageArgs) page: PageArgs, @Ctx() ctx: RequestContext): Promise<Page<Call>> {
+  requests(
+    @Root() { id }: SessionReference,
+    @Args(() => PageArgs) page: PageArgs,
+    @Ctx() ctx: RequestContext,
+  ): Promise<Page<Call>> {
     const where = sql`session_id = ${id} AND approvals_needed > 0`;
     return paginate(ctx, page, { select: sql`*`, from: sql`calls`, where, orderBy: ["created_at", "id"] });
   }
@@ -28,12 +44,18 @@ export class SessionRequestsResolver {
   }
 
   @FieldResolver(() => UnanswerableReason, "Why not.", OPTIONAL)
-  async unanswerableReason(@Root() { id }: SessionReference, @Ctx() ctx: RequestContext): Promise<UnanswerableReason | undefined> {
+  async unanswerableReason(
+    @Root() { id }: SessionReference,
+    @Ctx() ctx: RequestContext,
+  ): Promise<UnanswerableReason | undefined> {
     return (await sessionObstacle(ctx, id))?.reason;
   }
 
   @FieldResolver(() => String, "Why not, in plain words.", OPTIONAL)
-  async unanswerableMessage(@Root() { id }: SessionReference, @Ctx() ctx: RequestContext): Promise<string | undefined> {
+  async unanswerableMessage(
+    @Root() { id }: SessionReference,
+    @Ctx() ctx: RequestContext,
+  ): Promise<string | undefined> {
     return (await sessionObstacle(ctx, id))?.message;
   }
 }

@@ -1,7 +1,33 @@
 import { z } from "zod";
-import { between, ByCredential, Check, Ctx, enumType, Field, ID, Input, InputType, Int, Mutation, OPTIONAL, type RequestContext, Resolver, type Services, type ValueOf } from "../../../schema";
+import {
+  between,
+  ByCredential,
+  Check,
+  Ctx,
+  enumType,
+  Field,
+  ID,
+  Input,
+  InputType,
+  Int,
+  Mutation,
+  OPTIONAL,
+  type RequestContext,
+  Resolver,
+  type Services,
+  type ValueOf,
+} from "../../../schema";
 import { sql, type Sweep, topics } from "../../../store";
-import { changeSession, endTurn, heldTurn, type LockedSession, releaseLapsedLease, type SessionKey, type Turn, type TurnEnding } from "../../sessions";
+import {
+  changeSession,
+  endTurn,
+  heldTurn,
+  type LockedSession,
+  releaseLapsedLease,
+  type SessionKey,
+  type Turn,
+  type TurnEnding,
+} from "../../sessions";
 import { byPolicy, cancelUnstarted, loseStarted } from "../calls/move-call";
 
 /** A turn that kills each worker that takes it must not do so for ever. */
@@ -44,14 +70,21 @@ async function finish(session: LockedSession, turn: Turn, ending: TurnEnding): P
   const ofTurn = sql`turn_id = ${turn.id}`;
   await cancelUnstarted(session, byPolicy(session), "its turn ended", ofTurn);
   await loseStarted(session, ofTurn);
-  await endTurn(session, turn, turn.interrupted ? { ...ending, outcome: "interrupted", terminalReason: null } : ending);
+  await endTurn(
+    session,
+    turn,
+    turn.interrupted ? { ...ending, outcome: "interrupted", terminalReason: null } : ending,
+  );
 }
 
 @Resolver()
 export class FinishTurnResolver {
   @Mutation(() => ID, "Internal: ends the worker's turn and its lease, and gives the turn's id.")
   @ByCredential("lease_token")
-  finishTurn(@Input(() => FinishTurnInput) input: FinishTurnInput, @Ctx() ctx: RequestContext): Promise<number> {
+  finishTurn(
+    @Input(() => FinishTurnInput) input: FinishTurnInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<number> {
     return ctx.store.transaction((tx) =>
       changeSession(tx, ctx.runner, async (session) => {
         const turn = await heldTurn(session, ctx.runner);

@@ -1,4 +1,14 @@
-import { DateTime, enumType, Field, ID, InterfaceType, JSONObject, ObjectType, OPTIONAL, type ValueOf } from "../../../schema";
+import {
+  DateTime,
+  enumType,
+  Field,
+  ID,
+  InterfaceType,
+  JSONObject,
+  ObjectType,
+  OPTIONAL,
+  type ValueOf,
+} from "../../../schema";
 import { AdmissionState } from "../sessions/session";
 import { TurnStatus } from "../turns/turn";
 import { CallState, DenialCause } from "./call-state";
@@ -75,7 +85,8 @@ class SystemEvent {
 @ObjectType("Text from the model.", AN_EVENT)
 class AssistantEvent {
   @Field(() => String, "The text.") text!: string;
-  @Field(() => ID, "The call that started the subagent which said it.", OPTIONAL) parentToolUseId!: string | null;
+  @Field(() => ID, "The call that started the subagent which said it.", OPTIONAL) parentToolUseId!:
+    string | null;
 }
 
 @ObjectType("The agent proposed a call.", AN_EVENT)
@@ -83,7 +94,8 @@ class ToolUseEvent {
   @Field(() => ID, "The agent's id for the call.") toolUseId!: string;
   @Field(() => String, "The tool.") tool!: string;
   @Field(() => JSONObject, "Its exact parameters.") input!: object;
-  @Field(() => ID, "The call that started the subagent which proposed it.", OPTIONAL) parentToolUseId!: string | null;
+  @Field(() => ID, "The call that started the subagent which proposed it.", OPTIONAL) parentToolUseId!:
+    string | null;
 }
 
 @ObjectType("A call's outcome. One that was UNKNOWN gets a second if its runner reports late.", AN_EVENT)
@@ -101,7 +113,10 @@ class QuestionEvent {
   @Field(() => ID, "The request.") requestId!: string;
 }
 
-@ObjectType("A call that asked has moved, or has gained one of the several approvals that it needs.", AN_EVENT)
+@ObjectType(
+  "A call that asked has moved, or has gained one of the several approvals that it needs.",
+  AN_EVENT,
+)
 class CallStateEvent {
   @Field(() => ID, "The agent's id for the call.") toolUseId!: string;
   @Field(() => ID, "The request.") requestId!: string;
@@ -113,7 +128,8 @@ class CallStateEvent {
 @ObjectType("The session's status or admission state changed.", AN_EVENT)
 class StatusEvent {
   @Field(() => String, "A session status in lower case, or `interrupting`.") phase!: string;
-  @Field(() => AdmissionState, "Whether the session takes work.", OPTIONAL) admissionState!: AdmissionState | null;
+  @Field(() => AdmissionState, "Whether the session takes work.", OPTIONAL)
+  admissionState!: AdmissionState | null;
 }
 
 @ObjectType("A turn ended.", AN_EVENT)

@@ -1,4 +1,15 @@
-import { Args, ArgsType, Field, ID, OPTIONAL, Resolver, Root, Scoped, SessionAccess, Subscription } from "../../../schema";
+import {
+  Args,
+  ArgsType,
+  Field,
+  ID,
+  OPTIONAL,
+  Resolver,
+  Root,
+  Scoped,
+  SessionAccess,
+  Subscription,
+} from "../../../schema";
 import { EventType, SessionEvent } from "./event";
 import { openEventStream, type StreamArgs } from "./stream";
 
@@ -16,10 +27,17 @@ class SessionEventsArgs implements StreamArgs {
 
 @Resolver()
 export class EventResolver {
-  @Subscription(() => SessionEvent, "A session's stored events, then its live ones, in order and with no gap.", openEventStream)
+  @Subscription(
+    () => SessionEvent,
+    "A session's stored events, then its live ones, in order and with no gap.",
+    openEventStream,
+  )
   @Scoped("sessions:read")
   @SessionAccess("see", { id: "sessionId" })
-  sessionEvents(@Root() event: SessionEvent, @Args(() => SessionEventsArgs) _args: SessionEventsArgs): SessionEvent {
+  sessionEvents(
+    @Root() event: SessionEvent,
+    @Args(() => SessionEventsArgs) _args: SessionEventsArgs,
+  ): SessionEvent {
     return event;
   }
 }

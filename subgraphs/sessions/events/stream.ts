@@ -20,7 +20,12 @@ type Row = Omit<SessionEvent, "cursor" | "attemptId"> & {
 };
 
 /** Reads the events and the viewer's access in one snapshot. There is no row once access is lost. */
-function readBatch({ store, caller }: RequestContext, sessionId: string, after: number, types: EventType[] | null): Promise<Row[]> {
+function readBatch(
+  { store, caller }: RequestContext,
+  sessionId: string,
+  after: number,
+  types: EventType[] | null,
+): Promise<Row[]> {
   return store.rows(sql`
     SELECT batch.*, sessions.last_event_number FROM sessions LEFT JOIN LATERAL (
       SELECT * FROM events WHERE session_id = sessions.id AND number > ${after} AND coalesce(type = ANY(${types}), true)
@@ -29,7 +34,12 @@ function readBatch({ store, caller }: RequestContext, sessionId: string, after: 
     WHERE sessions.id = ${sessionId} AND ${seesSession(caller)} AND ${credentialIsLive(caller)} ORDER BY batch.number`);
 }
 
-async function* follow(ctx: RequestContext, sessionId: string, after: number, types: EventType[] | null): AsyncGenerator<SessionEvent> {
+async function* follow(
+  ctx: RequestContext,
+  sessionId: string,
+  after: number,
+  types: EventType[] | null,
+): AsyncGenerator<SessionEvent> {
   const { signal } = ctx.request;
   const watch = ctx.store.wakeups.watch(topics.session(sessionId), topics.access(ctx.caller.workspaceId));
   try {
@@ -39,7 +49,12 @@ async function* follow(ctx: RequestContext, sessionId: string, after: number, ty
       if (!last) return;
       for (const { number, attemptNumber, ...event } of rows) {
         if (number === null) continue;
-        yield { ...typedFields(event.data), ...event, cursor: `ev_${number.toString(36)}`, attemptId: attemptId(attemptNumber) };
+        yield {
+          ...typedFields(event.data),
+          ...event,
+          cursor: `ev_${number.toString(36)}`,
+          attemptId: attemptId(attemptNumber),
+        };
       }
       const isBehind = rows.length === BATCH;
       after = isBehind ? Number(last.number) : last.lastEventNumber;
@@ -50,7 +65,10 @@ async function* follow(ctx: RequestContext, sessionId: string, after: number, ty
   }
 }
 
-export async function openEventStream(ctx: RequestContext, { sessionId, after, types = null }: StreamArgs): Promise<AsyncIterable<SessionEvent>> {
+export async function openEventStream(
+  ctx: RequestContext,
+  { sessionId, after, types = null }: StreamArgs,
+): Promise<AsyncIterable<SessionEvent>> {
   const number = after ? parseInt(/^ev_([0-9a-z]+)$/.exec(after)?.[1] ?? "", 36) : 0;
   const session = await loadSession(ctx, sessionId);
   if (!session || !(number <= session.lastEventNumber)) {

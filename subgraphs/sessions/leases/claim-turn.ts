@@ -16,7 +16,10 @@ const claimable: Sql = sql`turns.state IN ('queued', 'running') AND turns.lease_
     WHERE earlier.session_id = turns.session_id AND earlier.id < turns.id AND earlier.state IN ('queued', 'running'))`;
 
 /** With no sandbox, tools run directly only on a private server, and only if an owner alone has spoken. */
-async function isolationWithoutSandbox({ tx, row }: LockedSession, { settings }: Services): Promise<Isolation> {
+async function isolationWithoutSandbox(
+  { tx, row }: LockedSession,
+  { settings }: Services,
+): Promise<Isolation> {
   if (!settings.localOnly) return "none";
   const ownersAlone = await tx.first(sql`
     SELECT FROM users WHERE id = ${row.createdByUserId} AND role = 'owner' AND disabled_at IS NULL
@@ -44,7 +47,9 @@ export async function claimTurn(services: Services, sandboxed: boolean): Promise
     const candidates = await services.store.rows<SessionKey>(sql`
       SELECT workspace_id, session_id FROM turns WHERE ${claimable} ORDER BY created_at LIMIT ${CANDIDATES}`);
     for (const key of candidates) {
-      const claim = await services.store.transaction((tx) => changeSession(tx, key, (session) => lease(session, services, sandboxed)));
+      const claim = await services.store.transaction((tx) =>
+        changeSession(tx, key, (session) => lease(session, services, sandboxed)),
+      );
       if (claim) return claim;
     }
     if (candidates.length < CANDIDATES) return null;

@@ -10,7 +10,8 @@ import { attemptId, type Turn } from "../turns/turn";
 @ObjectType("Internal: a repository that a worker may clone.")
 class ClaimRepository {
   @Field(() => ID, "Its id.") id!: string;
-  @Field(() => String, "Its address. Null for `sample-app`, which the worker makes.", OPTIONAL) url!: string | null;
+  @Field(() => String, "Its address. Null for `sample-app`, which the worker makes.", OPTIONAL) url!:
+    string | null;
   @Field(() => String, "The branch to start from.") branch!: string;
   @Field(() => String, "The name of its credential.", OPTIONAL) credentialRef!: string | null;
 }
@@ -36,7 +37,8 @@ class ClaimEarlierTurn {
 
 @ObjectType("Internal: a turn that a worker now holds, with all that it needs to run it.")
 export class Claim {
-  @Field(() => String, "Opens this turn and its session's gate, for 15 seconds at a time.") leaseToken!: string;
+  @Field(() => String, "Opens this turn and its session's gate, for 15 seconds at a time.")
+  leaseToken!: string;
   @Field(() => ID, "The session.") sessionId!: string;
   @Field(() => ID, "The turn.") turnId!: number;
   @Field(() => ID, "This attempt at it.") attemptId!: string | null;
@@ -47,17 +49,25 @@ export class Claim {
   @Field(() => Isolation, "How tools are to run.") isolation!: Isolation;
   @Field(() => [String], "The platform's own tools to offer the model.") tools!: string[];
   @Field(() => ClaimRepository, "The repository to work in.", OPTIONAL) repository!: ClaimRepository | null;
-  @Field(() => [ClaimRepository], "The repositories that the agent may attach.") attachableRepositories!: ClaimRepository[];
+  @Field(() => [ClaimRepository], "The repositories that the agent may attach.")
+  attachableRepositories!: ClaimRepository[];
   @Field(() => [ClaimMcpServer], "The session's MCP servers.") mcpServers!: ClaimMcpServer[];
   @Field(() => [ClaimEvent], "The turn's events so far.") history!: ClaimEvent[];
   @Field(() => [ClaimEarlierTurn], "The turns before it, oldest first.") earlierTurns!: ClaimEarlierTurn[];
 }
 
-export async function describeClaim({ tx, row }: LockedSession, turn: Turn): Promise<Omit<Claim, "leaseToken" | "isolation">> {
+export async function describeClaim(
+  { tx, row }: LockedSession,
+  turn: Turn,
+): Promise<Omit<Claim, "leaseToken" | "isolation">> {
   const { id, workspaceId, terms, repositoryId } = row;
-  const { writes } = await tx.one<{ writes: WritePolicy }>(sql`SELECT writes FROM workspaces WHERE id = ${workspaceId}`);
+  const { writes } = await tx.one<{ writes: WritePolicy }>(
+    sql`SELECT writes FROM workspaces WHERE id = ${workspaceId}`,
+  );
   const rules = defaultRules({ tools: terms.tools, toolPolicy: terms.toolPolicy, writes });
-  const repositories = await findRepositories(tx, workspaceId, [...new Set([repositoryId ?? [], terms.attachableRepositoryIds].flat())]);
+  const repositories = await findRepositories(tx, workspaceId, [
+    ...new Set([repositoryId ?? [], terms.attachableRepositoryIds].flat()),
+  ]);
   const servers = await findMcpServers(tx, workspaceId, terms.credentialRefs);
   return {
     sessionId: id,
@@ -69,9 +79,13 @@ export async function describeClaim({ tx, row }: LockedSession, turn: Turn): Pro
     permissionMode: row.permissionMode,
     tools: [...BUILTIN_TOOLS, ...REPOSITORY_TOOLS].filter((tool) => isOffered(tool, rules)),
     repository: repositories.find((repository) => repository.id === repositoryId) ?? null,
-    attachableRepositories: repositories.filter((repository) => terms.attachableRepositoryIds.includes(repository.id)),
+    attachableRepositories: repositories.filter((repository) =>
+      terms.attachableRepositoryIds.includes(repository.id),
+    ),
     mcpServers: servers.filter(({ name }) => terms.tools.reachableServers?.includes(name)),
-    history: await tx.rows(sql`SELECT type, data FROM events WHERE session_id = ${id} AND turn_id = ${turn.id} ORDER BY number`),
+    history: await tx.rows(
+      sql`SELECT type, data FROM events WHERE session_id = ${id} AND turn_id = ${turn.id} ORDER BY number`,
+    ),
     earlierTurns: await tx.rows(sql`
       SELECT message, CASE WHEN state = 'completed' THEN result_text END AS result
       FROM turns WHERE session_id = ${id} AND id < ${turn.id} ORDER BY id`),

@@ -1,15 +1,33 @@
-import { Arg, ByCredential, Ctx, enumType, Field, InputType, JSONObject, Mutation, OPTIONAL, type RequestContext, Resolver, unauthorized, type ValueOf } from "../../../schema";
+import {
+  Arg,
+  ByCredential,
+  Ctx,
+  enumType,
+  Field,
+  InputType,
+  JSONObject,
+  Mutation,
+  OPTIONAL,
+  type RequestContext,
+  Resolver,
+  unauthorized,
+  type ValueOf,
+} from "../../../schema";
 import { sql } from "../../../store";
 import { changeSession } from "../sessions/locked-session";
 import { Claim } from "./claim";
 import { claimTurn } from "./claim-turn";
 import { heldTurn, leaseExpiry } from "./lease";
 
-const EngineEventType = enumType("EngineEventType", "Internal: the events that a worker may write. A call's are the gate's.", {
-  system: "A note from the engine.",
-  assistant: "Text from the model.",
-  error: "A failure of the engine.",
-});
+const EngineEventType = enumType(
+  "EngineEventType",
+  "Internal: the events that a worker may write. A call's are the gate's.",
+  {
+    system: "A note from the engine.",
+    assistant: "Text from the model.",
+    error: "A failure of the engine.",
+  },
+);
 
 @InputType("Internal: an event of the worker's turn.")
 class EngineEventInput {

@@ -4,10 +4,16 @@ import type { Transaction } from "../../../store";
 import type { SessionBasis } from "../../agents";
 import { Session } from "./session";
 
-type Particulars = Pick<Session, "kind" | "title"> & Partial<Pick<Session, "externalId" | "requestTtlSeconds">>;
+type Particulars = Pick<Session, "kind" | "title"> &
+  Partial<Pick<Session, "externalId" | "requestTtlSeconds">>;
 
 /** Returns the new session's id. */
-export async function insertSession(tx: Transaction, ctx: RequestContext, basis: SessionBasis, particulars: Particulars): Promise<string> {
+export async function insertSession(
+  tx: Transaction,
+  ctx: RequestContext,
+  basis: SessionBasis,
+  particulars: Particulars,
+): Promise<string> {
   checkAgentCeiling(ctx, basis.agentId);
   const { caller } = ctx;
   const attached = particulars.kind === "attached";

@@ -1,4 +1,29 @@
-import { Arg, Args, ArgsType, checkAgentCeiling, connectionOf, contains, createdSession, Ctx, enumType, Field, ID, Int, ObjectType, OPTIONAL, type Page, PageArgs, paginate, Query, type RequestContext, Resolver, Scoped, seesSession, sessionsAgentAllows, type ValueOf } from "../../../schema";
+import {
+  Arg,
+  Args,
+  ArgsType,
+  checkAgentCeiling,
+  connectionOf,
+  contains,
+  createdSession,
+  Ctx,
+  enumType,
+  Field,
+  ID,
+  Int,
+  ObjectType,
+  OPTIONAL,
+  type Page,
+  PageArgs,
+  paginate,
+  Query,
+  type RequestContext,
+  Resolver,
+  Scoped,
+  seesSession,
+  sessionsAgentAllows,
+  type ValueOf,
+} from "../../../schema";
 import { empty, isUuid, sql, type Sql } from "../../../store";
 import { Session, SessionStatus } from "./session";
 
@@ -54,16 +79,26 @@ export class SessionListResolver {
   sessions(
     @Args(() => PageArgs) page: PageArgs,
     @Args(() => SessionFilter) filter: SessionFilter,
-    @Arg("status", () => SessionStatus, "Only those with this status.", OPTIONAL) status: SessionStatus | null | undefined,
+    @Arg("status", () => SessionStatus, "Only those with this status.", OPTIONAL)
+    status: SessionStatus | null | undefined,
     @Ctx() ctx: RequestContext,
   ): Promise<Page<Session>> {
     const where = sql`${matching(ctx, filter)} ${status ? sql`AND sessions.status = ${status}` : empty}`;
-    return paginate(ctx, page, { select: sql`*`, from: sql`sessions`, where, orderBy: ["created_at", "id"], descending: true });
+    return paginate(ctx, page, {
+      select: sql`*`,
+      from: sql`sessions`,
+      where,
+      orderBy: ["created_at", "id"],
+      descending: true,
+    });
   }
 
   @Query(() => SessionCounts, "Counts the sessions that the caller sees.")
   @Scoped("sessions:read")
-  async sessionCounts(@Args(() => SessionFilter) filter: SessionFilter, @Ctx() ctx: RequestContext): Promise<SessionCounts> {
+  async sessionCounts(
+    @Args(() => SessionFilter) filter: SessionFilter,
+    @Ctx() ctx: RequestContext,
+  ): Promise<SessionCounts> {
     const groups = await ctx.store.rows<{ status: SessionStatus; count: number }>(sql`
       SELECT status, count(*)::int FROM sessions WHERE ${matching(ctx, filter)} GROUP BY status`);
     const counts = new SessionCounts();

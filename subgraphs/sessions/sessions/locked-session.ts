@@ -21,7 +21,15 @@ interface NewEvent extends EventOrigin {
   data: object;
 }
 
-type Changeable = "activity" | "admissionState" | "revision" | "openRequests" | "currentTurnId" | "isolation" | "checkpoint" | "checkpointRevision";
+type Changeable =
+  | "activity"
+  | "admissionState"
+  | "revision"
+  | "openRequests"
+  | "currentTurnId"
+  | "isolation"
+  | "checkpoint"
+  | "checkpointRevision";
 
 function statusOf({ openRequests, activity }: Session): SessionStatus {
   return openRequests > 0 ? "needs_input" : activity;

@@ -1,4 +1,23 @@
-import { Arg, Ctx, enumType, Field, FieldResolver, ID, Int, ObjectType, OPTIONAL, Query, type RequestContext, Resolver, Root, rowLoader, Scoped, SessionAccess, sessionRefusal, type ValueOf } from "../../../schema";
+import {
+  Arg,
+  Ctx,
+  enumType,
+  Field,
+  FieldResolver,
+  ID,
+  Int,
+  ObjectType,
+  OPTIONAL,
+  Query,
+  type RequestContext,
+  Resolver,
+  Root,
+  rowLoader,
+  Scoped,
+  SessionAccess,
+  sessionRefusal,
+  type ValueOf,
+} from "../../../schema";
 import { sql } from "../../../store";
 import { loadAgent, loadRepository, PermissionMode, RuntimeKind } from "../../agents";
 import { AgentReference, Author, loadAuthor } from "./references";
@@ -59,7 +78,8 @@ const Attention = enumType("SessionAttention", "Why a session needs a person.", 
 
 const loadQueued = rowLoader<{ sessionId: string; count: number }>(
   "sessionId",
-  (ids) => sql`SELECT session_id, count(*)::int FROM turns WHERE session_id = ANY(${ids}) AND state = 'queued' GROUP BY session_id`,
+  (ids) =>
+    sql`SELECT session_id, count(*)::int FROM turns WHERE session_id = ANY(${ids}) AND state = 'queued' GROUP BY session_id`,
 );
 
 @Resolver(() => Session)
@@ -71,12 +91,20 @@ export class SessionResolver {
     return loadSession(ctx, id);
   }
 
-  @FieldResolver(() => AgentReference, "Its agent. Null when it has none, or the caller may not see that agent.", OPTIONAL)
+  @FieldResolver(
+    () => AgentReference,
+    "Its agent. Null when it has none, or the caller may not see that agent.",
+    OPTIONAL,
+  )
   agent(@Root() { agentId }: Session): AgentReference | null {
     return agentId ? { id: agentId } : null;
   }
 
-  @FieldResolver(() => SessionAgent, "Its agent's name and release, even if that agent is hidden or archived.", OPTIONAL)
+  @FieldResolver(
+    () => SessionAgent,
+    "Its agent's name and release, even if that agent is hidden or archived.",
+    OPTIONAL,
+  )
   async agentSummary(@Root() session: Session, @Ctx() ctx: RequestContext): Promise<SessionAgent | null> {
     const { agentId, releaseVersionNo, releaseLabel } = session;
     const agent = agentId === null ? null : await loadAgent(ctx, agentId);
@@ -89,12 +117,28 @@ export class SessionResolver {
   }
 
   @FieldResolver(() => SessionRuntime, "What it runs on.")
-  runtime(@Root() { runtimeKind, runtimeVersion, profileId, model, permissionMode, terms }: Session): SessionRuntime {
-    return { kind: runtimeKind, version: runtimeVersion, profileId, model, permissionMode, tools: terms.tools.builtin };
+  runtime(
+    @Root() { runtimeKind, runtimeVersion, profileId, model, permissionMode, terms }: Session,
+  ): SessionRuntime {
+    return {
+      kind: runtimeKind,
+      version: runtimeVersion,
+      profileId,
+      model,
+      permissionMode,
+      tools: terms.tools.builtin,
+    };
   }
 
-  @FieldResolver(() => SessionRepository, "The repository that it works in, while that is registered.", OPTIONAL)
-  async repository(@Root() { repositoryId }: Session, @Ctx() ctx: RequestContext): Promise<SessionRepository | null> {
+  @FieldResolver(
+    () => SessionRepository,
+    "The repository that it works in, while that is registered.",
+    OPTIONAL,
+  )
+  async repository(
+    @Root() { repositoryId }: Session,
+    @Ctx() ctx: RequestContext,
+  ): Promise<SessionRepository | null> {
     return repositoryId === null ? null : loadRepository(ctx, repositoryId);
   }
 

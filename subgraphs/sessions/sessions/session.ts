@@ -1,5 +1,20 @@
 import { Column, Entity, PrimaryColumn } from "typeorm";
-import { Channel, DateTime, enumType, Field, ID, Int, Key, ObjectType, OPTIONAL, Refusal, rowLoader, Scoped, SessionAccess, type ValueOf } from "../../../schema";
+import {
+  Channel,
+  DateTime,
+  enumType,
+  Field,
+  ID,
+  Int,
+  Key,
+  ObjectType,
+  OPTIONAL,
+  Refusal,
+  rowLoader,
+  Scoped,
+  SessionAccess,
+  type ValueOf,
+} from "../../../schema";
 import { sql } from "../../../store";
 import type { PermissionMode, RuntimeKind, SessionTerms } from "../../agents";
 
@@ -27,14 +42,19 @@ export const AdmissionState = enumType("AdmissionState", "Whether a session take
 });
 export type AdmissionState = ValueOf<typeof AdmissionState>;
 
-export const Isolation = enumType("Isolation", "How a hosted session's tools are kept from the worker's machine.", {
-  sandbox: "They run in a sandbox, with no network and no credentials.",
-  direct: "They are not isolated. Only the owner who started the session can send it messages.",
-  none: "There is no sandbox, so only file tools inside the workspace run.",
-});
+export const Isolation = enumType(
+  "Isolation",
+  "How a hosted session's tools are kept from the worker's machine.",
+  {
+    sandbox: "They run in a sandbox, with no network and no credentials.",
+    direct: "They are not isolated. Only the owner who started the session can send it messages.",
+    none: "There is no sandbox, so only file tools inside the workspace run.",
+  },
+);
 export type Isolation = ValueOf<typeof Isolation>;
 
-export const SESSION_DESCRIPTION = "One run of an agent, with the tools and mode that it was given at its start.";
+export const SESSION_DESCRIPTION =
+  "One run of an agent, with the tools and mode that it was given at its start.";
 
 @Entity("sessions")
 @ObjectType(SESSION_DESCRIPTION)
@@ -62,11 +82,11 @@ export class Session {
   @Field(() => String, "The model that plays a hosted agent.")
   model!: string;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => ID, "The repository that it works in.", OPTIONAL)
   repositoryId!: string | null;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => Isolation, "How its tools run. Null until a worker has taken it up.", OPTIONAL)
   isolation!: Isolation | null;
 
@@ -86,15 +106,15 @@ export class Session {
   @Field(() => Int, "How many of its requests are open.", { name: "pendingRequestCount" })
   openRequests!: number;
 
-  @Column("integer", OPTIONAL)
+  @Column("integer", { nullable: true })
   @Field(() => ID, "The turn that is running.", OPTIONAL)
   currentTurnId!: number | null;
 
-  @Column("integer", OPTIONAL)
+  @Column("integer", { nullable: true })
   @Field(() => Int, "Rises each time that a call leaves its workspace on another commit.", OPTIONAL)
   checkpointRevision!: number | null;
 
-  @Column("timestamptz", OPTIONAL)
+  @Column("timestamptz", { nullable: true })
   @Field(() => DateTime, "When its latest event happened.", OPTIONAL)
   lastEventAt!: Date | null;
 
@@ -107,37 +127,42 @@ export class Session {
   updatedAt!: Date;
 
   @Column("uuid") workspaceId!: string;
-  @Column("text", OPTIONAL) externalId!: string | null;
-  @Column("uuid", OPTIONAL) createdByUserId!: string | null;
-  @Column("uuid", OPTIONAL) createdByKeyId!: string | null;
-  @Column("uuid", OPTIONAL) agentId!: string | null;
-  @Column("text", OPTIONAL) releaseId!: string | null;
-  @Column("integer", OPTIONAL) releaseVersionNo!: number | null;
-  @Column("text", OPTIONAL) releaseLabel!: string | null;
+  @Column("text", { nullable: true }) externalId!: string | null;
+  @Column("uuid", { nullable: true }) createdByUserId!: string | null;
+  @Column("uuid", { nullable: true }) createdByKeyId!: string | null;
+  @Column("uuid", { nullable: true }) agentId!: string | null;
+  @Column("text", { nullable: true }) releaseId!: string | null;
+  @Column("integer", { nullable: true }) releaseVersionNo!: number | null;
+  @Column("text", { nullable: true }) releaseLabel!: string | null;
   @Column("text") profileId!: string;
-  @Column("text", OPTIONAL) baseProfileId!: string | null;
+  @Column("text", { nullable: true }) baseProfileId!: string | null;
   @Column("text") runtimeKind!: RuntimeKind;
   @Column("text") runtimeVersion!: string;
   @Column("text") permissionMode!: PermissionMode;
   @Column("jsonb") terms!: SessionTerms;
   /** Can only shorten the workspace's. */
-  @Column("integer", OPTIONAL) requestTtlSeconds!: number | null;
+  @Column("integer", { nullable: true }) requestTtlSeconds!: number | null;
   /** Its status while no request is open. */
   @Column("text") activity!: Exclude<SessionStatus, "needs_input">;
   @Column("text") shareScope!: string;
   /** Its workspace's HEAD after the latest finished call. */
-  @Column("text", OPTIONAL) checkpoint!: string | null;
+  @Column("text", { nullable: true }) checkpoint!: string | null;
   @Column("integer") lastEventNumber!: number;
 }
 
 /** It checks no access. */
-export const loadSession = rowLoader<Session>("id", (ids) => sql`SELECT * FROM sessions WHERE id = ANY(${ids})`);
+export const loadSession = rowLoader<Session>(
+  "id",
+  (ids) => sql`SELECT * FROM sessions WHERE id = ANY(${ids})`,
+);
 
 export function hasEnded({ admissionState }: Session): boolean {
   return admissionState === "closed" || admissionState === "stopped";
 }
 
 export function assertOpen({ admissionState }: Session): void {
-  if (admissionState === "closed") throw new Refusal("SESSION_CLOSED", "The session was closed. Start another.");
-  if (admissionState === "stopped") throw new Refusal("SESSION_STOPPED", "The session was terminated. Start another.");
+  if (admissionState === "closed")
+    throw new Refusal("SESSION_CLOSED", "The session was closed. Start another.");
+  if (admissionState === "stopped")
+    throw new Refusal("SESSION_STOPPED", "The session was terminated. Start another.");
 }

@@ -1,5 +1,28 @@
 import { z } from "zod";
-import { AgentAccess, assertFits, between, Check, Ctx, Field, FieldResolver, ID, Input, InputType, Int, invalid, line, Mutation, ObjectType, OPTIONAL, Refusal, type RequestContext, Resolver, Root, Scoped, SessionAccess } from "../../../schema";
+import {
+  AgentAccess,
+  assertFits,
+  between,
+  Check,
+  Ctx,
+  Field,
+  FieldResolver,
+  ID,
+  Input,
+  InputType,
+  Int,
+  invalid,
+  line,
+  Mutation,
+  ObjectType,
+  OPTIONAL,
+  Refusal,
+  type RequestContext,
+  Resolver,
+  Root,
+  Scoped,
+  SessionAccess,
+} from "../../../schema";
 import { MutationInput, ReceiptStatus, write } from "../../access-control";
 import { assertRunnable, basisFor } from "../../agents";
 import { queueTurn } from "../turns/queue";
@@ -86,43 +109,65 @@ export class StartResolver {
   @Mutation(() => QueuedTurn, "Starts a hosted session, and queues its first turn.")
   @Scoped("sessions:write")
   @AgentAccess("start_session", { release: "input.agentReleaseId" })
-  async createSession(@Input(() => CreateSessionInput) input: CreateSessionInput, @Ctx() ctx: RequestContext): Promise<QueuedTurn> {
+  async createSession(
+    @Input(() => CreateSessionInput) input: CreateSessionInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<QueuedTurn> {
     assertFits("message", input.message, MAX_MESSAGE_BYTES);
     if (!input.profileId && !input.agentReleaseId) {
       throw invalid({ path: "profileId", message: "is required when no release is given" });
     }
-    const written = await write(ctx, { operation: "create_session", input, detail: {} }, async (tx, receipt) => {
-      const basis = await basisFor(tx, ctx, { ...input, hosted: true });
-      const sessionId = await insertSession(tx, ctx, basis, {
-        kind: "hosted",
-        title: input.title ?? titleFrom(input.message),
-        requestTtlSeconds: input.permissionWait?.expireAfterSeconds ?? null,
-      });
-      const key = { workspaceId: ctx.caller.workspaceId, sessionId };
-      const turnId = await changeSession(tx, key, (session) => queueTurn(session, ctx.caller, input.message, receipt));
-      receipt.detail = { profileId: basis.profileId, releaseId: basis.releaseId };
-      return { sessionId, turnId: String(turnId) };
-    });
+    const written = await write(
+      ctx,
+      { operation: "create_session", input, detail: {} },
+      async (tx, receipt) => {
+        const basis = await basisFor(tx, ctx, { ...input, hosted: true });
+        const sessionId = await insertSession(tx, ctx, basis, {
+          kind: "hosted",
+          title: input.title ?? titleFrom(input.message),
+          requestTtlSeconds: input.permissionWait?.expireAfterSeconds ?? null,
+        });
+        const key = { workspaceId: ctx.caller.workspaceId, sessionId };
+        const turnId = await changeSession(tx, key, (session) =>
+          queueTurn(session, ctx.caller, input.message, receipt),
+        );
+        receipt.detail = { profileId: basis.profileId, releaseId: basis.releaseId };
+        return { sessionId, turnId: String(turnId) };
+      },
+    );
     return { ...written, receiptStatus: "accepted" };
   }
 
   @Mutation(() => QueuedTurn, "Queues a turn in a hosted session.")
   @Scoped("sessions:write")
   @SessionAccess("message", { id: "input.sessionId" })
-  async sendMessage(@Input(() => SendMessageInput) input: SendMessageInput, @Ctx() ctx: RequestContext): Promise<QueuedTurn> {
+  async sendMessage(
+    @Input(() => SendMessageInput) input: SendMessageInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<QueuedTurn> {
     assertFits("message", input.message, MAX_MESSAGE_BYTES);
     const { sessionId } = input;
-    const written = await write(ctx, { operation: "append_message", target: { sessionId }, input, detail: {} }, (tx, receipt) =>
-      changeSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId }, async (session) => {
-        const { row } = session;
-        if (row.kind === "attached") {
-          throw new Refusal("UNSUPPORTED_CAPABILITY", "An attached session takes no messages. Talk to its agent where it runs.");
-        }
-        assertOpen(row);
-        if (row.admissionState === "paused") throw new Refusal("SESSION_PAUSED", "The session is paused. Resume it first.");
-        await assertRunnable(tx, row);
-        return { sessionId: row.id, turnId: String(await queueTurn(session, ctx.caller, input.message, receipt)) };
-      }),
+    const written = await write(
+      ctx,
+      { operation: "append_message", target: { sessionId }, input, detail: {} },
+      (tx, receipt) =>
+        changeSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId }, async (session) => {
+          const { row } = session;
+          if (row.kind === "attached") {
+            throw new Refusal(
+              "UNSUPPORTED_CAPABILITY",
+              "An attached session takes no messages. Talk to its agent where it runs.",
+            );
+          }
+          assertOpen(row);
+          if (row.admissionState === "paused")
+            throw new Refusal("SESSION_PAUSED", "The session is paused. Resume it first.");
+          await assertRunnable(tx, row);
+          return {
+            sessionId: row.id,
+            turnId: String(await queueTurn(session, ctx.caller, input.message, receipt)),
+          };
+        }),
     );
     return { ...written, receiptStatus: "accepted" };
   }

@@ -39,7 +39,10 @@ export async function endTurn(session: LockedSession, turn: Turn, ending: TurnEn
   session.emit("result", data);
 
   const atRest = isError ? "failed" : "idle";
-  session.update({ currentTurnId: null, activity: hasEnded(row) ? "stopped" : moreQueued ? "queued" : atRest });
+  session.update({
+    currentTurnId: null,
+    activity: hasEnded(row) ? "stopped" : moreQueued ? "queued" : atRest,
+  });
   if (moreQueued) tx.wake(topics.turns);
 }
 
@@ -59,5 +62,10 @@ export async function cancelQueuedTurns({ tx, row }: LockedSession): Promise<voi
     UPDATE turns SET state = 'cancelled', terminal_reason = 'session_ended', ended_at = now()
     WHERE session_id = ${row.id} AND state = 'queued' RETURNING receipt_id`);
   const error = { code: "SESSION_CLOSED", message: "The session ended before the turn started." } as const;
-  await settleReceipts(tx, cancelled.map(({ receiptId }) => receiptId), "failed", error);
+  await settleReceipts(
+    tx,
+    cancelled.map(({ receiptId }) => receiptId),
+    "failed",
+    error,
+  );
 }

@@ -6,13 +6,20 @@ import type { LockedSession } from "../sessions/locked-session";
 export const MAX_QUEUED_TURNS = 20;
 
 /** Returns the new turn's number. The receipt stays `accepted` until a worker takes the turn. */
-export async function queueTurn(session: LockedSession, caller: Caller, message: string, receipt: ReceiptDraft): Promise<number> {
+export async function queueTurn(
+  session: LockedSession,
+  caller: Caller,
+  message: string,
+  receipt: ReceiptDraft,
+): Promise<number> {
   const { tx, row } = session;
   const { turnId, queued } = await tx.one<{ turnId: number; queued: number }>(sql`
     SELECT count(*)::int + 1 AS turn_id, count(*) FILTER (WHERE state = 'queued')::int AS queued
     FROM turns WHERE session_id = ${row.id}`);
   if (queued >= MAX_QUEUED_TURNS) {
-    throw new Refusal("RATE_LIMITED", `The session has ${MAX_QUEUED_TURNS} messages queued already.`, { retry_after_seconds: 5 });
+    throw new Refusal("RATE_LIMITED", `The session has ${MAX_QUEUED_TURNS} messages queued already.`, {
+      retry_after_seconds: 5,
+    });
   }
   await tx.run(sql`
     INSERT INTO turns (session_id, id, workspace_id, message, channel, sent_by_user_id, sent_by_key_id, receipt_id)

@@ -1,4 +1,24 @@
-import { Arg, Args, connectionOf, Ctx, Field, FieldResolver, ID, Int, ObjectType, OPTIONAL, type Page, PageArgs, paginate, Query, type RequestContext, Resolver, Root, Scoped, SessionAccess } from "../../../schema";
+import {
+  Arg,
+  Args,
+  connectionOf,
+  Ctx,
+  Field,
+  FieldResolver,
+  ID,
+  Int,
+  ObjectType,
+  OPTIONAL,
+  type Page,
+  PageArgs,
+  paginate,
+  Query,
+  type RequestContext,
+  Resolver,
+  Root,
+  Scoped,
+  SessionAccess,
+} from "../../../schema";
 import { sql } from "../../../store";
 import { Author, loadAuthor } from "../sessions/references";
 import { loadSession } from "../sessions/session";
@@ -24,7 +44,11 @@ class TurnUsage {
   @Field(() => Int, "Tokens that the model wrote.")
   outputTokens!: number;
 
-  @Field(() => String, "The estimated cost in US dollars, as a decimal. Null when it is not metered.", OPTIONAL)
+  @Field(
+    () => String,
+    "The estimated cost in US dollars, as a decimal. Null when it is not metered.",
+    OPTIONAL,
+  )
   costUsd!: string | null;
 }
 
@@ -44,7 +68,12 @@ export class TurnResolver {
     @Args(() => PageArgs) page: PageArgs,
     @Ctx() ctx: RequestContext,
   ): Promise<Page<Turn>> {
-    return paginate(ctx, page, { select: sql`*`, from: sql`turns`, where: sql`session_id = ${sessionId}`, orderBy: ["id"] });
+    return paginate(ctx, page, {
+      select: sql`*`,
+      from: sql`turns`,
+      where: sql`session_id = ${sessionId}`,
+      orderBy: ["id"],
+    });
   }
 
   @Query(() => Turn, "One turn.", OPTIONAL)
@@ -79,7 +108,9 @@ export class TurnResolver {
     return turn.endedAt && turn;
   }
 
-  @FieldResolver(() => [TurnAttempt], "Each try at it. There are several when a worker was lost.", { name: "attempts" })
+  @FieldResolver(() => [TurnAttempt], "Each try at it. There are several when a worker was lost.", {
+    name: "attempts",
+  })
   tries(@Root() { attempts }: Turn): TurnAttempt[] {
     return Array.from({ length: attempts }, (_, index) => ({ attemptId: attemptId(index + 1) }));
   }

@@ -1,5 +1,15 @@
 import { Column, Entity, PrimaryColumn } from "typeorm";
-import { Channel, DateTime, enumType, Field, ID, notFound, ObjectType, OPTIONAL, type ValueOf } from "../../../schema";
+import {
+  Channel,
+  DateTime,
+  enumType,
+  Field,
+  ID,
+  notFound,
+  ObjectType,
+  OPTIONAL,
+  type ValueOf,
+} from "../../../schema";
 import { type Queryable, sql } from "../../../store";
 
 export const TurnStatus = enumType("TurnStatus", "How far a turn has got.", {
@@ -33,7 +43,7 @@ export class Turn {
   @Field(() => Channel, "How it was sent.")
   channel!: Channel;
 
-  @Column("text", OPTIONAL)
+  @Column("text", { nullable: true })
   @Field(() => String, "Why it ended.", OPTIONAL)
   terminalReason!: string | null;
 
@@ -41,26 +51,26 @@ export class Turn {
   @Field(() => DateTime, "When it was sent.")
   createdAt!: Date;
 
-  @Column("timestamptz", OPTIONAL)
+  @Column("timestamptz", { nullable: true })
   @Field(() => DateTime, "When a worker first took it.", OPTIONAL)
   startedAt!: Date | null;
 
-  @Column("timestamptz", OPTIONAL)
+  @Column("timestamptz", { nullable: true })
   @Field(() => DateTime, "When it ended.", OPTIONAL)
   endedAt!: Date | null;
 
   @Column("text") state!: Exclude<TurnStatus, "needs_input">;
-  @Column("uuid", OPTIONAL) sentByUserId!: string | null;
-  @Column("uuid", OPTIONAL) sentByKeyId!: string | null;
+  @Column("uuid", { nullable: true }) sentByUserId!: string | null;
+  @Column("uuid", { nullable: true }) sentByKeyId!: string | null;
   @Column("uuid") receiptId!: string;
   /** How often it has been claimed. */
   @Column("integer") attempts!: number;
   @Column("boolean") interrupted!: boolean;
   @Column("uuid", { array: true }) interruptReceiptIds!: string[];
-  @Column("json", OPTIONAL) resultText!: string | null;
+  @Column("json", { nullable: true }) resultText!: string | null;
   @Column("integer") inputTokens!: number;
   @Column("integer") outputTokens!: number;
-  @Column("numeric", OPTIONAL) costUsd!: string | null;
+  @Column("numeric", { nullable: true }) costUsd!: string | null;
 }
 
 export function attemptId(attemptNumber: number | null): string | null {
@@ -69,7 +79,9 @@ export function attemptId(attemptNumber: number | null): string | null {
 
 export async function findTurn(db: Queryable, sessionId: string, turnId: string): Promise<Turn> {
   const number = /^[1-9]\d{0,8}$/.test(turnId) ? Number(turnId) : null;
-  const turn = await db.first<Turn>(sql`SELECT * FROM turns WHERE session_id = ${sessionId} AND id = ${number}`);
+  const turn = await db.first<Turn>(
+    sql`SELECT * FROM turns WHERE session_id = ${sessionId} AND id = ${number}`,
+  );
   if (!turn) throw notFound("turn");
   return turn;
 }
