@@ -1,14 +1,17 @@
 import { Command } from "commander";
 import { version } from "../schema/package";
+import { auditCommand } from "./audit";
 import { checkCommand } from "./check";
 import { connectCommand } from "./connect";
 import { gatewayCommand } from "./gateway";
 import { hookCommand } from "./hook";
 import { loginCommand } from "./login";
 import { mcpCommand } from "./mcp";
+import { passwordResetCommand } from "./password-reset";
 import { serveCommand } from "./serve";
 import { subgraphCommand } from "./subgraph";
 import { workerCommand } from "./worker";
+import { workspaceCommand } from "./workspace";
 
 const commands: (() => Command)[] = [
   serveCommand,
@@ -18,6 +21,9 @@ const commands: (() => Command)[] = [
   hookCommand,
   mcpCommand,
   workerCommand,
+  workspaceCommand,
+  passwordResetCommand,
+  auditCommand,
   gatewayCommand,
   subgraphCommand,
 ];

@@ -6,3 +6,4 @@ export { onPostgres, sharedServer, startServer } from "./server";
 export * from "./sessions";
 export { bootstrap, newWorkspace, operatorOf, PASSWORD } from "./workspace";
 export * from "./agents";
+export * from "./people";
