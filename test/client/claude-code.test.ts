@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { CLI } from "../support";
 import { describeWithClaudeSdk } from "../support/claude-sdk";
 import { startClaudeCode } from "./support/claude-code";
-import { CLI, FILESYSTEM_SERVER } from "./support/machine";
+import { FILESYSTEM_SERVER } from "./support/machine";
 import { attachedUser } from "./support/user";
 
 const bash = (id, command) => ({ id, name: "Bash", input: { command } });
@@ -53,8 +54,10 @@ describeWithClaudeSdk("the real Claude Code", () => {
     const claude = await startClaudeCode(user, { "Do the chores": [bash("risky", "touch ../x")] });
     await user.card();
     claude[stop]();
-    await user.noCards();
-    expect(await user.event("call_state", ({ state }) => state === "denied")).toMatchObject({ cause: "cancelled" });
+    await user.hasCards(0);
+    expect(await user.event("call_state", ({ state }) => state === "denied")).toMatchObject({
+      cause: "cancelled",
+    });
   });
 
   test("raises one card for an MCP call, with or without the proxy", async () => {
@@ -87,6 +90,9 @@ describeWithClaudeSdk("the real Claude Code", () => {
     const settings = join(user.project, ".claude/settings.local.json");
     writeFileSync(settings, readFileSync(settings, "utf8").replaceAll("main.js", "moved.js"));
     const claude = await startClaudeCode(user, { "Do the chores": [bash("call", "echo hello")] });
-    expect((await claude.finish()).call).toMatchObject({ isError: true, text: expect.stringMatching(/hook/) });
+    expect((await claude.finish()).call).toMatchObject({
+      isError: true,
+      text: expect.stringMatching(/hook/),
+    });
   });
 });

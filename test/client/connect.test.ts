@@ -8,7 +8,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { CLI, newMachine } from "./support/machine";
+import { CLI } from "../support";
+import { newMachine } from "./support/machine";
 
 const OWN_SETTINGS = {
   permissions: { allow: ["Bash(ls:*)"] },

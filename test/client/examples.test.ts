@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
+import { atEnd, ROOT } from "../support";
 import { startMessagesApi, toolResults } from "../support/messages-api";
-import { atEnd, ROOT } from "./support/machine";
 import { attachedUser } from "./support/user";
 
 const hasPython = spawnSync("python3", ["--version"]).status === 0 || process.env.CI === "true";
@@ -26,9 +26,12 @@ test("the plain loop runs an approved call, and hears of a denied one", async ()
   expect(await approveThenDeny(process.execPath, "plain-loop.mjs")).toEqual(OUTCOMES);
 });
 
-(hasPython ? test : test.skip)("the Python example runs an approved call, and hears of a denied one", async () => {
-  expect(await approveThenDeny("python3", "plain_http.py")).toEqual(OUTCOMES);
-});
+(hasPython ? test : test.skip)(
+  "the Python example runs an approved call, and hears of a denied one",
+  async () => {
+    expect(await approveThenDeny("python3", "plain_http.py")).toEqual(OUTCOMES);
+  },
+);
 
 test("the Vercel AI SDK's model gets an approved call's result, and a denied one's reason", async () => {
   const api = await startMessagesApi((request) => {

@@ -3,7 +3,8 @@ import { existsSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { openSession } from "../../client";
-import { atEnd, newMachine, preToolUse } from "./support/machine";
+import { atEnd } from "../support";
+import { newMachine, preToolUse } from "./support/machine";
 
 /** Opens a session like Countersign, then gives every request to the gate to `misbehave`. */
 async function brokenServer(misbehave) {

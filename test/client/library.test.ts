@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { CallRefusedError, openSession } from "../../client";
-import { newMachine, ROOT } from "./support/machine";
+import { ROOT } from "../support";
+import { newMachine } from "./support/machine";
 import { attachedUser } from "./support/user";
 
 async function setUp(options = {}) {
@@ -13,12 +14,17 @@ test("a wrapped function runs after its approval, with the input as it was propo
   const { user, session } = await setUp();
   const input = { title: "Renew" };
   const onWaiting = jest.fn();
-  const creating = session.wrap("create_task", (task) => ({ id: 7, ...task }))(input, { callId: "a/1", onWaiting });
+  const creating = session.wrap("create_task", (task) => ({ id: 7, ...task }))(input, {
+    callId: "a/1",
+    onWaiting,
+  });
   input.title = "Changed meanwhile";
   const card = await user.card();
   await user.allow(card);
   expect(await creating).toEqual({ id: 7, title: "Renew" });
-  expect(onWaiting.mock.calls).toEqual([[expect.objectContaining({ url: expect.stringContaining(card.request_id) })]]);
+  expect(onWaiting.mock.calls).toEqual([
+    [expect.objectContaining({ url: expect.stringContaining(card.id) })],
+  ]);
   expect(await user.result("a/1")).toMatchObject({ is_error: false, content: '{"id":7,"title":"Renew"}' });
 });
 
@@ -54,12 +60,14 @@ test("of two processes that ask with one call id, one runs it; other input leave
 
 test("a failure, a chosen record and a huge output are each recorded, and reach the caller whole", async () => {
   const { user, session } = await setUp();
-  await user.api("PUT", "/tools/look_up", { operation: "read" });
+  await user.owner.put("/v1/tools/look_up", { operation: "read" });
   const call = (callId, run, options?) => session.wrap("look_up", run, options)({}, { callId });
 
   await expect(call("fails", () => Promise.reject(new Error("No such row")))).rejects.toThrow("No such row");
   expect(await user.result("fails")).toMatchObject({ is_error: true, content: "No such row" });
-  expect(await call("secret", () => "hunter2", { record: () => ({ content: "a password" }) })).toBe("hunter2");
+  expect(await call("secret", () => "hunter2", { record: () => ({ content: "a password" }) })).toBe(
+    "hunter2",
+  );
   expect((await user.result("secret")).content).toBe("a password");
   const huge = '"😀'.repeat(1_000_000);
   expect((await call("huge", () => huge)) === huge).toBe(true);

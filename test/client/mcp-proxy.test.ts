@@ -29,7 +29,7 @@ test("a slow write keeps one card across retries and runs once; the same write a
   rmSync(path);
   await write();
   const second = await user.card();
-  expect(second.request_id).not.toBe(card.request_id);
+  expect(second.id).not.toBe(card.id);
   await user.deny(second, "Once was enough");
   expect(await write()).toMatchObject({ isError: true, ...said(expect.stringContaining("Once was enough")) });
   expect(existsSync(path)).toBe(false);
@@ -37,8 +37,8 @@ test("a slow write keeps one card across retries and runs once; the same write a
 
 test("a read-only workspace is shown only declared reads, and leaving ends the session", async () => {
   const user = await attachedUser();
-  await user.api("PUT", "/tools/mcp__files__list_directory", { operation: "read" });
-  await user.api("PATCH", `/workspaces/${user.workspaceId}/permission-policy`, { writes: "read_only" });
+  await user.owner.put("/v1/tools/mcp__files__list_directory", { operation: "read" });
+  await user.owner.patch(`/v1/workspaces/${user.workspaceId}/permission-policy`, { writes: "read_only" });
   const client = await user.mcpClient();
   expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["list_directory"]);
 
@@ -59,8 +59,9 @@ test("over HTTP it sends the bearer token, passes other requests through, and re
   expect((await client.readResource({ uri: "note:1" })).contents[0].text).toBe("a resource");
 
   const calls = [client.callTool(createTask), client.callTool(createTask)];
-  await user.allow(await user.card());
-  await user.deny(await user.card());
+  const [first, second] = await user.hasCards(2);
+  await user.allow(first);
+  await user.deny(second);
   expect((await Promise.all(calls)).filter(({ isError }) => !isError)).toEqual([said("Created")]);
   expect(server.calls()).toHaveLength(1);
   expect(server.calls()[0].headers).toMatchObject({
@@ -81,7 +82,7 @@ test("cancelling withdraws a waiting call, and the retry of a started one does n
   await user.card();
   cancel.abort();
   expect(await waiting).toBe("cancelled");
-  await user.noCards();
+  await user.hasCards(0);
 
   cancel = new AbortController();
   const started = call();
@@ -113,7 +114,10 @@ test("the hook's pass is good once, for its own input, and not where the proxy h
   const user = await attachedUser();
   const server = await startHttpMcpServer(() => said("Created"));
   const proxy = [...server.proxy, "--wait-seconds", "0.001"];
-  const [client, stricter] = [user.rawMcpClient(proxy), user.rawMcpClient([...proxy, "--profile", "general"])];
+  const [client, stricter] = [
+    user.rawMcpClient(proxy),
+    user.rawMcpClient([...proxy, "--profile", "general"]),
+  ];
   const asking = user.hook(preToolUse("mcp__tracker__create_task", createTask.arguments));
   await user.allow(await user.card());
   await asking;

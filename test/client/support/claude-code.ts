@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { atEnd } from "../../support";
 import { startMessagesApi, textOf, toolResults } from "../../support/messages-api";
-import { atEnd } from "./machine";
 
 /**
  * Starts the real Claude Code in a machine's project. `scripts` maps a prompt to the tool calls that the
@@ -21,7 +21,9 @@ export async function startClaudeCode(machine, scripts, flags = []) {
   });
   atEnd(() => api.close());
 
-  const program = require.resolve(`@anthropic-ai/claude-agent-sdk-${process.platform}-${process.arch}/claude`);
+  const program = require.resolve(
+    `@anthropic-ai/claude-agent-sdk-${process.platform}-${process.arch}/claude`,
+  );
   const streaming = ["--print", "--verbose", "--input-format=stream-json", "--output-format=stream-json"];
   const child = spawn(program, [...streaming, "--permission-mode=default", ...flags], {
     cwd: machine.project,

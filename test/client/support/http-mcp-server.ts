@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { atEnd } from "./machine";
+import { atEnd } from "../../support";
 
 /** An MCP server over HTTP that keeps every message. `onCall` gives the result of a tool call. */
 export async function startHttpMcpServer(onCall) {

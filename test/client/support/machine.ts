@@ -5,19 +5,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { atEnd, CLI } from "../../support";
 
-export const ROOT = join(__dirname, "../../..");
-export const CLI = join(ROOT, "dist/cli/main.js");
 export const FILESYSTEM_SERVER = require.resolve("@modelcontextprotocol/server-filesystem/dist/index.js");
-
-const cleanups = [];
-afterAll(async () => {
-  for (const cleanup of cleanups.reverse()) await cleanup();
-});
-
-export function atEnd(cleanup) {
-  cleanups.push(cleanup);
-}
 
 /** A user's machine: an empty home folder, a project in it, and the commands that they would run there. */
 export function newMachine(variables = {}) {

@@ -1,0 +1,45 @@
+import { allow, control, deny, eventually, newWorkspace } from "../../support";
+import { newMachine } from "./machine";
+
+/**
+ * The owner of a new workspace, at a machine that holds their key. They start one attached session at a
+ * time, so what concerns a session is about their latest.
+ */
+export async function attachedUser(server?) {
+  const { id: workspaceId, owner } = await newWorkspace(server);
+  const { url, secret: key } = await owner.key(["sessions:read", "sessions:write"]);
+
+  async function cards() {
+    const { pendingRequests } = await owner.graphql(
+      "{ pendingRequests(first: 10) { nodes { id tool input reason session { id } } } }",
+    );
+    return pendingRequests.nodes;
+  }
+
+  const hasCards = (count) =>
+    eventually(async () => {
+      const open = await cards();
+      expect(open).toHaveLength(count);
+      return open;
+    });
+
+  const session = async () => (await owner.get("/v1/sessions")).items[0];
+
+  /** The data of the session's first event of this type that passes the test. */
+  async function event(type, passes = (_data) => true) {
+    const events = await owner.events((await session()).id);
+    const { data } = await events.next((item) => item.event === type && passes(item.data));
+    events.close();
+    return data;
+  }
+
+  return {
+    ...newMachine({ COUNTERSIGN_URL: url, COUNTERSIGN_KEY: key }),
+    ...{ url, key, owner, workspaceId, cards, hasCards, session, event },
+    card: async () => (await hasCards(1))[0],
+    allow: (card) => allow(owner, card.session.id, card.id),
+    deny: (card, reason?) => deny(owner, card.session.id, card.id, reason),
+    result: (callId) => event("tool_result", ({ tool_use_id }) => tool_use_id === callId),
+    closeSession: async () => control(owner, (await session()).id, "close"),
+  };
+}
