@@ -38,7 +38,7 @@ export const SAMPLE_APP: Repository = {
 };
 
 function selectRegistered(workspaceId: string): Sql {
-  return sql`SELECT *, coalesce(substring(url FROM '([^/:]+/[^/]+?)(?:\\.git)?/?$'), id) AS full_name
+  return sql`SELECT *, coalesce(substring(regexp_replace(url, '([.]git)?/*$', '') FROM '[^/:]+/[^/]+$'), id) AS full_name
     FROM repositories WHERE workspace_id = ${workspaceId}`;
 }
 
