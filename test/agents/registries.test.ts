@@ -10,7 +10,7 @@ beforeAll(async () => {
 });
 
 // Nothing here connects to it: no hosted session begins while a server is registered.
-const URL = "http://127.0.0.1:9/mcp";
+const URL = "https://tasks.example/mcp";
 
 test.each([
   [
@@ -95,7 +95,7 @@ test.each([
 
 test.each([
   [" HTTPS://git.example/acme/shop.git\n", "https://git.example/acme/shop.git"],
-  ["http://127.0.0.1:9/acme/shop/", "http://127.0.0.1:9/acme/shop/"],
+  ["http://git.example:8080/acme/shop/", "http://git.example:8080/acme/shop/"],
   ["file:///srv/acme/shop.git", "file:///srv/acme/shop.git"],
   ["/srv/my repositories/acme/shop", "/srv/my repositories/acme/shop"],
 ])("the repository at %j is acme/shop", async (typed, url) => {

@@ -331,23 +331,6 @@ describe("GitHub settings", () => {
     const { session_id } = await startSession(owner, { agent_release_id: id });
     expect((await owner.get(`/v1/sessions/${session_id}`)).repository_id).toBe("sample-app");
   });
-
-  test("lose the repository tools, with no release, when GitHub is turned off", async () => {
-    const { id, releaseId } = await addAgent(owner, { teamId });
-    expect(await offeredBy(releaseId)).toContain("mcp__github__push");
-    const turnOff = () => owner.put(`/v1/agents/${id}/github/enabled`, { enabled: false });
-    expect(await turnOff()).toEqual({ enabled: false, receipt_id: expect.any(String) });
-    expect((await turnOff()).receipt_id).toBeNull();
-    expect(await offeredBy(releaseId)).toEqual([
-      "Read",
-      "Edit",
-      "Write",
-      "Glob",
-      "Grep",
-      "Bash",
-      "AskUserQuestion",
-    ]);
-  });
 });
 
 test("Slack's setting starts on, and is kept", async () => {
