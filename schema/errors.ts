@@ -121,8 +121,11 @@ export function toRefusal(error: unknown, log: Logger): Refusal {
   switch (classifyFailure(cause)) {
     case "malformed_id":
       return new Refusal("NOT_FOUND", "Nothing has that id.");
-    case "nul_in_text":
-      return new Refusal("BAD_REQUEST", "Text cannot contain the NUL character.");
+    case "unstorable_text":
+      return new Refusal(
+        "BAD_REQUEST",
+        "Text cannot contain the NUL character, or half of a surrogate pair.",
+      );
     case "unavailable":
       log.warn({ err: cause }, "the database cannot be reached");
       return new Refusal("BACKEND_UNAVAILABLE", "The database cannot be reached. Try again shortly.");

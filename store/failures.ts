@@ -1,4 +1,4 @@
-export type StoreFailure = "malformed_id" | "nul_in_text" | "unavailable";
+export type StoreFailure = "malformed_id" | "unstorable_text" | "unavailable";
 
 const NUL_IN_TEXT = ["22021", "22P05"];
 // Connection faults, lack of resources, shutdowns, and the loser of a deadlock: all worth a retry.
@@ -19,9 +19,10 @@ const LOST_CONNECTION =
 /** Recognises the database errors that are no bug of ours. */
 export function classifyFailure(error: unknown): StoreFailure | null {
   if (!(error instanceof Error)) return null;
-  const { code = "", routine } = error as { code?: string; routine?: string };
+  const { code = "", routine, detail = "" } = error as { code?: string; routine?: string; detail?: string };
   if (routine === "string_to_uuid") return "malformed_id";
-  if (NUL_IN_TEXT.includes(code)) return "nul_in_text";
+  const isHalfACharacter = code === "22P02" && detail.includes("surrogate");
+  if (NUL_IN_TEXT.includes(code) || isHalfACharacter) return "unstorable_text";
   const isTransient =
     TRANSIENT_SQL_STATE.test(code) || SOCKET_FAULTS.includes(code) || LOST_CONNECTION.test(error.message);
   return isTransient ? "unavailable" : null;

@@ -27,10 +27,11 @@ async function appendToChains(tx: Transaction): Promise<number> {
     return { id: entry.rowId, place: length, previous: previous.hash, own: hash };
   });
 
+  // `position IS NULL` leads to the small index. Without it, the embedded store scans the whole log.
   await tx.run(sql`
     UPDATE audit_entries SET position = place, previous_hash = decode(previous, 'hex'), hash = decode(own, 'hex')
     FROM json_to_recordset(${json(seals)}) AS seal (id bigint, place bigint, previous text, own text)
-    WHERE audit_entries.id = seal.id`);
+    WHERE audit_entries.id = seal.id AND position IS NULL`);
   await tx.run(sql`
     INSERT INTO audit_heads (workspace_id, position, hash)
     SELECT key::uuid, (value->>'length')::bigint, decode(value->>'hash', 'hex') FROM json_each(${json(Object.fromEntries(heads))})
