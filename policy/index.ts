@@ -1,3 +1,4 @@
+export { achieves } from "./achievement";
 export { decide, standingRefusal } from "./decide";
 export { type Effects, isPush, readsSecret } from "./effects";
 export { normalizeHouseCommand } from "./house";

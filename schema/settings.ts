@@ -25,6 +25,11 @@ const environment = z.object({
   BOOTSTRAP_TOKEN: token,
   WORKER_TOKEN: token,
   COUNTERSIGN_SECRETS_DIR: z.string().optional(),
+  ANTHROPIC_API_KEY: z.string().optional(),
+  ANTHROPIC_BASE_URL: httpUrl.optional(),
+  CLASSIFIER_MODEL: z.string().default("claude-sonnet-5"),
+  /** By default less than the 10 seconds that our clients allow for an answer from the gate. */
+  CLASSIFIER_TIMEOUT_SECONDS: z.coerce.number().positive().max(40).default(8),
   CORS_ORIGINS: z
     .string()
     .transform((list) => list.split(/[\s,]+/).filter(Boolean))

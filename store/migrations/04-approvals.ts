@@ -23,6 +23,7 @@ export class Approvals1798000000004 extends SqlMigration {
       summary text NOT NULL,
       approvals_needed integer NOT NULL,
       rememberable boolean NOT NULL,
+      achieves boolean NOT NULL,
       link_path text,
       state text NOT NULL,
       cause text,
@@ -39,7 +40,7 @@ export class Approvals1798000000004 extends SqlMigration {
       finished_at timestamptz
     );
     CREATE UNIQUE INDEX calls_identity ON calls (session_id, tool_use_id, coalesce(turn_id, 0));
-    CREATE INDEX ON calls (workspace_id, created_at);
+    CREATE INDEX ON calls (workspace_id, created_at, id);
     CREATE INDEX calls_pending ON calls (workspace_id, created_at) WHERE state = 'pending';
     CREATE INDEX calls_unfinished ON calls (session_id) WHERE state IN ('pending', 'approved', 'started');
     CREATE INDEX calls_waiting ON calls (least(expires_at, auto_approve_at)) WHERE state IN ('pending', 'approved');

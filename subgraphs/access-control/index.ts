@@ -36,8 +36,10 @@ export { settleReceipts } from "./receipts/settle";
 export { type Change, MutationInput, type ReceiptDraft, write, Written } from "./receipts/write";
 export { deleteTeam } from "./teams/change";
 export { loadTeam } from "./teams/team";
+export { setWorkspaceHalt } from "./workspaces/halt";
 export { sharedWorkspaceLock } from "./workspaces/lock";
 export { firstOwnerLink } from "./workspaces/setup";
+export { WritePolicy } from "./workspaces/workspace";
 
 export const accessControl: SubgraphDefinition = {
   name: "access-control",

@@ -1,14 +1,19 @@
 import type { SubgraphDefinition } from "../../schema";
 import { AnswerResolver } from "./answers/resolver";
+import { AuditedCallResolver, AuditEntryReference } from "./audit/resolver";
 import { settleDueCalls } from "./calls/deadlines";
+import { ClassifierResolver } from "./classifier/resolver";
 import { endIdleSessions } from "./controls/idle";
 import { ControlResolver } from "./controls/resolver";
 import { GateResolver } from "./gate/resolver";
+import { HaltResolver } from "./halts/resolver";
 import { RememberResolver } from "./remember/resolver";
+import { ReplayResolver } from "./replay/resolver";
 import { InboxResolver } from "./requests/inbox";
 import { RequestResolver } from "./requests/resolver";
 import { SessionRequestsResolver } from "./requests/session-requests";
 import { FinishTurnResolver, recoverLapsedTurns } from "./turns/finish";
+import { CallUsageResolver } from "./usage/resolver";
 
 export const approvals: SubgraphDefinition = {
   name: "approvals",
@@ -21,6 +26,12 @@ export const approvals: SubgraphDefinition = {
     RememberResolver,
     ControlResolver,
     FinishTurnResolver,
+    HaltResolver,
+    ClassifierResolver,
+    ReplayResolver,
+    CallUsageResolver,
+    AuditedCallResolver,
   ],
+  orphanedTypes: [AuditEntryReference],
   sweeps: [settleDueCalls, recoverLapsedTurns, endIdleSessions],
 };

@@ -1,4 +1,5 @@
 import type { SubgraphDefinition } from "../../schema";
+import { AgentSessionsResolver, BindingReference, BindingSessionsResolver } from "./agents/resolver";
 import { AttachResolver } from "./attached/resolver";
 import { EVENT_TYPES } from "./events/event";
 import { EventResolver } from "./events/resolver";
@@ -7,7 +8,9 @@ import { SessionListResolver } from "./sessions/list";
 import { SessionResolver } from "./sessions/resolver";
 import { loadSession } from "./sessions/session";
 import { StartResolver } from "./sessions/start";
+import { SessionShareResolver, ShareResolver } from "./shares/resolver";
 import { TurnResolver } from "./turns/resolver";
+import { UsageResolver } from "./usage/resolver";
 
 export { CallState, DenialCause } from "./events/call-state";
 export { heldTurn, releaseLapsedLease } from "./leases/lease";
@@ -15,6 +18,8 @@ export { changeSession, type LockedSession, type SessionKey } from "./sessions/l
 export { assertOpen, hasEnded, SESSION_DESCRIPTION, type Session } from "./sessions/session";
 export { cancelQueuedTurns, endTurn, interruptTurn, type TurnEnding } from "./turns/ending";
 export { attemptId, findTurn, type Turn } from "./turns/turn";
+export { UsageArgs, type UsageRange, usageRange } from "./usage/scope";
+export { UsageTotals, usageTotals } from "./usage/totals";
 
 export const sessions: SubgraphDefinition = {
   name: "sessions",
@@ -26,7 +31,12 @@ export const sessions: SubgraphDefinition = {
     TurnResolver,
     EventResolver,
     LeaseResolver,
+    SessionShareResolver,
+    ShareResolver,
+    UsageResolver,
+    AgentSessionsResolver,
+    BindingSessionsResolver,
   ],
-  orphanedTypes: EVENT_TYPES,
+  orphanedTypes: [...EVENT_TYPES, BindingReference],
   entities: { Session: loadSession },
 };

@@ -44,7 +44,7 @@ export const agentSettingsRoutes: Route[] = [
     method: "GET",
     path: "/v1/agents/{agent_id}/credential-bindings",
     summary: "List an agent's credential bindings",
-    operation: readSettings(`items: credentialBindings { ${BINDING} } revokeNotice`),
+    operation: readSettings(`items: credentialBindings { ${BINDING} runningSessions } revokeNotice`),
   },
   {
     method: "POST",

@@ -15,7 +15,7 @@ const DETAIL = `agent { ${AGENT} }
 const DETAIL_CHANGED = `{ agent @flatten { settings @flatten { ${DETAIL} } } receiptId }`;
 
 const SUMMARY = `version { versionNo mcpServers credentialRefs } runtimeProfileId releaseLabel boundCredentialRefs
-  admins: administratorNames`;
+  admins: administratorNames agent @flatten { needsInputCount runningCount }`;
 
 export const agentRoutes: Route[] = [
   {

@@ -22,4 +22,4 @@ export function auditList(fields: string): Route {
   };
 }
 
-export const auditRoutes: Route[] = [auditList(SEALED_ENTRY)];
+export const auditRoutes: Route[] = [auditList(`${SEALED_ENTRY} call { summary input inputSalt }`)];

@@ -7,6 +7,7 @@ import { authRoutes } from "./auth";
 import { controlRoutes } from "./controls";
 import { gateRoutes } from "./gate";
 import { inviteRoutes } from "./invites";
+import { haltRoutes } from "./halts";
 import { keyRoutes } from "./keys";
 import { mcpServerRoutes } from "./mcp-servers";
 import { memberRoutes } from "./members";
@@ -14,9 +15,12 @@ import { profileRoutes } from "./profiles";
 import { receiptRoutes } from "./receipts";
 import { releaseRoutes } from "./releases";
 import { repositoryRoutes } from "./repositories";
+import { replayRoutes } from "./replay";
 import { sessionRoutes } from "./sessions";
+import { shareRoutes } from "./shares";
 import { teamRoutes } from "./teams";
 import { toolRoutes } from "./tools";
+import { usageRoutes } from "./usage";
 import { workerRoutes } from "./worker";
 import { workspaceRoutes } from "./workspaces";
 
@@ -37,7 +41,11 @@ export const ROUTES: Route[] = [
   ...mcpServerRoutes,
   ...repositoryRoutes,
   ...sessionRoutes,
+  ...shareRoutes,
   ...controlRoutes,
+  ...usageRoutes,
+  ...haltRoutes,
+  ...replayRoutes,
   ...approvalRoutes,
   ...gateRoutes,
   ...workerRoutes,

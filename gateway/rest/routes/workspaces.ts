@@ -3,7 +3,7 @@ import type { Route } from "../shim/route";
 const AGENT_ACCESS = "agentOutsiderAccess agentOutsiderSessionVisibility";
 const PERMISSION_POLICY = "writes countdownSeconds requestTtlSeconds";
 
-export const WORKSPACE = `id slug name createdAt ... @nest(as: "settings") { ${AGENT_ACCESS} }`;
+export const WORKSPACE = `id slug name createdAt haltedAt haltReason ... @nest(as: "settings") { ${AGENT_ACCESS} }`;
 
 export const workspaceRoutes: Route[] = [
   {

@@ -1,5 +1,16 @@
 import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
-import { DateTime, enumType, Field, ID, Int, ObjectType, type RequestContext, rowLoader, type ValueOf } from "../../../schema";
+import {
+  DateTime,
+  enumType,
+  Field,
+  ID,
+  Int,
+  ObjectType,
+  OPTIONAL,
+  type RequestContext,
+  rowLoader,
+  type ValueOf,
+} from "../../../schema";
 import { sql } from "../../../store";
 
 export const OutsiderAccess = enumType("OutsiderAccess", "What members outside an agent may do with it.", {
@@ -18,7 +29,8 @@ export type OutsiderSessionVisibility = ValueOf<typeof OutsiderSessionVisibility
 
 export const WritePolicy = enumType("WritePolicy", "What becomes of a call that writes.", {
   ask: "It waits for a person, where the rules ask.",
-  auto_approve: "A declared write shows a countdown and then proceeds. Every other request waits for a person.",
+  auto_approve:
+    "A declared write shows a countdown and then proceeds. Every other request waits for a person.",
   read_only: "It is denied.",
 });
 export type WritePolicy = ValueOf<typeof WritePolicy>;
@@ -58,6 +70,14 @@ export class Workspace {
   @Field(() => Int, "How long a request waits for its answer, and then an approval for its start.")
   requestTtlSeconds!: number;
 
+  @Column("timestamptz", { nullable: true })
+  @Field(() => DateTime, "When it was halted, if it is. No call starts until it is resumed.", OPTIONAL)
+  haltedAt!: Date | null;
+
+  @Column("text", { nullable: true })
+  @Field(() => String, "The reason that was given for the halt.", OPTIONAL)
+  haltReason!: string | null;
+
   @Column("timestamptz")
   @Field(() => DateTime, "When it was made.")
   createdAt!: Date;
@@ -65,7 +85,10 @@ export class Workspace {
 
 const loadById = rowLoader<Workspace>("id", (ids) => sql`SELECT * FROM workspaces WHERE id = ANY(${ids})`);
 
-export async function loadWorkspace(ctx: RequestContext, id: string = ctx.caller.workspaceId): Promise<Workspace> {
+export async function loadWorkspace(
+  ctx: RequestContext,
+  id: string = ctx.caller.workspaceId,
+): Promise<Workspace> {
   const workspace = await loadById(ctx, id);
   if (!workspace) throw new Error(`The workspace ${id} is gone.`);
   return workspace;

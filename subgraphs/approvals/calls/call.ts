@@ -63,6 +63,8 @@ export class Call {
   /** 0 for a call that never asked. */
   @Column("integer") approvalsNeeded!: number;
   @Column("boolean") rememberable!: boolean;
+  /** Whether it counts as an achievement once it is executed. */
+  @Column("boolean") achieves!: boolean;
   @Column("text", { nullable: true }) linkPath!: string | null;
 
   @Column("text") state!: CallState;

@@ -1,6 +1,7 @@
 import { createHash, randomBytes, randomUUID } from "node:crypto";
 import { stringify } from "safe-stable-stringify";
 import {
+  achieves,
   type Decision,
   type Effects,
   noSuchToolMessage,
@@ -115,7 +116,12 @@ function newCall(
     summary: facts.summaryTemplate
       ? fillTemplate(facts.summaryTemplate, input)
       : summarize(proposal, effects, decision),
-    ...{ approvalsNeeded: 0, rememberable: decision.rememberable, linkPath: facts.linkPath },
+    ...{
+      approvalsNeeded: 0,
+      rememberable: decision.rememberable,
+      achieves: achieves(effects, rules),
+      linkPath: facts.linkPath,
+    },
     ...{
       state: "pending",
       cause: null,
@@ -150,12 +156,12 @@ export async function recordCall(
   };
   await session.tx.run(sql`
     INSERT INTO calls (id, workspace_id, session_id, turn_id, attempt_number, tool_use_id, kind, tool, input, input_salt,
-      input_digest, effects, rules, verdict, rule, reason, span, summary, approvals_needed, rememberable, link_path, state,
+      input_digest, effects, rules, verdict, rule, reason, span, summary, approvals_needed, rememberable, achieves, link_path, state,
       cause, runner_attempt, result, expires_at, auto_approve_at, run_deadline, created_at, decided_at, started_at, finished_at)
     VALUES (${call.id}, ${call.workspaceId}, ${call.sessionId}, ${call.turnId}, ${call.attemptNumber}, ${call.toolUseId},
       ${call.kind}, ${call.tool}, ${json(call.input)}, ${call.inputSalt}, ${call.inputDigest}, ${json(call.effects)},
       ${json(call.rules)}, ${call.verdict}, ${call.rule}, ${call.reason}, ${json(call.span)}, ${call.summary},
-      ${call.approvalsNeeded}, ${call.rememberable}, ${call.linkPath}, ${call.state}, ${call.cause}, ${call.runnerAttempt},
+      ${call.approvalsNeeded}, ${call.rememberable}, ${call.achieves}, ${call.linkPath}, ${call.state}, ${call.cause}, ${call.runnerAttempt},
       ${json(call.result)}, ${call.expiresAt}, ${call.autoApproveAt}, ${call.runDeadline}, ${call.createdAt},
       ${call.decidedAt}, ${call.startedAt}, ${call.finishedAt})`);
   await recordAudit(

@@ -1,21 +1,90 @@
-import type { ToolCall } from "../../../policy";
-import type { Services } from "../../../schema";
+import { z } from "zod";
+import { clip, type ToolCall, visible } from "../../../policy";
+import type { Services, Settings } from "../../../schema";
+import { INSTRUCTIONS } from "./instructions";
 
 export interface Classification {
   verdict: "allow" | "deny";
-  rule: string;
+  rule: "classifier" | "classifier_unavailable";
   reason: string;
 }
 
-/** Judges a call in a person's place. It never throws: whatever goes wrong is a denial that names the cause. */
-export async function classify(
-  _services: Services,
-  _call: ToolCall,
-  _userRequest: string | null,
-): Promise<Classification> {
+// A call is never shortened to fit, since the part left out could be the harmful one.
+const MAX_CALL_LENGTH = 100_000;
+const MAX_REQUEST_LENGTH = 20_000;
+
+const judgement = z.strictObject({ reason: z.string(), verdict: z.enum(["allow", "deny"]) });
+
+export function isClassifierRule(rule: string): boolean {
+  return rule === "classifier" || rule === "classifier_unavailable";
+}
+
+function unavailable(cause: string): Classification {
   return {
     verdict: "deny",
     rule: "classifier_unavailable",
-    reason: "Auto mode needs a classifier, and the server has no key for one.",
+    reason: `Auto mode could not judge this call: ${cause}.`,
   };
+}
+
+async function askModel(settings: Settings, question: string): Promise<Classification> {
+  const { Anthropic } = await import("@anthropic-ai/sdk");
+  const { zodOutputFormat } = await import("@anthropic-ai/sdk/helpers/zod");
+  const seconds = settings.CLASSIFIER_TIMEOUT_SECONDS;
+  const client = new Anthropic({
+    apiKey: settings.ANTHROPIC_API_KEY,
+    authToken: null,
+    baseURL: settings.ANTHROPIC_BASE_URL,
+    maxRetries: 0,
+    logLevel: "off",
+  });
+  // The SDK's own timeout ends with the headers, and a signal covers the body too.
+  const signal = AbortSignal.timeout(seconds * 1000);
+  try {
+    const { parsed_output: answer, stop_reason } = await client.messages.parse(
+      {
+        model: settings.CLASSIFIER_MODEL,
+        max_tokens: 1024,
+        system: INSTRUCTIONS,
+        messages: [{ role: "user", content: question }],
+        output_config: { format: zodOutputFormat(judgement) },
+      },
+      { signal },
+    );
+    if (!answer || stop_reason !== "end_turn")
+      return unavailable("the classifier's answer could not be parsed");
+    const said = answer.verdict === "allow" ? "allowed" : "denied";
+    return {
+      verdict: answer.verdict,
+      rule: "classifier",
+      reason: `The classifier ${said} it: ${visible(clip(answer.reason.trim(), 500))}`,
+    };
+  } catch (error) {
+    // An error's own text is left out, as it may echo the key.
+    if (signal.aborted) return unavailable(`the classifier gave no answer in ${seconds} s`);
+    if (error instanceof Anthropic.RateLimitError) return unavailable("the classifier is rate-limited");
+    if (error instanceof Anthropic.APIConnectionError) return unavailable("the classifier cannot be reached");
+    if (error instanceof Anthropic.APIError)
+      return unavailable(`the classifier failed with status ${error.status}`);
+    return unavailable("the classifier's answer could not be parsed");
+  }
+}
+
+/** Judges a call in a person's place. Whatever goes wrong is a denial that names the cause. */
+export async function classify(
+  { settings, log }: Services,
+  { tool, input }: ToolCall,
+  userRequest: string | null,
+): Promise<Classification> {
+  if (!settings.ANTHROPIC_API_KEY)
+    return unavailable("the server has no key for the classifier (ANTHROPIC_API_KEY)");
+  if (JSON.stringify(input).length > MAX_CALL_LENGTH)
+    return unavailable(`it is longer than the ${MAX_CALL_LENGTH} characters that the classifier reads`);
+  const question = {
+    user_request: userRequest && clip(userRequest, MAX_REQUEST_LENGTH),
+    call: { tool, input },
+  };
+  const classification = await askModel(settings, JSON.stringify(question));
+  if (classification.rule === "classifier_unavailable") log.warn(classification.reason);
+  return classification;
 }

@@ -145,6 +145,7 @@ export class Session {
   /** Its status while no request is open. */
   @Column("text") activity!: Exclude<SessionStatus, "needs_input">;
   @Column("text") shareScope!: string;
+  @Column("integer") shareRevision!: number;
   /** Its workspace's HEAD after the latest finished call. */
   @Column("text", { nullable: true }) checkpoint!: string | null;
   @Column("integer") lastEventNumber!: number;

@@ -1,0 +1,60 @@
+import {
+  Ctx,
+  Field,
+  FieldResolver,
+  ID,
+  JSONObject,
+  Key,
+  ObjectType,
+  OPTIONAL,
+  type RequestContext,
+  Resolver,
+  Root,
+  rowLoader,
+  Scoped,
+  seesSession,
+  WorkspaceRole,
+} from "../../../schema";
+import { sql } from "../../../store";
+
+@ObjectType("One thing that happened in the workspace, sealed into its hash chain.", { name: "AuditEntry" })
+@Key()
+@Scoped("workspace:manage")
+@WorkspaceRole("admin")
+export class AuditEntryReference {
+  @Field(() => ID, "Its place in the workspace's chain: 1, 2, 3 and so on, with no gaps.") id!: string;
+}
+
+@ObjectType("What the audit log leaves with a call's session.")
+class AuditedCall {
+  @Field(() => String, "The call's summary.") summary!: string;
+  @Field(() => JSONObject, "Its exact parameters.") input!: object;
+  @Field(
+    () => String,
+    "The entry's `input_digest` is the SHA-256 of this salt and `[tool, input]`, as compact JSON with sorted keys.",
+  )
+  inputSalt!: string;
+  position!: string;
+}
+
+const loadAuditedCall = rowLoader<AuditedCall>(
+  "position",
+  (positions, { caller }) => sql`
+    SELECT entry.position::text, calls.summary, calls.input, calls.input_salt
+    FROM audit_entries entry JOIN calls ON calls.id = entry.call_id JOIN sessions ON sessions.id = calls.session_id
+    WHERE entry.workspace_id = ${caller.workspaceId} AND entry.position = ANY(${positions.filter((text) => /^\d{1,18}$/.test(text))})
+      AND ${seesSession(caller)}`,
+  "text",
+);
+
+@Resolver(() => AuditEntryReference)
+export class AuditedCallResolver {
+  @FieldResolver(
+    () => AuditedCall,
+    "The call that it is about. Null unless the caller sees that call's session.",
+    OPTIONAL,
+  )
+  call(@Root() { id }: AuditEntryReference, @Ctx() ctx: RequestContext): Promise<AuditedCall | null> | null {
+    return ctx.caller.scopes.includes("sessions:read") ? loadAuditedCall(ctx, id) : null;
+  }
+}

@@ -1,0 +1,49 @@
+import { type RequestContext, seesSession } from "../../../schema";
+import { empty, sql, type Sql } from "../../../store";
+import type { Call } from "../calls/call";
+
+// Small enough that parsing one batch holds up no gate request for long.
+const BATCH = 250;
+
+export interface RecordedCall extends Pick<
+  Call,
+  "id" | "sessionId" | "kind" | "tool" | "summary" | "effects" | "rules" | "verdict" | "rule" | "cause"
+> {
+  profileId: string;
+  releaseId: string | null;
+  /** Whether the caller sees its session. If not, it may only be counted. */
+  seen: boolean;
+  /** Whether people gave it all the approvals that it needed. */
+  approved: boolean;
+}
+
+export interface Selection {
+  agentId?: string | null;
+  profileId?: string | null;
+  since?: Date | null;
+}
+
+/** The workspace's calls, newest first, a batch at a time so that memory stays flat. */
+export async function* recordedCalls(
+  ctx: RequestContext,
+  { agentId, profileId, since }: Selection,
+  only: Sql = sql`true`,
+): AsyncGenerator<RecordedCall[]> {
+  const { store, caller } = ctx;
+  for (let before = empty; ;) {
+    const batch = await store.rows<RecordedCall & { createdAt: string }>(sql`
+      SELECT calls.id, calls.session_id, calls.kind, tool, summary, effects, rules, verdict, rule, cause, calls.created_at::text,
+        sessions.profile_id, sessions.release_id, ${seesSession(caller)} AS seen,
+        verdict = 'ask' AND cardinality(answer_receipt_ids) >= approvals_needed AS approved
+      FROM calls JOIN sessions ON sessions.id = calls.session_id
+      WHERE calls.workspace_id = ${caller.workspaceId} AND ${only} ${before}
+        ${agentId ? sql`AND sessions.agent_id = ${agentId}` : empty}
+        ${profileId ? sql`AND sessions.profile_id = ${profileId}` : empty}
+        ${since ? sql`AND calls.created_at >= ${since}` : empty}
+      ORDER BY calls.created_at DESC, calls.id DESC LIMIT ${BATCH}`);
+    yield batch;
+    const last = batch.at(-1);
+    if (!last || batch.length < BATCH) return;
+    before = sql`AND (calls.created_at, calls.id) < (${last.createdAt}::timestamptz, ${last.id}::uuid)`;
+  }
+}

@@ -1,0 +1,87 @@
+import { houseCommandFor } from "../../../policy";
+import { Field, ID, Int, ObjectType, type RequestContext } from "../../../schema";
+import { sql } from "../../../store";
+import { type RecordedCall, recordedCalls, type Selection } from "./recorded";
+
+const RANKED = 20;
+/** Keeps memory flat. The newest calls come first, so what is dropped has not asked lately. */
+const MAX_COMMANDS = 10_000;
+
+@ObjectType("How often something asked, and what people said.")
+class QuestionTally {
+  @Field(() => Int, "How many calls asked.") asked = 0;
+  @Field(() => Int, "How many of them people approved.") approved = 0;
+  @Field(
+    () => Int,
+    "How many people denied. The rest expired, were cancelled, approved themselves or are open.",
+  )
+  denied = 0;
+
+  add(call: RecordedCall): void {
+    this.asked++;
+    if (call.approved) this.approved++;
+    if (call.cause === "person") this.denied++;
+  }
+}
+
+@ObjectType("A rule that asks.")
+class AskingRule extends QuestionTally {
+  @Field(() => String, "Its id.") rule!: string;
+}
+
+@ObjectType(
+  "A house command, with the questions that it alone would have ended. Replay it with `moreHouseCommands`.",
+)
+class SuggestedHouseCommand extends QuestionTally {
+  @Field(() => String, "Its leading words.") command!: string;
+  @Field(() => String, "The summary of the newest such call.") example!: string;
+  @Field(() => [ID], "The profiles of the sessions that asked.") profileIds: string[] = [];
+}
+
+@ObjectType("What causes the most questions.")
+export class QuestionReport {
+  @Field(() => Int, "How many calls asked for permission.") asked!: number;
+  @Field(
+    () => Int,
+    "How many of those are in sessions that the caller does not see. They count only under `rules`.",
+  )
+  unseen!: number;
+  @Field(() => [AskingRule], `The ${RANKED} rules that asked most.`) rules!: AskingRule[];
+  @Field(() => [SuggestedHouseCommand], `The ${RANKED} house commands that would end the most questions.`)
+  commands!: SuggestedHouseCommand[];
+}
+
+function ranked<Tally extends QuestionTally>(tallies: Map<string, Tally>): Tally[] {
+  return [...tallies.values()].sort((a, b) => b.asked - a.asked || b.approved - a.approved).slice(0, RANKED);
+}
+
+function tallyCommand(commands: Map<string, SuggestedHouseCommand>, call: RecordedCall): void {
+  const command = houseCommandFor(call.effects, call.rules);
+  if (command === null) return;
+  if (!commands.has(command) && commands.size < MAX_COMMANDS) {
+    commands.set(command, Object.assign(new SuggestedHouseCommand(), { command, example: call.summary }));
+  }
+  const tally = commands.get(command);
+  tally?.add(call);
+  if (tally && !tally.profileIds.includes(call.profileId)) tally.profileIds.push(call.profileId);
+}
+
+export async function questionReport(ctx: RequestContext, selection: Selection): Promise<QuestionReport> {
+  const rules = new Map<string, AskingRule>();
+  const commands = new Map<string, SuggestedHouseCommand>();
+  const counts = { asked: 0, unseen: 0 };
+  for await (const batch of recordedCalls(
+    ctx,
+    selection,
+    sql`verdict = 'ask' AND calls.kind <> 'question'`,
+  )) {
+    for (const call of batch) {
+      counts.asked++;
+      if (!rules.has(call.rule)) rules.set(call.rule, Object.assign(new AskingRule(), { rule: call.rule }));
+      rules.get(call.rule)?.add(call);
+      if (call.seen) tallyCommand(commands, call);
+      else counts.unseen++;
+    }
+  }
+  return { ...counts, rules: ranked(rules), commands: ranked(commands) };
+}
