@@ -79,14 +79,6 @@ test.each([
   [{ card: cardWith({ forbidden: ["Bash(rm:*)"] }) }, "card.capabilities.forbidden.0"],
   [{ card: cardWith({ forbidden: ["mcp__tasks"] }) }, "card.capabilities.forbidden.0"],
   [{ card: cardWith({ mcp: [{ server: "a__b" }] }) }, "card.capabilities.mcp.0.server"],
-  [
-    { card: cardWith({ tool_policy: { per_tool: { send: "maybe" } } }) },
-    "card.capabilities.tool_policy.per_tool.send",
-  ],
-  [
-    { card: cardWith({ tool_policy: { per_tool: { "mcp__tasks__*": "deny" } } }) },
-    "card.capabilities.tool_policy.per_tool.mcp__tasks__*",
-  ],
   [{ card: cardWith({ credential_refs: ["crm", "crm"] }) }, "card.capabilities.credential_refs"],
   [{ card: cardWith({ credential_refs: ["Not A Name"] }) }, "card.capabilities.credential_refs.0"],
   [
@@ -98,6 +90,20 @@ test.each([
     status: 400,
     details: { issues: [{ path }] },
   });
+});
+
+test.each([
+  [{ sendMail: "maybe" }, '"sendMail" must be allow, ask or deny'],
+  [{ "Bash(rm:*)": "deny" }, `"Bash(rm:*)" must be a whole tool's name, not a pattern`],
+  [{ Bash: "deny", "Bash ": "allow" }, '"Bash" is named twice'],
+])("the tool policy %j is refused: %s", async (per_tool, message) => {
+  const { details } = await errorOf(
+    ada,
+    "POST",
+    "/v1/agents",
+    newAgent({ card: cardWith({ tool_policy: { per_tool } }) }),
+  );
+  expect(details.issues).toEqual([{ path: "card.capabilities.tool_policy.per_tool", message }]);
 });
 
 test("a new card adds a version and releases nothing, and a change to nothing leaves no receipt", async () => {

@@ -8,19 +8,30 @@ import { type Card, Permission } from "./card";
 const MAX_TOOLS = 500;
 const MAX_CREDENTIALS = 32;
 
-const perTool = z
-  .record(
-    toolName,
-    z
-      .string()
-      .trim()
-      .toLowerCase()
-      .pipe(z.enum(Object.values(Permission))),
-    {
-      error: (issue) => (issue.code === "invalid_key" ? issue.issues[0]?.message : undefined),
-    },
-  )
-  .refine((named) => Object.keys(named).length <= MAX_TOOLS, `must name at most ${MAX_TOOLS} tools`);
+const permission = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .pipe(z.enum(Object.values(Permission)));
+
+// A fault's message names the tool. In its path, the shim would respell the name as it does a field's.
+const perTool = z.custom<object>().transform((named, check) => {
+  const entries = Object.entries(named);
+  if (entries.length > MAX_TOOLS) {
+    check.addIssue(`must name at most ${MAX_TOOLS} tools`);
+    return z.NEVER;
+  }
+  const tidied = new Map<string, Permission>();
+  for (const [key, value] of entries) {
+    const name = toolName.safeParse(key);
+    const given = permission.safeParse(value);
+    if (!name.success) check.addIssue(`"${key}" ${name.error.issues[0]?.message}`);
+    else if (!given.success) check.addIssue(`"${key}" must be allow, ask or deny`);
+    else if (tidied.has(name.data)) check.addIssue(`"${name.data}" is named twice`);
+    else tidied.set(name.data, given.data);
+  }
+  return Object.fromEntries(tidied);
+});
 
 const credentialRefs = z
   .array(credentialRef)
