@@ -3,7 +3,7 @@ import type { Logger } from "pino";
 import type { Services } from "../schema/context";
 import type { Settings } from "../schema/settings";
 import type { SubgraphDefinition } from "../schema/subgraph";
-import { openStore, startSweeps } from "../store";
+import { openStore, startSweeps, vacuumEmbedded } from "../store";
 import { listen } from "./http";
 import { remoteUrl, SUBGRAPHS } from "./subgraphs";
 
@@ -31,7 +31,7 @@ async function start(
     const url = await listen(app, settings.HOST, settings.PORT);
     settings.baseUrl ||= url;
     const stopSweeps = startSweeps(
-      subgraphs.flatMap(({ sweeps = [] }) => sweeps),
+      [...subgraphs.flatMap(({ sweeps = [] }) => sweeps), ...(settings.DATABASE_URL ? [] : [vacuumEmbedded])],
       services,
     );
     async function stop(): Promise<void> {

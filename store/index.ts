@@ -4,4 +4,5 @@ export { openStore, type StoreLocation } from "./open";
 export { isUuid, json, type Queryable } from "./queries";
 export type { Store, Transaction } from "./store";
 export { startSweeps, type Sweep } from "./sweeps";
+export { vacuumEmbedded } from "./vacuum";
 export { topics, type Watch } from "./wakeups";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { stringify } from "safe-stable-stringify";
-import { addPerson, Api, newWorkspace } from "../support";
+import { addPerson, Api, newWorkspace, onPostgres } from "../support";
 
 const TEAMS = 110;
 
@@ -63,4 +63,22 @@ test("a refusal comes as an error, before any download begins", async () => {
   for (const query of ["format=pdf", "actor_id=ada", "limit=5"]) {
     expect(await ws.owner.refusal("GET", `/v1/audit/export?${query}`)).toBe("400 BAD_REQUEST");
   }
+});
+
+onPostgres("a long export", () => {
+  test("is cut off, and does not end as if it were whole, when its reader loses access", async () => {
+    const own = await newWorkspace();
+    await own.server.sql(
+      `INSERT INTO audit_entries (workspace_id, action, actor, detail)
+       SELECT workspace_id, 'filler', actor, jsonb_build_object('text', repeat('x', 4000))
+       FROM audit_entries, generate_series(1, 5000) WHERE workspace_id = $1 AND action = 'login'`,
+      [own.id],
+    );
+    const key = await own.owner.key(["workspace:manage"]);
+    // Its body is not read yet, and is too large for the sockets' buffers, so the server waits midway.
+    const response = await fetch(`${own.server.url}/v1/audit/export`, { headers: key.headers });
+    expect(response.status).toBe(200);
+    await own.owner.delete(`/v1/api-keys/${key.keyId}`);
+    await expect(response.text()).rejects.toThrow("terminated");
+  });
 });

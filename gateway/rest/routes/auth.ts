@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { invalid } from "../../../schema/errors";
-import type { Route } from "../shim/route";
+import type { Variables } from "../../graph";
+import type { Route, WireObject } from "../shim/route";
 import { WORKSPACE } from "./workspaces";
 
 export const authRoutes: Route[] = [
@@ -42,7 +43,7 @@ export const authRoutes: Route[] = [
     extra: {
       fields: { current_password: z.string().optional(), reset_token: z.string().optional() },
       derived: ["proof", "isReset"],
-      adapt({ current_password, reset_token }) {
+      adapt({ current_password, reset_token }: WireObject): Variables {
         if ((current_password === undefined) === (reset_token === undefined)) {
           throw invalid({ path: "", message: "Give either current_password or reset_token." });
         }

@@ -1,5 +1,5 @@
 import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
-import { DateTime, enumType, Field, ID, ObjectType, OPTIONAL, Role, type ValueOf } from "../../../schema";
+import { DateTime, enumType, Field, ID, ObjectType, Role, type ValueOf } from "../../../schema";
 import { sql } from "../../../store";
 
 export const InviteStatus = enumType("InviteStatus", "What has become of an invite.", {
