@@ -163,6 +163,18 @@ test("viewerCan says what each person and key may do", async () => {
   expect(await abilities(await ada.key(["sessions:read"]))).toEqual([]);
 });
 
+test("a halted agent reads as paused, with its reason, until it is resumed", async () => {
+  const path = `/v1/agents/${(await draftAgent(ada, { teamId: team.id })).id}`;
+  await ada.post(`${path}/halt`, { reason: "Looping" });
+  expect((await bob.get(path)).agent).toMatchObject({
+    status: "paused",
+    halted_at: expect.any(String),
+    halt_reason: "Looping",
+  });
+  await ada.post(`${path}/resume`, {});
+  expect((await bob.get(path)).agent).toMatchObject({ status: "active", halted_at: null, halt_reason: null });
+});
+
 test("archiving hides the agent, revokes its keys, stops its sessions, keeps them readable and frees its slug", async () => {
   const { id, slug, releaseId } = await addAgent(ada, { teamId: team.id });
   const key = await ada.key(["sessions:write"], { kind: "agent", agent_id: id });
@@ -221,6 +233,7 @@ describe("lists", () => {
 
   test("have a summary, of what is released, only where the caller is inside", async () => {
     await person.patch(`/v1/agents/${mine.id}`, { card: cardWith() });
+    await (await attach(person, { agent_id: mine.id })).risky();
     const summaries = async (api) =>
       (await api.get("/v1/agents?include=summary")).items.map(({ summary }) => summary);
     const { display_name } = (await person.get("/v1/auth/me")).user;
@@ -231,6 +244,8 @@ describe("lists", () => {
         release_label: "r1",
         bound_credential_refs: ["crm-token"],
         admins: [display_name],
+        needs_input_count: 1,
+        running_count: 0,
       },
       undefined,
       { version: { version_no: 1, mcp_servers: [] }, runtime_profile_id: null, release_label: null },

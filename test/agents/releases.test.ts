@@ -251,7 +251,9 @@ test("credentials must be bound to activate and to start, and removing one leave
   expect(await owner.refusal("DELETE", elsewhere)).toBe("404 NOT_FOUND");
   expect((await owner.delete(`${path}/${binding.id}`)).binding.revoked_at).toEqual(expect.any(String));
   expect(await owner.refusal("DELETE", `${path}/${binding.id}`)).toBe("404 NOT_FOUND");
-  expect((await owner.get(path)).items).toMatchObject([{ credential_ref: "mail", bound_by: owner.userId }]);
+  expect((await owner.get(path)).items).toMatchObject([
+    { credential_ref: "mail", bound_by: owner.userId, running_sessions: 1 },
+  ]);
 
   expect(await judge("Bash", { command: "echo hi" })).toBe("allow");
   const refused = await errorOf(outsider, "POST", "/v1/sessions", { message: "Hello", agent_release_id });

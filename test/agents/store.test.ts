@@ -6,7 +6,7 @@ import { Pool } from "pg";
 import { RequestContext } from "../../schema/context";
 import { buildSubgraph } from "../../schema/subgraph";
 import { Queryable } from "../../store/queries";
-import { agents, setAgentHalt } from "../../subgraphs/agents";
+import { agents } from "../../subgraphs/agents";
 import { addAgent, addTeam, atEnd, cardWith, draftAgent, newWorkspace, onPostgres } from "../support";
 import { startSession } from "./support";
 
@@ -61,22 +61,6 @@ onPostgres("in the database", () => {
     await owner.post(`/v1/agents/${silent.id}/credential-bindings`, { credential_ref: "crm-token" });
     expect((await termsOf(naming.releaseId)).tools.reachableServers).toEqual(["crm", "open"]);
     expect((await termsOf(silent.releaseId)).tools.reachableServers).toEqual(["open"]);
-  });
-
-  test("a halted agent reads as paused, with its first reason, until it is resumed", async () => {
-    const { id } = await draftAgent(owner, { teamId });
-    const read = async () => (await owner.get(`/v1/agents/${id}`)).agent;
-    expect([
-      await setAgentHalt(store, id, { reason: "Looping" }),
-      await setAgentHalt(store, id, { reason: null }),
-    ]).toEqual([true, false]);
-    expect(await read()).toMatchObject({
-      status: "paused",
-      halted_at: expect.any(String),
-      halt_reason: "Looping",
-    });
-    expect([await setAgentHalt(store, id, null), await setAgentHalt(store, id, null)]).toEqual([true, false]);
-    expect(await read()).toMatchObject({ status: "active", halted_at: null, halt_reason: null });
   });
 
   test("a page of 100 agents, with summaries and settings, takes as many statements as a page of one", async () => {
