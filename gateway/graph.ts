@@ -143,7 +143,8 @@ export class Graph {
   ): Promise<ExecutionResult> {
     const { errors } = getVariableValues(this.api, context.operation.variableDefinitions ?? [], variables);
     if (errors) return { errors };
-    const request = { request: { variables }, context: { ctx } satisfies GatewayContext };
+    // The executor notes a subgraph's errors in `metrics`, and throws if that is missing.
+    const request = { request: { variables }, context: { ctx } satisfies GatewayContext, metrics: {} };
     return executeQueryPlan(plan, sources, request as never, context, this.supergraph, this.federatedApi);
   }
 }
