@@ -1,4 +1,5 @@
 const js = require("@eslint/js");
+const reactHooks = require("eslint-plugin-react-hooks");
 const globals = require("globals");
 const typescript = require("typescript-eslint");
 
@@ -43,11 +44,16 @@ module.exports = typescript.config(
   },
   { files: ["**/*.{js,cjs}"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   {
-    files: folders.map((folder) => `${folder}/**/*.ts`),
+    files: folders.map((folder) => `${folder}/**/*.{ts,tsx}`),
     rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
   },
   { files: ["test/**"], languageOptions: { globals: { ...globals.jest, ...globals.browser } } },
-  { files: ["console/**"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["console/**/*.{js,ts,tsx}"],
+    languageOptions: { globals: globals.browser },
+    plugins: { "react-hooks": reactHooks },
+    rules: { "react-hooks/rules-of-hooks": "error", "react-hooks/exhaustive-deps": "error" },
+  },
   mayImport("policy/**", ["policy"]),
   mayImport("store/**", ["store"]),
   mayImport("schema/**", ["schema", "store"]),

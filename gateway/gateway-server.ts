@@ -2,6 +2,7 @@ import cookie from "@fastify/cookie";
 import cors from "@fastify/cors";
 import type { FastifyInstance } from "fastify";
 import type { Services } from "../schema/context";
+import { mountConsole } from "./console";
 import { readContract } from "./contracts";
 import { Gateway } from "./gateway";
 import { Graph } from "./graph";
@@ -39,5 +40,6 @@ export async function createGatewayServer(services: Services): Promise<FastifyIn
   app.get("/v1/openapi.json", (_, reply) =>
     reply.type("application/json").send(readContract("openapi.json")),
   );
+  await mountConsole(app);
   return app;
 }

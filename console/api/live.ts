@@ -1,0 +1,122 @@
+import { print } from "@0no-co/graphql.web";
+import { CloseCode, createClient } from "graphql-ws";
+import { useSyncExternalStore } from "react";
+import { recheckViewer, refresh } from "./cache";
+import { ApiError, type WireError } from "./errors";
+import type { Operation } from "./graphql";
+
+export type ConnectionState = "connecting" | "live" | "lost";
+
+const PING_EVERY_MS = 10_000;
+const PONG_WITHIN_MS = 5_000;
+const LONGEST_RETRY_MS = 4_000;
+const RESUBSCRIBE_MS = 1_000;
+
+let state: ConnectionState = "connecting";
+let pongTimer: number | undefined;
+const watchers = new Set<() => void>();
+
+function setState(next: ConnectionState): void {
+  state = next;
+  watchers.forEach((watcher) => watcher());
+}
+
+function watch(watcher: () => void): () => void {
+  watchers.add(watcher);
+  return () => watchers.delete(watcher);
+}
+
+export function useConnection(): ConnectionState {
+  return useSyncExternalStore(watch, () => state);
+}
+
+const client = createClient({
+  url: `${location.origin.replace(/^http/, "ws")}/graphql`,
+  keepAlive: PING_EVERY_MS,
+  connectionAckWaitTimeout: PING_EVERY_MS,
+  retryAttempts: Infinity,
+  shouldRetry: () => true,
+  retryWait(retries) {
+    const delay = Math.min(250 * 2 ** retries, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2);
+    return new Promise((resolve) => setTimeout(resolve, delay));
+  },
+  on: {
+    connected() {
+      if (state === "lost") void refresh();
+      setState("live");
+    },
+    closed(event) {
+      const { code } = event as CloseEvent;
+      clearTimeout(pongTimer);
+      if (code === CloseCode.Forbidden) recheckViewer();
+      setState(code === 1000 ? "connecting" : "lost");
+    },
+    // A phone that changes network leaves a socket that looks open and carries nothing.
+    ping(received) {
+      if (!received) pongTimer = window.setTimeout(() => client.terminate(), PONG_WITHIN_MS);
+    },
+    pong(received) {
+      if (received) clearTimeout(pongTimer);
+    },
+  },
+});
+
+interface Follower<Result, Variables> {
+  /** Asked each time that the subscription is sent, so that it can resume from a cursor. */
+  variables: () => Variables;
+  next: (result: Result) => void;
+  /** The viewer may not follow it, or no longer. */
+  refused?: (error: ApiError) => void;
+}
+
+/** Follows a subscription across lost connections and restarts, until the returned function is called. */
+export function follow<Result, Variables>(
+  subscription: Operation<Result, Variables>,
+  { variables, next, refused }: Follower<Result, NoInfer<Variables>>,
+): () => void {
+  let unsubscribe: () => void;
+  let timer: number | undefined;
+  let stopped = false;
+
+  function again(): void {
+    clearTimeout(timer);
+    if (!stopped) timer = window.setTimeout(subscribe, RESUBSCRIBE_MS);
+  }
+
+  function failed(errors: unknown): void {
+    const error = Array.isArray(errors) ? new ApiError(errors[0] as WireError) : null;
+    if (error?.code === "UNAUTHORIZED") recheckViewer();
+    if (error?.code === "NOT_FOUND" || error?.code === "FORBIDDEN") {
+      stop();
+      refused?.(error);
+    } else again();
+  }
+
+  function subscribe(): void {
+    const payload = {
+      query: print(subscription),
+      get variables() {
+        return variables() as Record<string, unknown>;
+      },
+    };
+    unsubscribe = client.subscribe<Result>(payload, {
+      next({ data, errors }) {
+        if (data) return next(data);
+        // To go on would skip an event, so start over from the last good one.
+        unsubscribe();
+        failed(errors);
+      },
+      error: failed,
+      complete: again,
+    });
+  }
+
+  function stop(): void {
+    stopped = true;
+    clearTimeout(timer);
+    unsubscribe();
+  }
+
+  subscribe();
+  return stop;
+}

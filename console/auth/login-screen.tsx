@@ -1,0 +1,61 @@
+import { Code, PasswordInput, TextInput } from "@mantine/core";
+import type { ReactNode } from "react";
+import { fieldError } from "../api/errors";
+import { graphql } from "../api/graphql";
+import { useChange, useGraph } from "../api/hooks";
+import { AuthForm, AuthFrame } from "./auth-frame";
+
+const NeedsSetup = graphql(`
+  query NeedsSetup {
+    needsSetup
+  }
+`);
+
+const Login = graphql(`
+  mutation Login($input: LoginInput!) {
+    login(input: $input) {
+      userId
+    }
+  }
+`);
+
+export function LoginScreen(): ReactNode {
+  const { data } = useGraph(NeedsSetup, {});
+  // A new page, so that nothing read for an earlier login is shown to this one.
+  const login = useChange(Login, { inline: true, onSuccess: () => location.reload(), leavesPage: true });
+
+  if (data?.needsSetup) {
+    return (
+      <AuthFrame
+        title="Almost there"
+        description={
+          <>
+            This server has no owner yet. Open the set-up link that <Code>countersign serve</Code> printed
+            when it started.
+          </>
+        }
+      />
+    );
+  }
+  return (
+    <AuthFrame title="Log in" footer="Forgot your password? An owner or admin can give you a reset link.">
+      <AuthForm
+        submit="Log in"
+        change={login}
+        fields={["email"]}
+        onSubmit={(field) => login.mutate({ input: { email: field("email"), password: field("password") } })}
+      >
+        <TextInput
+          name="email"
+          type="email"
+          label="Email"
+          autoComplete="username"
+          autoFocus
+          required
+          error={fieldError(login.error, "email")}
+        />
+        <PasswordInput name="password" label="Password" autoComplete="current-password" required />
+      </AuthForm>
+    </AuthFrame>
+  );
+}

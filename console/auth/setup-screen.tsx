@@ -1,0 +1,90 @@
+import { TextInput } from "@mantine/core";
+import { type ReactNode, useState } from "react";
+import { fieldError } from "../api/errors";
+import { graphql } from "../api/graphql";
+import { useChange } from "../api/hooks";
+import { AuthForm, AuthFrame } from "./auth-frame";
+import { enter, useLinkToken } from "./link";
+import { NewPassword } from "./new-password";
+
+const SetUp = graphql(`
+  mutation SetUp($input: BootstrapInput!, $login: LoginInput!) {
+    bootstrap(input: $input) {
+      userId
+    }
+    login(input: $login) {
+      userId
+    }
+  }
+`);
+
+function slugOf(name: string): string {
+  const words = name
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .slice(0, 32)
+    .match(/[a-z0-9]+/g);
+  return words?.join("-") ?? "workspace";
+}
+
+export default function SetupScreen(): ReactNode {
+  const linkToken = useLinkToken();
+  const setUp = useChange(SetUp, { inline: true, onSuccess: enter, leavesPage: true });
+  const input = (name: string): { name: string; required: true; error?: string } => ({
+    name,
+    required: true,
+    error: fieldError(setUp.error, name),
+  });
+  const slugRefused = setUp.error?.code === "ALREADY_EXISTS" || fieldError(setUp.error, "workspaceSlug");
+  const [asksSlug, setAsksSlug] = useState(false);
+  if (slugRefused && !asksSlug) setAsksSlug(true);
+
+  function submit(field: (name: string) => string): void {
+    const login = { email: field("email"), password: field("password") };
+    setUp.mutate({
+      login,
+      input: {
+        ...login,
+        bootstrapToken: linkToken || field("bootstrapToken").trim(),
+        displayName: field("displayName"),
+        workspaceName: field("workspaceName"),
+        workspaceSlug: field("workspaceSlug") || slugOf(field("workspaceName")),
+      },
+    });
+  }
+
+  return (
+    <AuthFrame
+      title="Set up your workspace"
+      description="You will be its owner, and can invite your team next."
+    >
+      <AuthForm
+        submit="Create workspace"
+        change={setUp}
+        fields={["workspaceName", "workspaceSlug", "displayName", "email", "password"]}
+        onSubmit={submit}
+      >
+        {!linkToken && (
+          <TextInput
+            {...input("bootstrapToken")}
+            label="Set-up token"
+            description="The server's BOOTSTRAP_TOKEN."
+          />
+        )}
+        <TextInput {...input("workspaceName")} label="Workspace name" autoComplete="organization" autoFocus />
+        {asksSlug && (
+          <TextInput
+            {...input("workspaceSlug")}
+            required={false}
+            label="Short name (optional)"
+            description="Lower-case letters, digits and hyphens. No other workspace here may have it."
+          />
+        )}
+        <TextInput {...input("displayName")} label="Your name" autoComplete="name" />
+        <TextInput {...input("email")} label="Email" type="email" autoComplete="username" />
+        <NewPassword error={setUp.error} />
+      </AuthForm>
+    </AuthFrame>
+  );
+}

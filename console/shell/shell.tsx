@@ -1,0 +1,46 @@
+import { AppShell, Burger, Group } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { type PropsWithChildren, type ReactNode, Suspense } from "react";
+import { useLocation } from "react-router";
+import { Logo } from "../ui/logo";
+import { Loading } from "../ui/states";
+import { AccountMenu } from "./account-menu";
+import { Banners } from "./banners";
+import { CrashBoundary } from "./crash-boundary";
+import { Navigation } from "./navigation";
+import classes from "./shell.module.css";
+
+export function Shell({ children }: PropsWithChildren): ReactNode {
+  const [opened, { toggle, close }] = useDisclosure();
+  const screen = useLocation().pathname.split("/")[1];
+  return (
+    <AppShell
+      header={{ height: { base: 52, sm: 0 } }}
+      navbar={{ width: 232, breakpoint: "sm", collapsed: { mobile: !opened } }}
+      transitionDuration={0}
+    >
+      <a className={classes.skip} href="#content">
+        Skip to the content
+      </a>
+      <AppShell.Header hiddenFrom="sm" className={classes.header}>
+        <Group h="100%" px="md" justify="space-between">
+          <Logo />
+          <Burger opened={opened} onClick={toggle} size="sm" aria-label="Menu" aria-expanded={opened} />
+        </Group>
+      </AppShell.Header>
+      <AppShell.Navbar className={classes.navbar} data-opened={opened || undefined} aria-label="Main">
+        <Group visibleFrom="sm" px={10} pt={8} pb="md">
+          <Logo />
+        </Group>
+        <Navigation onNavigate={close} />
+        <AccountMenu onNavigate={close} />
+      </AppShell.Navbar>
+      <AppShell.Main id="content" className={classes.main}>
+        <Banners />
+        <CrashBoundary key={screen}>
+          <Suspense fallback={<Loading page />}>{children}</Suspense>
+        </CrashBoundary>
+      </AppShell.Main>
+    </AppShell>
+  );
+}

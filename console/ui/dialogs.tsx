@@ -1,0 +1,62 @@
+import { Button, Group, Modal, Stack, Text } from "@mantine/core";
+import type { PropsWithChildren, ReactNode } from "react";
+import type { ApiError } from "../api/errors";
+import { Refusal } from "./states";
+
+interface DialogProps extends PropsWithChildren {
+  title: string;
+  /** The button's label, which names the consequence. */
+  submit: string;
+  onSubmit: () => void;
+  onClose: () => void;
+  /** A `useChange(…, { inline: true })`, whose progress and refusal the dialog shows. */
+  change: { isPending: boolean; error: ApiError | null };
+  /** The fields that show their own faults, through `fieldError`. */
+  fields?: string[];
+  disabled?: boolean;
+  danger?: boolean;
+  size?: "md" | "lg" | "xl";
+}
+
+/** A form in a dialog. It is open while it is mounted, so its state starts afresh each time. */
+export function FormDialog(props: DialogProps): ReactNode {
+  const { title, submit, onSubmit, onClose, change, fields, disabled, danger, size, children } = props;
+  return (
+    <Modal opened onClose={onClose} title={title} size={size} closeOnClickOutside={false}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          event.stopPropagation();
+          onSubmit();
+        }}
+      >
+        <Stack gap="md">
+          {children}
+          <Refusal error={change.error} fields={fields} />
+          <Group justify="flex-end" gap="xs" mt={4}>
+            <Button variant="default" onClick={onClose}>
+              Cancel
+            </Button>
+            <Button
+              type="submit"
+              color={danger ? "red" : undefined}
+              loading={change.isPending}
+              disabled={disabled}
+            >
+              {submit}
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}
+
+/** Asks before something that cannot be undone. The children say what will happen. */
+export function Confirm({ children, ...props }: DialogProps): ReactNode {
+  return (
+    <FormDialog danger {...props}>
+      <Text component="div">{children}</Text>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,11 @@
+export { CodeBlock, CopyBlock } from "./code-block";
+export { Confirm, FormDialog } from "./dialogs";
+export { DirectoryPicker, type Party } from "./directory-picker";
+export { Facts } from "./facts";
+export { Initials } from "./initials";
+export { Page, Section } from "./page";
+export { ExternalLink, Safe } from "./safe-text";
+export { SearchBox } from "./search-box";
+export { Empty, Failure, Loaded, Loading, LoadMore, NotFound, Refusal } from "./states";
+export { Ago, formatDuration, formatTime } from "./time";
+export { count, sentenceCase } from "./words";

@@ -1,0 +1,86 @@
+import { readFileSync } from "node:fs";
+import { PASSWORD } from "../../support";
+import { buildConsole } from "./build";
+import { CHROMIUM, launchChromium } from "./chromium";
+
+export const DESKTOP = { width: 1280, height: 800 };
+export const PHONE = { width: 375, height: 740 };
+
+const AXE = readFileSync(require.resolve("axe-core/axe.min.js"), "utf8");
+
+let browser;
+/** Uncaught errors, breaches of the content security policy and requests to another host. Each fails its test. */
+const faults = [];
+
+/** A `describe` whose tests can open pages. It skips without Chromium, except in CI. */
+export function inBrowser(title, tests) {
+  (CHROMIUM || process.env.CI ? describe : describe.skip)(title, () => {
+    beforeAll(async () => {
+      [browser] = await Promise.all([launchChromium(), buildConsole()]);
+    });
+    afterEach(async () => {
+      await Promise.all(browser.contexts().map((context) => context.close()));
+      expect(faults.splice(0)).toEqual([]);
+    });
+    afterAll(() => browser?.close());
+    tests();
+  });
+}
+
+/** A page in a browser of its own, with nobody logged in. It closes when the test ends. */
+export async function newPage(baseURL, options = {}) {
+  const context = await browser.newContext({
+    baseURL,
+    viewport: DESKTOP,
+    reducedMotion: "reduce",
+    ...options,
+  });
+  context.setDefaultTimeout(20_000);
+  context.on("weberror", (error) => faults.push(error.error().stack));
+  context.on(
+    "console",
+    (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()),
+  );
+  context.on("request", (request) => request.url().startsWith(`${baseURL}/`) || faults.push(request.url()));
+  return context.newPage();
+}
+
+/** Opens the console at `path`, logged in as this person (an `Api` with an email address). */
+export async function openAs(person, path, options = {}) {
+  const page = await newPage(person.url, options);
+  await page.request.post("/v1/auth/login", {
+    data: { email: person.email, password: person.password ?? PASSWORD },
+    headers: { "x-requested-with": "test" },
+    failOnStatusCode: true,
+  });
+  if (path) await page.goto(path);
+  return page;
+}
+
+/** Waits until nothing is loading, then fails on any serious fault that axe finds, in light and in dark. */
+export async function expectAccessible(page) {
+  await page.getByRole("heading").first().waitFor();
+  await page.waitForFunction(() => !document.querySelector("[aria-label=Loading]"));
+  await page.evaluate(`window.axe || (() => { ${AXE} })()`);
+  for (const [colorScheme, options] of [
+    ["dark", { runOnly: ["color-contrast"] }],
+    ["light", {}],
+  ]) {
+    await page.emulateMedia({ colorScheme });
+    await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor({ state: "attached" });
+    const { violations } = await page.evaluate(
+      (options) => axe.run({ ...options, preload: false, resultTypes: ["violations"] }),
+      options,
+    );
+    const serious = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ nodes }) =>
+        nodes.map(({ html, failureSummary }) => `${colorScheme}: ${html}\n${failureSummary}`),
+      );
+    expect(serious).toEqual([]);
+  }
+}
+
+export async function expectNoSidewaysScroll(page) {
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(page.viewportSize().width);
+}
