@@ -54,6 +54,6 @@ function parseName(name: string): string {
 }
 
 function parseSeconds(text: string): number {
-  if (Number(text) > 0) return Number(text);
-  throw new InvalidArgumentError("Give a number of seconds above 0.");
+  if (text.trim() && Number(text) >= 0) return Number(text);
+  throw new InvalidArgumentError("Give a number of seconds, 0 or more.");
 }

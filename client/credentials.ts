@@ -30,6 +30,8 @@ export function findCredentials(given: Partial<Credentials> = {}): Credentials {
   const typedUrl = given.url ?? process.env.COUNTERSIGN_URL?.trim();
   const url = typedUrl && serverUrl(typedUrl);
   const key = (given.key ?? process.env.COUNTERSIGN_KEY)?.trim();
+  if (key && /[^!-~]/.test(key))
+    throw notConfigured("The key has a space or another character that no key has.");
   if (url && key) return { url, key };
 
   const stored = storedCredentials();

@@ -56,6 +56,13 @@ export function isWaiting({ state }: GateAnswer): boolean {
   return state === "pending" || state === "approved";
 }
 
+export function stillWaiting({ url }: GateAnswer): CallResult {
+  const content =
+    `Waiting for approval${url ? ` at ${url}` : ""}. Nothing has run yet. ` +
+    "Call again with exactly the same arguments to keep waiting for the same request.";
+  return { isError: true, content };
+}
+
 /** What the model is told of a call that this attempt does not run. */
 export function resultInstead({ state, reason, result }: GateAnswer): CallResult {
   if (state === "denied") return { isError: true, content: result?.content || `Denied: ${reason}` };

@@ -1,14 +1,23 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isWaiting, readAnswer, resultInstead, type CallResult, type GateAnswer } from "./gate-answer";
+import {
+  isWaiting,
+  readAnswer,
+  resultInstead,
+  stillWaiting,
+  type CallResult,
+  type GateAnswer,
+} from "./gate-answer";
 import {
   badAnswer,
   CountersignError,
-  MAX_BODY_BYTES,
+  isUnauthorized,
   requestJson,
   type Endpoint,
+  type JsonResponse,
   type RequestOptions,
 } from "./http";
+import { cutToFit } from "./result-text";
 
 export type { CallResult, GateAnswer, QuestionAnswer } from "./gate-answer";
 
@@ -17,8 +26,7 @@ const SHORTEST_REPEAT_MS = 200;
 const RESTART_PATIENCE_MS = 60_000;
 const WITHDRAW_TIMEOUT_MS = 1_000;
 const RENEW_EVERY_MS = 60_000;
-const MAX_CONTENT_BYTES = MAX_BODY_BYTES - 64 * 1024;
-const CUT_MARK = "\n[cut: the result was too large to record whole]";
+const TOKEN_DEAD = "This Countersign session has ended, or its credential was revoked.";
 const CHANGED = "Not run: what this call would touch changed while it waited. Propose it again.";
 
 export interface GateCall {
@@ -123,7 +131,7 @@ export class GateClient {
     options: Pick<RequestOptions, "signal" | "retryMs"> = {},
   ): Promise<void> {
     const body = { attempt, is_error: isError, content: cutToFit(content), link, checkpoint };
-    await requestJson(this.endpoint, callPath(callId, "result"), body, {
+    await this.post(callPath(callId, "result"), body, {
       retryMs: this.patience,
       ...options,
     });
@@ -136,7 +144,7 @@ export class GateClient {
   async withdraw(callId: string, attempt?: string): Promise<void> {
     const options = { retryMs: 0, signal: AbortSignal.timeout(WITHDRAW_TIMEOUT_MS) };
     try {
-      const { body } = await requestJson(this.endpoint, callPath(callId, "cancel"), {}, options);
+      const { body } = await this.post(callPath(callId, "cancel"), {}, options);
       if (attempt && body.state === "started") {
         await this.report(callId, attempt, { isError: true, content: "Cancelled before it ran." }, options);
       }
@@ -146,19 +154,25 @@ export class GateClient {
   }
 
   async end(): Promise<void> {
-    await requestJson(this.endpoint, "/gate/end", {});
+    await this.post("/gate/end", {});
   }
 
   /** The bare names of those of an MCP server's tools that the session has. */
   async offeredTools(server: string, tools: OfferedTool[]): Promise<string[]> {
     const described = tools.map(({ name, description, annotations }) => ({ name, description, annotations }));
-    const { body } = await requestJson(this.endpoint, "/gate/tools", { server, tools: described });
+    const { body } = await this.post("/gate/tools", { server, tools: described });
     if (!Array.isArray(body.offered)) throw badAnswer(this.endpoint, "the answer lists no tools");
     return body.offered.map(String);
   }
 
   private get patience(): number {
     return this.endpoint.retryMs ?? RESTART_PATIENCE_MS;
+  }
+
+  private post(path: string, body: object, options?: RequestOptions): Promise<JsonResponse> {
+    return requestJson(this.endpoint, path, body, options).catch((error: unknown) => {
+      throw isUnauthorized(error) ? new CountersignError(TOKEN_DEAD, "UNAUTHORIZED", 401) : error;
+    });
   }
 
   private async propose(call: GateCall, attempt: string, effects: unknown, options: RequestOptions) {
@@ -173,7 +187,7 @@ export class GateClient {
       wait_seconds: options.waitSeconds,
       run_seconds: call.runSeconds,
     };
-    const { body } = await requestJson(this.endpoint, "/gate/calls", proposal, options);
+    const { body } = await this.post("/gate/calls", proposal, options);
     return readAnswer(this.endpoint, body);
   }
 }
@@ -184,21 +198,4 @@ function callPath(callId: string, action: string): string {
 
 function decision(answer: GateAnswer, attempt: string): Decision {
   return answer.run ? { run: true, attempt, answer } : { run: false, result: resultInstead(answer), answer };
-}
-
-function stillWaiting({ url }: GateAnswer): CallResult {
-  const content =
-    `Waiting for approval${url ? ` at ${url}` : ""}. Nothing has run yet. ` +
-    "Call again with exactly the same arguments to keep waiting for the same request.";
-  return { isError: true, content };
-}
-
-function cutToFit(content: string): string {
-  let kept = content;
-  for (;;) {
-    const bytes = Buffer.byteLength(JSON.stringify(kept));
-    if (bytes <= MAX_CONTENT_BYTES) break;
-    kept = kept.slice(0, Math.floor(kept.length * (MAX_CONTENT_BYTES / bytes) * 0.99));
-  }
-  return kept === content ? content : kept.replace(/[\ud800-\udbff]$/, "") + CUT_MARK;
 }

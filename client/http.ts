@@ -1,4 +1,4 @@
-import { request as httpRequest, type IncomingHttpHeaders, type IncomingMessage } from "node:http";
+import { request as httpRequest, type IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
@@ -43,7 +43,8 @@ export interface RequestOptions {
 export type JsonObject = Record<string, unknown>;
 
 export interface JsonResponse {
-  headers: IncomingHttpHeaders;
+  /** The cookies that the answer sets, each as `name=value`. */
+  cookies: string[];
   body: JsonObject;
 }
 
@@ -144,7 +145,8 @@ async function requestOnce(
       throw new CountersignError(`Cannot reach Countersign at ${endpoint.url}: ${cause}.`, "UNREACHABLE");
     })
     .finally(() => clearTimeout(timer));
-  return { headers: response.headers, body: readBody(endpoint, response.statusCode ?? 0, text) };
+  const cookies = response.headers["set-cookie"]?.map((line) => line.replace(/;.*/, "")) ?? [];
+  return { cookies, body: readBody(endpoint, response.statusCode ?? 0, text) };
 }
 
 function readBody(endpoint: Endpoint, status: number, text: string): JsonObject {

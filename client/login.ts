@@ -12,8 +12,8 @@ export async function createPersonalKey(url: string, email: string, password: st
       headers: { "x-requested-with": "countersign-cli", ...(cookie && { cookie }) },
     });
 
-  const { headers } = await post("/v1/auth/login", { email, password });
-  const cookie = headers["set-cookie"]?.map((line) => line.split(";")[0]).join("; ");
+  const { cookies } = await post("/v1/auth/login", { email, password });
+  const cookie = cookies.join("; ");
   if (!cookie) throw badAnswer({ url }, "logging in set no cookie");
   try {
     const key = { kind: "personal", scopes: SCOPES, name: `countersign login on ${hostname()}` };

@@ -1,4 +1,7 @@
-import { isObject } from "./http";
+import { isObject, MAX_BODY_BYTES } from "./http";
+
+const MAX_CONTENT_BYTES = MAX_BODY_BYTES - 64 * 1024;
+const CUT_MARK = "\n[cut: the result was too large to record whole]";
 
 /** A result from an MCP server or from one of Claude Code's own tools, as a person would read it. */
 export function resultText(result: unknown): string {
@@ -21,4 +24,15 @@ export function resultText(result: unknown): string {
 
 function isContentBlock(value: unknown): value is { type: string; text?: unknown } {
   return isObject(value) && typeof value.type === "string";
+}
+
+/** Shortens a result until the request that reports it is within the gate's limit. */
+export function cutToFit(content: string): string {
+  let kept = content;
+  for (;;) {
+    const bytes = Buffer.byteLength(JSON.stringify(kept));
+    if (bytes <= MAX_CONTENT_BYTES) break;
+    kept = kept.slice(0, Math.floor(kept.length * (MAX_CONTENT_BYTES / bytes) * 0.99));
+  }
+  return kept === content ? content : kept.replace(/[\ud800-\udbff]$/, "") + CUT_MARK;
 }

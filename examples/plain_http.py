@@ -11,6 +11,7 @@ import time
 import urllib.error
 import urllib.request
 import uuid
+import warnings
 
 URL = os.environ["COUNTERSIGN_URL"].strip().rstrip("/")
 KEY = os.environ["COUNTERSIGN_KEY"].strip()
@@ -55,12 +56,15 @@ def call_tool(token, tool, tool_input, run):
 
     if answer["state"] == "denied":
         raise NotRun(answer["result"]["content"])
-    if answer["run"] is not True:
+    if answer["state"] != "started" or answer["run"] is not True:
         raise NotRun("This call may have run already. Do not retry it blindly.")
 
     def report(is_error, content):
         result = {"attempt": attempt, "is_error": is_error, "content": content[:100_000]}
-        post(f"/gate/calls/{call_id}/result", token, result, retry_seconds=60)
+        try:
+            post(f"/gate/calls/{call_id}/result", token, result, retry_seconds=60)
+        except Exception as error:  # The call has run, so this must not look like its failure.
+            warnings.warn(f"The result was not recorded: {error}")
 
     try:
         output = run(**tool_input)

@@ -11,9 +11,7 @@ import { SessionFiles } from "./session-files";
 
 const REPORT_PATIENCE_MS = 15_000;
 const MAX_PROMPT_CHARS = 8_000;
-const SESSION_GONE =
-  "This Countersign session has ended, or its key was revoked. Stop here: no call runs until the user " +
-  "sends a new message.";
+const STOP_HERE = "Stop here: no call runs until the user sends a new message.";
 
 interface Context {
   event: JsonObject;
@@ -36,7 +34,10 @@ export const HOOK_EVENTS = Object.keys(handlers) as (keyof typeof handlers)[];
 
 /** Acts on one hook event, and returns what to print for Claude Code, if anything. */
 export async function handleEvent(event: JsonObject, target: Target, signal: AbortSignal): Promise<unknown> {
-  const name = HOOK_EVENTS.find((known) => known === field(event, "hook_event_name"));
+  const givenName = field(event, "hook_event_name");
+  const name = HOOK_EVENTS.find((known) => known === givenName);
+  // Silence would let the call go on ungated.
+  if (!name && "tool_name" in event) throw new Error(`Unknown hook event ${JSON.stringify(givenName)}.`);
   if (!name) return undefined;
   const credentials = findCredentials();
   const externalId = `claude-code ${field(event, "session_id")} ${describeTarget(target)}`;
@@ -78,7 +79,7 @@ async function gateCall(context: Context): Promise<object> {
   const token = files.token() ?? (await attachSession(context, workspace));
   const call = { callId: toolUseId, tool, input, inspect: inspectNow, userRequest: files.prompt() };
   const decision = await new GateClient({ url, token }).ask(call, { signal }).catch((error: unknown) => {
-    throw isUnauthorized(error) ? new Error(SESSION_GONE) : error;
+    throw isUnauthorized(error) ? new Error(`${messageOf(error)} ${STOP_HERE}`) : error;
   });
   if (!decision.run) return permission("deny", refusalText(decision));
 

@@ -1,10 +1,11 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { openSession } from "../../client";
-import { atEnd } from "../support";
-import { newMachine, preToolUse } from "./support/machine";
+import { atEnd, eventually, startServer } from "../support";
+import { newMachine, permissionOf, preToolUse } from "./support/machine";
+import { attachedUser } from "./support/user";
 
 /** Opens a session like Countersign, then gives every request to the gate to `misbehave`. */
 async function brokenServer(misbehave) {
@@ -58,6 +59,43 @@ test.concurrent.each([
   }
 });
 
+test.concurrent(
+  "calls that wait in the hook, proxy and library keep their cards when the server is killed",
+  async () => {
+    const server = await startServer();
+    const user = await attachedUser(server);
+    const [client, session] = await Promise.all([
+      user.mcpClient(),
+      openSession({ url: user.url, key: user.key }),
+    ]);
+    const path = join(user.project, "note.txt");
+    const run = jest.fn(() => "created");
+    const [onprogress, onWaiting] = [jest.fn(), jest.fn()];
+    const outcomes = Promise.all([
+      user.hook(preToolUse("Bash", { command: "rm -rf build" })),
+      client.callTool({ name: "write_file", arguments: { path, content: "hi" } }, { onprogress }),
+      session.wrap("create_task", run)({}, { onWaiting }),
+    ]);
+    await user.hasCards(3);
+    await eventually(() =>
+      expect([onprogress, onWaiting].map(({ mock }) => mock.calls.length)).not.toContain(0),
+    );
+    const cards = await user.cards();
+
+    await server.kill();
+    await server.start();
+    expect(await user.cards()).toEqual(cards);
+    for (const card of cards) await user.allow(card);
+
+    const [hooked, proxied, created] = await outcomes;
+    expect(permissionOf(hooked).decision).toBe("allow");
+    expect(proxied.isError).toBeUndefined();
+    expect(readFileSync(path, "utf8")).toBe("hi");
+    expect(created).toBe("created");
+    expect(run).toHaveBeenCalledTimes(1);
+  },
+);
+
 test.concurrent.each([
   ["no state", answering({ run: true })],
   ["a word for run", answering({ state: "started", run: "true" })],
@@ -74,6 +112,12 @@ test.concurrent.each([
 test.concurrent.each([
   ["no event", [], "", "hook event"],
   ["an event with no name", [], "{}", "hook_event_name"],
+  [
+    "a call in an unknown event",
+    [],
+    JSON.stringify({ ...readme, hook_event_name: "preToolUse" }),
+    "preToolUse",
+  ],
   ["an unknown option", ["--agnet", "a"], JSON.stringify(readme), "--agnet"],
   ["an agent and a profile", ["--agent", "a", "--profile", "p"], JSON.stringify(readme), "not both"],
   ["no login", [], JSON.stringify(readme), "countersign login"],

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { permissionOf, preToolUse } from "./support/machine";
+import { newMachine, permissionOf, preToolUse } from "./support/machine";
 import { attachedUser } from "./support/user";
 
 const risky = (id?) => preToolUse("Bash", { command: "rm -rf build" }, id);
@@ -91,4 +91,8 @@ test("the named profile's rules apply, and an unknown agent is named in the refu
   expect(reason).toContain("No such tool available: Bash");
   const unknown = await user.hook(risky(), ["--agent", "nobody"]);
   expect(unknown).toMatchObject({ code: 2, stderr: expect.stringContaining("agent nobody") });
+});
+
+test("an event that concerns no call is ignored, even with no login", async () => {
+  expect(await newMachine().hook({ hook_event_name: "Stop" })).toEqual({ code: 0, stdout: "", stderr: "" });
 });

@@ -1,7 +1,7 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { CallRefusedError, openSession } from "../../client";
-import { ROOT } from "../support";
-import { newMachine } from "./support/machine";
+import { ROOT, sharedServer } from "../support";
 import { attachedUser } from "./support/user";
 
 async function setUp(options = {}) {
@@ -81,18 +81,25 @@ test("input that a card could not show, or that is over the limit, is refused", 
   await expect(createTask({ text: "x".repeat(5 << 20) })).rejects.toThrow("4 MiB");
 });
 
+test("a key that was pasted with a line break is refused without being quoted", async () => {
+  const refusal = await openSession({ url: sharedServer().url, key: "first\nhalf" }).catch((error) => error);
+  expect(refusal).toMatchObject({ code: "NOT_CONFIGURED", message: expect.not.stringContaining("half") });
+});
+
 test("an ended session runs nothing more", async () => {
   const { user, session } = await setUp();
   await user.closeSession();
-  await expect(session.wrap("TodoWrite", jest.fn())({})).rejects.toMatchObject({ status: 401 });
+  await expect(session.wrap("TodoWrite", jest.fn())({})).rejects.toMatchObject({
+    status: 401,
+    message: expect.stringContaining("session has ended"),
+  });
   await session.end();
 });
 
-test("importing the library loads no package and none of the server", async () => {
-  const script = `require(process.argv[1]); console.log(Object.keys(require.cache).join("\\n"))`;
+test("requiring countersign/client loads no package and none of the server", () => {
+  const script = `require("countersign/client"); console.log(JSON.stringify(Object.keys(require.cache)))`;
+  const loaded = JSON.parse(execFileSync(process.execPath, ["-e", script], { cwd: ROOT }));
   const folder = join(ROOT, "dist/client");
-  const { stdout } = await newMachine().start(process.execPath, ["-e", script, folder]);
-  const loaded = stdout.trim().split("\n");
   expect(loaded).toContain(join(folder, "index.js"));
   expect(loaded.filter((path) => !path.startsWith(folder))).toEqual([]);
 });

@@ -97,7 +97,7 @@ test("a call for which the server wants more input goes on under its one approva
   const server = await startHttpMcpServer(({ requestState }) =>
     requestState ? said("Created") : { resultType: "input_required", requestState: "round-2" },
   );
-  const client = user.rawMcpClient([...server.proxy, "--wait-seconds", "1"]);
+  const client = user.rawMcpClient([...server.proxy, "--wait-seconds", "0"]);
   await client.request("tools/call", createTask);
   await user.allow(await user.card());
   expect(await client.request("tools/call", createTask)).toMatchObject({ resultType: "input_required" });
@@ -113,7 +113,7 @@ test("a call for which the server wants more input goes on under its one approva
 test("the hook's pass is good once, for its own input, and not where the proxy has other rules", async () => {
   const user = await attachedUser();
   const server = await startHttpMcpServer(() => said("Created"));
-  const proxy = [...server.proxy, "--wait-seconds", "0.001"];
+  const proxy = [...server.proxy, "--wait-seconds", "0"];
   const [client, stricter] = [
     user.rawMcpClient(proxy),
     user.rawMcpClient([...proxy, "--profile", "general"]),

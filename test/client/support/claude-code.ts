@@ -27,7 +27,7 @@ export async function startClaudeCode(machine, scripts, flags = []) {
   const streaming = ["--print", "--verbose", "--input-format=stream-json", "--output-format=stream-json"];
   const child = spawn(program, [...streaming, "--permission-mode=default", ...flags], {
     cwd: machine.project,
-    stdio: ["pipe", "pipe", "inherit"],
+    stdio: ["pipe", "pipe", "ignore"],
     env: {
       ...machine.env,
       ANTHROPIC_BASE_URL: api.url,
