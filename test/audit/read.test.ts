@@ -112,3 +112,12 @@ test("no secret reaches the log", async () => {
   for (const secret of [key.secret, invite_token, reset_token, admin.password])
     expect(exported).not.toContain(secret);
 });
+
+test("a call's input is shown beside its entry only to a reader who sees the session", async () => {
+  const gate = await attach(admin);
+  await gate.call("one", "Bash", { command: "echo private" });
+  const query = `session_id=${gate.sessionId}&action=call_verdict`;
+  expect(await entries(query)).toMatchObject([{ call: { input: { command: "echo private" } } }]);
+  expect(await entries(query, ws.owner)).toMatchObject([{ detail: { tool: "Bash" }, call: null }]);
+  expect(await admin.get(`/v1/audit/export?${query}`)).not.toContain("private");
+});
