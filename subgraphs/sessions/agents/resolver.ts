@@ -18,7 +18,7 @@ import {
 import { sql } from "../../../store";
 import { AgentReference } from "../sessions/references";
 
-@ObjectType("A credential's name, bound to an agent. Its value is never stored.", {
+@ObjectType("Lets an agent's new sessions use a credential. It holds the name, and never the value.", {
   name: "CredentialBinding",
 })
 @Key()

@@ -1,0 +1,112 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { inspect, localFiles } from "../../policy";
+import {
+  addAgent,
+  addPerson,
+  addTeam,
+  allow,
+  atEnd,
+  attach,
+  cardWith,
+  deny,
+  newWorkspace,
+  openRequests,
+  startScript,
+} from "../support";
+
+let ws, lead, member, agent, shared;
+const replay = (body?) => ws.owner.post(`/v1/workspaces/${ws.id}/replay`, body);
+
+beforeAll(async () => {
+  const folder = mkdtempSync(join(tmpdir(), "countersign-replay-"));
+  atEnd(() => rmSync(folder, { recursive: true }));
+  ws = await newWorkspace();
+  [lead, member] = await Promise.all([addPerson(ws), addPerson(ws)]);
+  agent = await addAgent(ws.owner, {
+    teamId: (await addTeam(ws, { leads: [lead], members: [member] })).id,
+    profileId: "attached",
+  });
+  shared = await attach(member, { agent_id: agent.id });
+  const hidden = await attach(member);
+  let count = 0;
+  function run(gate, command) {
+    const call = { tool: "Bash", input: { command } };
+    return gate.call(`call-${count++}`, call.tool, call.input, {
+      effects: inspect(call, localFiles({ workspace: folder })),
+    });
+  }
+
+  await allow(lead, shared.sessionId, (await run(shared, "go test ./...")).request_id, { remember: true });
+  await run(shared, "go test ./...");
+  await deny(lead, shared.sessionId, (await run(shared, "go test -v ./pkg")).request_id);
+  for (const command of ["pytest", "go test ./... > ../out", "cat .env", "mkdir out"])
+    await run(shared, command);
+  await Promise.all(Array.from({ length: 260 }, () => run(shared, "ls")));
+  await run(hidden, "go test ./private");
+  await run(hidden, "terraform plan");
+  const question = { tool: "AskUserQuestion", input: { questions: [{ question: "Why?" }] } };
+  await openRequests(ws.owner, await startScript(ws.owner, [question]));
+  await ws.owner.post(`/v1/workspaces/${ws.id}/halt`);
+  await run(shared, "ls");
+  await ws.owner.post(`/v1/workspaces/${ws.id}/resume`);
+});
+
+test("under unchanged rules every call gets its recorded verdict", async () => {
+  const unchanged = { changed: 0, changed_unseen: 0, shifts: [], calls: [] };
+  expect(await replay()).toEqual({ total: 271, ...unchanged });
+  expect(await lead.post(`/v1/agents/${agent.id}/replay`, { card: cardWith(), writes: "ask" })).toEqual({
+    total: 268,
+    ...unchanged,
+  });
+});
+
+test("a house command's replay lists the calls that the caller sees, and only counts the others", async () => {
+  const replayed = await replay({ more_house_commands: { allow: [" go  test "] } });
+  expect(replayed).toMatchObject({
+    changed: 3,
+    changed_unseen: 1,
+    shifts: [{ from: "ask", to: "allow", count: 3 }],
+  });
+  expect(replayed.calls.map(({ summary }) => summary)).toEqual([
+    "Run `go test -v ./pkg`",
+    "Run `go test ./...`",
+  ]);
+});
+
+test("a card, a profile and a policy can each be tried", async () => {
+  const asking = cardWith({ tool_policy: { per_tool: { Bash: "ask" } } });
+  const tightened = await lead.post(`/v1/agents/${agent.id}/replay`, { card: asking });
+  expect([tightened.shifts, tightened.calls.length]).toEqual([
+    [{ from: "allow", to: "ask", count: 261 }],
+    100,
+  ]);
+  expect((await replay({ profile_id: "attached", permission_mode: "plan" })).calls).toMatchObject([
+    { summary: "Run `mkdir out`", to: "ask" },
+  ]);
+  expect((await replay({ profile_id: "attached", tools: ["Read"] })).changed).toBe(269);
+  expect((await replay({ writes: "read_only" })).calls).toContainEqual(
+    expect.objectContaining({ summary: "Run `mkdir out`", to: "deny", rule: "read_only" }),
+  );
+  expect((await replay({ writes: "read_only", since: "2999-01-01T00:00:00Z" })).total).toBe(0);
+});
+
+test("the report ranks rules and commands, and names nothing from an unseen session", async () => {
+  const report = await ws.owner.get(`/v1/workspaces/${ws.id}/question-report`);
+  expect(report).toMatchObject({ asked: 7, unseen: 2 });
+  expect(report.rules[0]).toEqual({ rule: "unknown_program", asked: 5, approved: 1, denied: 1 });
+  expect(report.commands).toMatchObject([
+    { command: "go test", asked: 2, approved: 1, denied: 1, profile_ids: ["attached"] },
+    { command: "pytest", asked: 1, approved: 0, denied: 0 },
+  ]);
+  expect(JSON.stringify(report)).not.toMatch(/terraform|private/);
+  expect(await lead.get(`/v1/agents/${agent.id}/question-report`)).toMatchObject({ asked: 5, unseen: 0 });
+});
+
+test("only administrators replay", async () => {
+  expect(await member.refusal("POST", `/v1/agents/${agent.id}/replay`)).toBe("403 FORBIDDEN role");
+  expect(await member.refusal("GET", `/v1/agents/${agent.id}/question-report`)).toBe("403 FORBIDDEN role");
+  expect(await lead.refusal("POST", `/v1/workspaces/${ws.id}/replay`)).toBe("403 FORBIDDEN role");
+  expect(await lead.refusal("GET", `/v1/workspaces/${ws.id}/question-report`)).toBe("403 FORBIDDEN role");
+});
