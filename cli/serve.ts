@@ -1,3 +1,4 @@
+import { styleText } from "node:util";
 import type { Command } from "commander";
 import type { Services } from "../schema";
 import {
@@ -21,10 +22,18 @@ export function serveCommand(): Command {
     .action(serve);
 }
 
+/** It sets both colours, since a camera wants dark on light whatever the terminal's theme. */
+async function qrCode(url: string): Promise<string[]> {
+  const { renderUnicodeCompact } = await import("uqr");
+  const rows = renderUnicodeCompact(url, { border: 2 }).split("\n");
+  return [`Open ${url} on your phone:`, ...rows.map((row) => styleText(["whiteBright", "bgBlack"], row))];
+}
+
 export async function greeting(url: string, services: Services): Promise<string[]> {
   const { firstOwnerLink } = await import("../subgraphs/access-control");
   const link = await firstOwnerLink(services);
-  return [`listening on ${url}`, ...(link ? [`Make the first owner at ${link}`] : [])];
+  const { PUBLIC_URL } = services.settings;
+  return [`listening on ${url}`, ...(PUBLIC_URL ? await qrCode(PUBLIC_URL) : []), ...(link ? [`Make the first owner at ${link}`] : [])];
 }
 
 async function serve(options: ServerOptions & { worker: boolean }): Promise<void> {

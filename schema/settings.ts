@@ -36,6 +36,7 @@ const environment = z.object({
     .pipe(z.array(origin))
     .default([]),
   PLATFORM_ALLOW_UNATTENDED_PERMISSIONS: flag,
+  NOTICE_ALLOW_PRIVATE_ADDRESSES: flag,
   /** scrypt's parallelism, beside N = 2^14 and r = 8. */
   PASSWORD_HASH_COST: z.coerce.number().int().min(1).max(64).default(5),
   LOG_LEVEL: z

@@ -6,8 +6,8 @@ import type { Logger } from "pino";
 export interface Sweep<Services> {
   name: string;
   everyMs: number;
-  /** Handles one batch, and returns true when more may be due already. */
-  run: (services: Services) => Promise<boolean>;
+  /** Handles one batch, and returns true when more may be due already. `stopping` aborts at shutdown. */
+  run: (services: Services, stopping: AbortSignal) => Promise<boolean>;
 }
 
 /** Returns a function that stops the sweeps and waits for those under way. */
@@ -16,10 +16,10 @@ export function startSweeps<Services extends { log: Logger }>(
   services: Services,
 ): () => Promise<void> {
   const stop = new AbortController();
-  setMaxListeners(sweeps.length, stop.signal);
+  setMaxListeners(Infinity, stop.signal);
   const loops = sweeps.map(async ({ name, everyMs, run }) => {
     while (!stop.signal.aborted) {
-      const moreDue = await run(services).catch((err: unknown) => {
+      const moreDue = await run(services, stop.signal).catch((err: unknown) => {
         services.log.warn({ err, sweep: name }, "a sweep failed, and will run again");
         return false;
       });

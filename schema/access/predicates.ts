@@ -105,13 +105,13 @@ export function shareRefusal(subject: Subject): Sql {
     OR (sessions.created_by_user_id IS NULL AND ${sessionsAgentAllows(subject, "change_settings")})) THEN 'role' END`;
 }
 
+/** The person in a row of `users`, under this alias. */
+export function personAt(alias: Sql): Subject {
+  return { workspaceId: sql`${alias}.workspace_id`, userId: sql`${alias}.id`, keyId: null, agentId: null };
+}
+
 /** Whether a row of `users`, under this alias, may answer for a row of `sessions`. */
 export function mayAnswer(person: Sql): Sql {
-  const subject = {
-    workspaceId: sql`${person}.workspace_id`,
-    userId: sql`${person}.id`,
-    keyId: null,
-    agentId: null,
-  };
+  const subject = personAt(person);
   return sql`(${person}.disabled_at IS NULL AND ${seesSession(subject)} AND ${answerRefusal(subject)} IS NULL)`;
 }

@@ -7,6 +7,10 @@ import { endIdleSessions } from "./controls/idle";
 import { ControlResolver } from "./controls/resolver";
 import { GateResolver } from "./gate/resolver";
 import { HaltResolver } from "./halts/resolver";
+import { deliverNotices, forgetOldNotices } from "./notices/delivery/sweeps";
+import { NoticeLogResolver } from "./notices/log-resolver";
+import { WebPushResolver } from "./notices/web-push-resolver";
+import { WebhookResolver } from "./notices/webhook-resolver";
 import { RememberResolver } from "./remember/resolver";
 import { ReplayResolver } from "./replay/resolver";
 import { InboxResolver } from "./requests/inbox";
@@ -31,7 +35,10 @@ export const approvals: SubgraphDefinition = {
     ReplayResolver,
     CallUsageResolver,
     AuditedCallResolver,
+    WebhookResolver,
+    WebPushResolver,
+    NoticeLogResolver,
   ],
   orphanedTypes: [AuditEntryReference],
-  sweeps: [settleDueCalls, recoverLapsedTurns, endIdleSessions],
+  sweeps: [settleDueCalls, recoverLapsedTurns, endIdleSessions, deliverNotices, forgetOldNotices],
 };

@@ -11,6 +11,7 @@ import { haltRoutes } from "./halts";
 import { keyRoutes } from "./keys";
 import { mcpServerRoutes } from "./mcp-servers";
 import { memberRoutes } from "./members";
+import { noticeRoutes } from "./notices";
 import { profileRoutes } from "./profiles";
 import { receiptRoutes } from "./receipts";
 import { releaseRoutes } from "./releases";
@@ -47,6 +48,7 @@ export const ROUTES: Route[] = [
   ...haltRoutes,
   ...replayRoutes,
   ...approvalRoutes,
+  ...noticeRoutes,
   ...gateRoutes,
   ...workerRoutes,
 ];

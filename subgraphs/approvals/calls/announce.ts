@@ -3,6 +3,7 @@ import type { Actor } from "../../../schema";
 import { topics } from "../../../store";
 import type { recordAudit } from "../../access-control";
 import type { LockedSession } from "../../sessions";
+import { queueOpened } from "../notices/outbox";
 import type { Call } from "./call";
 
 export function auditEntry(
@@ -35,7 +36,7 @@ export function announceProposal(session: LockedSession, call: Call, parentCallI
   });
 }
 
-export function announceRequest(session: LockedSession, call: Call): void {
+export async function announceRequest(session: LockedSession, call: Call): Promise<void> {
   const isQuestion = call.kind === "question";
   session.emit("question", {
     request_id: call.id,
@@ -47,6 +48,7 @@ export function announceRequest(session: LockedSession, call: Call): void {
   });
   session.update({ openRequests: session.row.openRequests + 1 });
   session.tx.wake(topics.inbox(call.workspaceId));
+  await queueOpened(session.tx, call);
 }
 
 export function announceState(session: LockedSession, call: Call, answeredBy?: Actor): void {

@@ -2,6 +2,7 @@ import { type Actor, automaticActor } from "../../../schema";
 import { json, sql, type Sql, topics } from "../../../store";
 import { recordAudit, settleReceipts } from "../../access-control";
 import type { LockedSession } from "../../sessions";
+import { queueClosed } from "../notices/outbox";
 import { announceResult, announceState, auditEntry } from "./announce";
 import { type Call, type CallResult, findCalls, hasAsked, type LockedCall } from "./call";
 import { canMove, type MoveName, moveNamed } from "./moves";
@@ -65,6 +66,7 @@ export async function moveCall(
   if (closesRequest) {
     session.update({ openRequests: session.row.openRequests - 1 });
     tx.wake(topics.inbox(call.workspaceId));
+    await queueClosed(tx, moved);
   }
   session.attribute(call);
   if (hasAsked(call))

@@ -172,7 +172,7 @@ export async function recordCall(
 
   session.attribute(call);
   announceProposal(session, call, proposal.parentCallId);
-  if (call.state === "pending") announceRequest(session, call);
+  if (call.state === "pending") await announceRequest(session, call);
   announceResult(session, call);
   return call;
 }

@@ -1,0 +1,40 @@
+import { headline, type Message, type News, shortSummary, TEST_TEXT } from "./news";
+
+const WORD_JOINER = "\u2060";
+
+/**
+ * Slack reads no markup in a `plain_text` block. In case a client or a look-alike service does, the
+ * control characters are escaped too, and `@name` and `://` are split by a character of no width.
+ */
+function inertSection(text: string): object {
+  const inert = text
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;")
+    .replace(/@|:(?=\/\/)/g, `$&${WORD_JOINER}`);
+  return { type: "section", text: { type: "plain_text", text: inert, emoji: false } };
+}
+
+function requestMessage(news: News): object {
+  const { url, expiresAt, isOpen, details } = news;
+  const link = `<${url}|Open the request>`;
+  const expiry = `<!date^${Math.floor(expiresAt.getTime() / 1000)}^{date_short_pretty} at {time}|${expiresAt.toISOString()}>`;
+  const footer = `${link} · ${isOpen ? `Expires ${expiry}` : "It no longer waits."}`;
+  return {
+    // Slack does read markup here, so this holds our own words alone.
+    text: `${headline({ details: null })}. ${link}`,
+    blocks: [
+      inertSection(headline(news)),
+      ...(details ? [inertSection(shortSummary(details))] : []),
+      { type: "section", text: { type: "mrkdwn", text: footer, verbatim: true } },
+    ],
+  };
+}
+
+export function slackMessage(news: News | null): Message {
+  const message = news ? requestMessage(news) : { text: TEST_TEXT };
+  return {
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ ...message, unfurl_links: false, unfurl_media: false }),
+  };
+}

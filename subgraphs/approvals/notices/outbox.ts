@@ -1,0 +1,41 @@
+// Notices are queued in the transaction that causes them, by one statement, and sent by a sweep.
+import { sql, type Transaction } from "../../../store";
+import type { DenialCause } from "../../sessions";
+import type { Call } from "../calls/call";
+import { hearsOfSession } from "./audience";
+import type { Outcome } from "./notice";
+
+// Passes over a receiver that is being removed, which would otherwise hold up the verdict and then fail it.
+const unlessBeingRemoved = sql`FOR KEY SHARE OF receivers SKIP LOCKED`;
+
+const OUTCOMES: Record<DenialCause, Outcome> = {
+  person: "denied",
+  expired: "expired",
+  cancelled: "cancelled",
+  policy: "refused",
+};
+
+export function queueOpened(tx: Transaction, call: Call): Promise<void> {
+  return tx.run(sql`
+    INSERT INTO notices (workspace_id, receiver_id, event, call_id)
+    SELECT receivers.workspace_id, receivers.id, 'request_opened', ${call.id}
+    FROM sessions JOIN receivers ON receivers.workspace_id = sessions.workspace_id
+    WHERE sessions.id = ${call.sessionId} AND ${hearsOfSession} ${unlessBeingRemoved}`);
+}
+
+/** Goes to the signed webhooks that were told of the opening. */
+export function queueClosed(tx: Transaction, { id, cause }: Call): Promise<void> {
+  return tx.run(sql`
+    INSERT INTO notices (workspace_id, receiver_id, event, call_id, outcome)
+    SELECT opened.workspace_id, receivers.id, 'request_closed', opened.call_id, ${cause ? OUTCOMES[cause] : "approved"}
+    FROM notices opened JOIN receivers ON receivers.id = opened.receiver_id
+    WHERE opened.call_id = ${id} AND receivers.kind = 'signed' ${unlessBeingRemoved}`);
+}
+
+/** Gives the notice's id, or nothing if the receiver has just gone. */
+export async function queueTest(tx: Transaction, receiverId: string): Promise<string | undefined> {
+  const notice = await tx.first<{ id: string }>(sql`
+    INSERT INTO notices (workspace_id, receiver_id, event)
+    SELECT workspace_id, id, 'test' FROM receivers WHERE id = ${receiverId} ${unlessBeingRemoved} RETURNING id`);
+  return notice?.id;
+}
