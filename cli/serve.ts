@@ -26,14 +26,19 @@ export function serveCommand(): Command {
 async function qrCode(url: string): Promise<string[]> {
   const { renderUnicodeCompact } = await import("uqr");
   const rows = renderUnicodeCompact(url, { border: 2 }).split("\n");
-  return [`Open ${url} on your phone:`, ...rows.map((row) => styleText(["whiteBright", "bgBlack"], row))];
+  const shown = process.stdout.isTTY ? rows.map((row) => styleText(["whiteBright", "bgBlack"], row)) : rows;
+  return [`Open ${url} on your phone:`, ...shown];
 }
 
 export async function greeting(url: string, services: Services): Promise<string[]> {
   const { firstOwnerLink } = await import("../subgraphs/access-control");
   const link = await firstOwnerLink(services);
   const { PUBLIC_URL } = services.settings;
-  return [`listening on ${url}`, ...(PUBLIC_URL ? await qrCode(PUBLIC_URL) : []), ...(link ? [`Make the first owner at ${link}`] : [])];
+  return [
+    `listening on ${url}`,
+    ...(PUBLIC_URL ? await qrCode(PUBLIC_URL) : []),
+    ...(link ? [`Make the first owner at ${link}`] : []),
+  ];
 }
 
 async function serve(options: ServerOptions & { worker: boolean }): Promise<void> {

@@ -1,12 +1,5 @@
 // Who is told what. Each predicate is about a row of `receivers`, and the first two about one of `sessions` too.
-import {
-  type Caller,
-  isWorkspaceAdmin,
-  mayAnswer,
-  personAt,
-  seesSession,
-  teamsOf,
-} from "../../../schema";
+import { type Caller, isWorkspaceAdmin, mayAnswer, personAt, seesSession, teamsOf } from "../../../schema";
 import { sql, type Sql } from "../../../store";
 
 const person = sql`person`;

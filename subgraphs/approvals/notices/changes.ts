@@ -49,11 +49,15 @@ export async function testReceiver(
   receiver: Receiver,
   input: MutationInput,
 ): Promise<TestNoticePayload> {
-  const { noticeId, receiptId } = await write(ctx, { operation, input, ...recordOf(receiver) }, async (tx) => {
-    const noticeId = await queueTest(tx, receiver.id);
-    if (!noticeId) throw notFound("receiver");
-    return { noticeId };
-  });
+  const { noticeId, receiptId } = await write(
+    ctx,
+    { operation, input, ...recordOf(receiver) },
+    async (tx) => {
+      const noticeId = await queueTest(tx, receiver.id);
+      if (!noticeId) throw notFound("receiver");
+      return { noticeId };
+    },
+  );
   const notice = await ctx.store.first<Notice>(sql`SELECT * FROM notices WHERE id = ${noticeId}`);
   if (!notice) throw notFound("receiver");
   return { receiptId, notice };

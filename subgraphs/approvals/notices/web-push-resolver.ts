@@ -54,7 +54,9 @@ class SubscribeWebPushInput extends MutationInput {
   endpoint!: string;
 
   @Field(() => String, "Its public key, `keys.p256dh`.")
-  @Check(base64Key((key) => key.length === 65 && isCurvePoint(key), "must be a P-256 public key in base64url"))
+  @Check(
+    base64Key((key) => key.length === 65 && isCurvePoint(key), "must be a P-256 public key in base64url"),
+  )
   publicKey!: string;
 
   @Field(() => String, "Its secret, `keys.auth`.")
@@ -90,7 +92,9 @@ export class WebPushResolver {
       const login = await tx.first(sql`SELECT FROM logins WHERE id = ${loginId} FOR NO KEY UPDATE`);
       if (!login) throw notFound("login");
       // Whoever used this browser before must not have their requests shown to the next person.
-      await tx.run(sql`DELETE FROM receivers WHERE login_id = ${loginId} OR (kind = 'web_push' AND url = ${url})`);
+      await tx.run(
+        sql`DELETE FROM receivers WHERE login_id = ${loginId} OR (kind = 'web_push' AND url = ${url})`,
+      );
       await tx.entities.insert(Receiver, { ...browser, workspaceId, loginId, url, publicKey, secret });
       receipt.target = recordOf(browser).target;
       return {};

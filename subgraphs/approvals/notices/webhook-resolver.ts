@@ -74,7 +74,12 @@ export class WebhookResolver {
   @Scoped("workspace:manage")
   webhooks(@Args(() => PageArgs) page: PageArgs, @Ctx() ctx: RequestContext): Promise<Page<Receiver>> {
     const where = seesWebhook(ctx.caller);
-    return paginate(ctx, page, { select: sql`*`, from: sql`receivers`, where, orderBy: ["created_at", "id"] });
+    return paginate(ctx, page, {
+      select: sql`*`,
+      from: sql`receivers`,
+      where,
+      orderBy: ["created_at", "id"],
+    });
   }
 
   @FieldResolver(() => String, "Its team's name.", OPTIONAL)
@@ -112,7 +117,10 @@ export class WebhookResolver {
     return { receiptId, webhook, secret: webhookId === receiver.id ? secret : null };
   }
 
-  @Mutation(() => Written, "Removes a webhook, with its part of the delivery log and all that is still unsent.")
+  @Mutation(
+    () => Written,
+    "Removes a webhook, with its part of the delivery log and all that is still unsent.",
+  )
   @Scoped("workspace:manage")
   @WorkspaceRole("admin")
   async deleteWebhook(

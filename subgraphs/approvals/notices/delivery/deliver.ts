@@ -6,7 +6,14 @@ import { webPushMessage } from "../messages/web-push";
 import type { Notice } from "../notice";
 import type { Receiver } from "../receiver";
 import { post } from "./post";
-import { dropNotice, type DueNotice, forgetReceiver, nextNotice, recordAttempt, releaseReceiver } from "./queue";
+import {
+  dropNotice,
+  type DueNotice,
+  forgetReceiver,
+  nextNotice,
+  recordAttempt,
+  releaseReceiver,
+} from "./queue";
 import { backoffSeconds, pauseSeconds } from "./retry";
 
 /** `news` is null for a test. */
@@ -51,13 +58,22 @@ async function attempt(
   const isGone = reply.status === 410 || (reply.status === 404 && receiver.kind === "web_push");
   const pause = reply.problem ? pauseSeconds(reply.retryAfter) : 0;
   const isLast = !reply.problem || isGone || isTest || notice.isOverdue;
-  await recordAttempt(store, notice, reply, isLast ? null : Math.max(pause, backoffSeconds(notice.attempts + 1)));
+  await recordAttempt(
+    store,
+    notice,
+    reply,
+    isLast ? null : Math.max(pause, backoffSeconds(notice.attempts + 1)),
+  );
   if (isGone && receiver.kind === "web_push") await forgetReceiver(store, receiver);
   return pause;
 }
 
 /** Tries the next notice of a receiver that has been claimed, and lets go of the receiver. */
-export async function deliverNext(services: Services, receiver: Receiver, stopping: AbortSignal): Promise<void> {
+export async function deliverNext(
+  services: Services,
+  receiver: Receiver,
+  stopping: AbortSignal,
+): Promise<void> {
   const notice = await nextNotice(services.store, receiver);
   const pause = notice ? await attempt(services, receiver, notice, stopping) : 0;
   await releaseReceiver(services.store, receiver, pause);
