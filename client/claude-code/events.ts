@@ -85,7 +85,9 @@ async function gateCall(context: Context): Promise<object> {
 
   files.saveCall(toolUseId, { token, attempt: decision.attempt, readsSecret: secret });
   if (parseMcpTool(tool)) leavePass({ url, toolUseId, tool, input }, target);
-  return permission("allow", `Countersign: ${decision.answer.reason}`);
+  // The reason of a call that asked says why it asked, and not why it runs.
+  const { requestId, reason } = decision.answer;
+  return permission("allow", `Countersign: ${requestId ? "Its request was approved." : reason}`);
 }
 
 async function attachSession({ credentials, target, externalId, files }: Context, workspace: string) {

@@ -65,7 +65,7 @@ test.concurrent(
     const server = await startServer();
     const user = await attachedUser(server);
     const [client, session] = await Promise.all([
-      user.mcpClient(),
+      user.mcpClient(user.filesystemProxy(["--wait-seconds", "120"])),
       openSession({ url: user.url, key: user.key }),
     ]);
     const path = join(user.project, "note.txt");
@@ -73,7 +73,10 @@ test.concurrent(
     const [onprogress, onWaiting] = [jest.fn(), jest.fn()];
     const outcomes = Promise.all([
       user.hook(preToolUse("Bash", { command: "rm -rf build" })),
-      client.callTool({ name: "write_file", arguments: { path, content: "hi" } }, { onprogress }),
+      client.callTool(
+        { name: "write_file", arguments: { path, content: "hi" } },
+        { onprogress, resetTimeoutOnProgress: true },
+      ),
       session.wrap("create_task", run)({}, { onWaiting }),
     ]);
     await user.hasCards(3);

@@ -29,7 +29,10 @@ test("what is read from a secret file, or was in one that is edited, stays on th
   ]) {
     const asking = user.hook(event);
     await user.allow(await user.card());
-    expect(permissionOf(await asking).decision).toBe("allow");
+    expect(permissionOf(await asking)).toEqual({
+      decision: "allow",
+      reason: expect.stringContaining("approved"),
+    });
     await user.hook(finished(event, response));
     expect((await user.result(event.tool_use_id)).content).not.toContain("hunter2");
   }
