@@ -1,5 +1,3 @@
-// The build bundles this file with all that it imports: loading 65 modules one by one took longer than
-// starting Node.
 import { write } from "node:fs";
 import { parseArgs } from "node:util";
 import { checkTarget } from "../attach";
