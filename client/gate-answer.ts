@@ -26,6 +26,8 @@ export interface GateAnswer {
   url?: string;
   result?: CallResult;
   answers?: QuestionAnswer[];
+  /** The commit that a hosted agent's push is to send. */
+  gitCommit?: string;
 }
 
 const text = (value: unknown) => (typeof value === "string" ? value : undefined);
@@ -45,6 +47,7 @@ export function readAnswer(endpoint: Endpoint, body: JsonObject): GateAnswer {
     requestId: text(body.request_id),
     expiresAt: text(body.expires_at),
     url: text(body.url),
+    gitCommit: text(body.git_commit),
     result: isObject(result)
       ? { isError: result.is_error !== false, content: text(result.content) ?? "", link: text(result.link) }
       : undefined,

@@ -127,10 +127,10 @@ export class GateClient {
   async report(
     callId: string,
     attempt: string,
-    { isError, content, link, checkpoint }: CallResult & { checkpoint?: string },
+    { isError, content, link }: CallResult,
     options: Pick<RequestOptions, "signal" | "retryMs"> = {},
   ): Promise<void> {
-    const body = { attempt, is_error: isError, content: cutToFit(content), link, checkpoint };
+    const body = { attempt, is_error: isError, content: cutToFit(content), link };
     await this.post(callPath(callId, "result"), body, {
       retryMs: this.patience,
       ...options,

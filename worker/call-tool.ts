@@ -5,11 +5,10 @@ import { inspect, readsSecret, type Effects } from "../policy";
 import type { Claim } from "./claim";
 import type { ProposedCall } from "./engines/engine";
 import type { Lease } from "./lease";
-import { cutText } from "./sandbox/output";
-import { failure, type Tool, type ToolContext } from "./tools/tool";
+import { failure, resultOf, type Tool, type ToolContext } from "./tools/tool";
+import type { Checkpoints } from "./workspace/checkpoints";
 import type { Workspace } from "./workspace/workspace";
 
-const MAX_RESULT_BYTES = 48_000;
 const REFUSED_PROPOSAL = ["BAD_REQUEST", "IDEMPOTENCY_CONFLICT", "PAYLOAD_TOO_LARGE"];
 const CHANGED = "Not run: what this call would touch changed after it was allowed. Propose it again.";
 const WITHHELD = "[This call read a secret. Its result went to the model and is not recorded.]";
@@ -19,6 +18,7 @@ interface Parts {
   gate: GateClient;
   lease: Lease;
   workspace: Workspace;
+  checkpoints: Checkpoints;
   tools: Tool[];
 }
 
@@ -55,17 +55,28 @@ export class ToolCaller {
   private async gateAndRun(call: ProposedCall): Promise<CallResult> {
     const { gate, lease, workspace, tools } = this.parts;
     lease.stopped.throwIfAborted();
+    const tool = tools.find(({ name }) => name === call.tool);
+    const unsaved = tool?.needsCheckpoint && (await this.alone(() => this.saveCheckpoint()));
+    if (unsaved) return failure(unsaved);
     const { decision, effects } = await this.ask(call);
     if (!decision.run) return decision.result;
 
-    const tool = tools.find(({ name }) => name === call.tool);
-    const context = { workspace, effects, answers: decision.answer.answers, signal: lease.stopped };
+    const context = { workspace, effects, answer: decision.answer, signal: lease.stopped };
     const run = () => this.run(tool, call, context);
-    const result = await (tool?.usesWorkspace ? this.alone(run) : run());
+    const result = await (tool?.usesWorkspace
+      ? this.alone(() => run().finally(() => this.saveCheckpoint()))
+      : run());
     const content = readsSecret(effects) && !result.isError ? WITHHELD : result.content;
-    const checkpoint = await workspace.checkpoint(lease.lost);
-    await gate.report(call.id, decision.attempt, { ...result, content, checkpoint }, { signal: lease.lost });
+    await gate.report(call.id, decision.attempt, { ...result, content }, { signal: lease.lost });
     return result;
+  }
+
+  /** Gives the cause of a failure, and does not throw it: a call's result counts even if it broke the repository. */
+  private saveCheckpoint(): Promise<string | undefined> {
+    return this.parts.checkpoints.save().then(
+      () => undefined,
+      (error: unknown) => `Cannot take the workspace's latest commit: ${messageOf(error)}`,
+    );
   }
 
   private async ask(call: ProposedCall): Promise<{ decision: Decision; effects: Effects }> {
@@ -97,12 +108,11 @@ export class ToolCaller {
     if (!tool) return failure(`Not run: this worker has no tool named ${call.tool}.`);
     if (context.signal.aborted) return failure("Not run: the turn was interrupted.");
     if (JSON.stringify(this.inspect(call)) !== JSON.stringify(context.effects)) return failure(CHANGED);
-    const result = await tool.run(call.input, context).catch((error: unknown) => failure(messageOf(error)));
-    return { ...result, content: cutText(result.content, MAX_RESULT_BYTES) };
+    return resultOf(tool.run(call.input, context));
   }
 
   /** One call at a time has the workspace, so that none can change what another was judged on, or its edit. */
-  private alone(run: () => Promise<CallResult>): Promise<CallResult> {
+  private alone<Result>(run: () => Promise<Result>): Promise<Result> {
     const result = this.workspaceFree.then(run);
     this.workspaceFree = result.catch(() => {});
     return result;

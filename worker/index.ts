@@ -3,8 +3,9 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { messageOf } from "../client/http";
-import { claimTurn, type Claim } from "./claim";
+import { claimWork, type Work } from "./claim";
 import type { Host } from "./host";
+import { PushRun } from "./push-run";
 import { findSandbox } from "./sandbox/bubblewrap";
 import { TurnRun } from "./turn-run";
 
@@ -38,13 +39,14 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const server = { url: options.serverUrl, token: options.workerToken };
   const stopping = new AbortController();
   const { signal } = stopping;
-  const runs = new Set<TurnRun>();
+  const runs = new Set<TurnRun | PushRun>();
 
-  function start(claim: Claim | null): void {
-    if (!claim) return;
-    const run = new TurnRun(claim, host);
-    runs.add(run);
-    void run.ended.then(() => runs.delete(run));
+  function start({ claim, push }: Work): void {
+    for (const run of [claim && new TurnRun(claim, host), push && new PushRun(push, server, host)]) {
+      if (!run) continue;
+      runs.add(run);
+      void run.ended.then(() => runs.delete(run));
+    }
   }
 
   async function keepClaiming(): Promise<void> {
@@ -56,7 +58,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
         continue;
       }
       try {
-        start(await claimTurn(server, { sandboxed, wait: true, signal }));
+        start(await claimWork(server, { sandboxed, wait: true, signal }));
         lastFailure = undefined;
       } catch (error) {
         const failure = messageOf(error);
@@ -68,7 +70,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     }
   }
 
-  start(await claimTurn(server, { sandboxed, wait: false, signal }));
+  start(await claimWork(server, { sandboxed, wait: false, signal }));
   const claiming = keepClaiming();
   return {
     sandboxed,

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { requestJson, type Endpoint } from "../client/http";
+import type { Checkpoint } from "./workspace/changes";
 
 const LEASE_MS = 15_000;
 const RENEW_WAIT_SECONDS = 4;
@@ -40,6 +41,10 @@ export class Lease {
 
   async append(event: TurnEvent): Promise<void> {
     await this.post("/worker/events", { events: [event] });
+  }
+
+  async saveCheckpoint(checkpoint: Checkpoint): Promise<void> {
+    await this.post("/worker/checkpoint", checkpoint);
   }
 
   async finish(outcome: Outcome): Promise<void> {

@@ -10,6 +10,7 @@ import { recordedCalls } from "./history";
 import type { Host } from "./host";
 import { Lease, type Outcome } from "./lease";
 import { openToolbox } from "./tools/toolbox";
+import { Checkpoints } from "./workspace/checkpoints";
 import { openWorkspace } from "./workspace/workspace";
 
 const engines: Record<Claim["runtime_kind"], Engine> = {
@@ -66,6 +67,7 @@ export class TurnRun {
       gate,
       lease,
       workspace,
+      checkpoints: new Checkpoints(claim, workspace, lease),
       tools: [...toolbox.all, ...engine.tools],
     });
     this.caller = caller;

@@ -59,6 +59,32 @@ export class Approvals1798000000004 extends SqlMigration {
     );
     CREATE INDEX ON answers (call_id);
 
+    CREATE TABLE checkpoints (
+      session_id uuid NOT NULL REFERENCES sessions,
+      revision integer NOT NULL,
+      workspace_id uuid NOT NULL REFERENCES workspaces,
+      git_commit text NOT NULL,
+      commit_count integer NOT NULL,
+      commits json NOT NULL,
+      file_count integer NOT NULL,
+      files json NOT NULL,
+      PRIMARY KEY (session_id, revision)
+    );
+
+    CREATE TABLE pushes (
+      id uuid PRIMARY KEY REFERENCES calls,
+      workspace_id uuid NOT NULL REFERENCES workspaces,
+      session_id uuid NOT NULL,
+      checkpoint_revision integer NOT NULL,
+      repository_id text NOT NULL,
+      repository_name text NOT NULL,
+      requested_by jsonb NOT NULL,
+      request_receipt_id uuid,
+      push_receipt_id uuid,
+      FOREIGN KEY (session_id, checkpoint_revision) REFERENCES checkpoints
+    );
+    CREATE INDEX ON pushes (session_id);
+
     CREATE TABLE remembered_calls (
       id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
       workspace_id uuid NOT NULL REFERENCES workspaces,

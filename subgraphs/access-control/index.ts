@@ -31,6 +31,7 @@ export {
 export { recordAudit } from "./audit/record";
 export { revokeAgentKeys } from "./keys/revoke";
 export { loadUser, Person } from "./people/user";
+export { insertReceipt } from "./receipts/insert";
 export { ReceiptStatus } from "./receipts/receipt";
 export { settleReceipts } from "./receipts/settle";
 export { type Change, MutationInput, type ReceiptDraft, write, Written } from "./receipts/write";

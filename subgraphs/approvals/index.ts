@@ -11,6 +11,9 @@ import { deliverNotices, forgetOldNotices } from "./notices/delivery/sweeps";
 import { NoticeLogResolver } from "./notices/log-resolver";
 import { WebPushResolver } from "./notices/web-push-resolver";
 import { WebhookResolver } from "./notices/webhook-resolver";
+import { PushMutations } from "./pushes/mutations";
+import { PushResolver, RequestPushResolver, SessionPushesResolver } from "./pushes/resolver";
+import { PushWorkerResolver } from "./pushes/worker-resolver";
 import { RememberResolver } from "./remember/resolver";
 import { ReplayResolver } from "./replay/resolver";
 import { InboxResolver } from "./requests/inbox";
@@ -30,6 +33,11 @@ export const approvals: SubgraphDefinition = {
     RememberResolver,
     ControlResolver,
     FinishTurnResolver,
+    PushResolver,
+    RequestPushResolver,
+    SessionPushesResolver,
+    PushMutations,
+    PushWorkerResolver,
     HaltResolver,
     ClassifierResolver,
     ReplayResolver,

@@ -71,6 +71,7 @@ export async function launchServer({ env = {}, args = [], embedded = !POSTGRES_U
   const run = (port, moreEnv = {}) =>
     countersign(["serve", "--port", port, "--data", dataDir, ...args], {
       DATABASE_URL: databaseUrl,
+      COUNTERSIGN_SECRETS_DIR: join(dataDir, "secrets"),
       ...env,
       ...moreEnv,
     });

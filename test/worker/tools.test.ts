@@ -136,16 +136,6 @@ function toolsBehave(isolation) {
     expect(names).toContain("PATH");
     expect(names).not.toContain("JEST_WORKER_ID");
   });
-
-  test("the checkpoint follows the agent's commits", async () => {
-    const before = await tools.workspace.checkpoint();
-    const head = await tools.text("Bash", {
-      command: "git commit -q --allow-empty -m more && git rev-parse HEAD",
-    });
-    expect(await tools.workspace.checkpoint()).toBe(head);
-    expect(before).toMatch(/^[0-9a-f]{40}$/);
-    expect(before).not.toBe(head);
-  });
 }
 
 describeWithSandbox("in the sandbox", () => toolsBehave("sandbox"));

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { inspect } from "../../policy";
@@ -19,6 +19,14 @@ export function scratchFolder() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "countersign-worker-")));
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
+}
+
+/** Gives a test server's worker a credential, and returns its reference. */
+export function addSecret({ dataDir }, value) {
+  const reference = randomUUID();
+  mkdirSync(join(dataDir, "secrets"), { recursive: true });
+  writeFileSync(join(dataDir, "secrets", reference), `${value}\n`);
+  return reference;
 }
 
 /** A new session's workspace, whose tools run as they do once the gate has started a call. */

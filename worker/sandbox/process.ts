@@ -1,5 +1,7 @@
 import { spawn } from "node:child_process";
 import { addAbortListener, once } from "node:events";
+import type { Readable, Writable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Output } from "./output";
 
@@ -9,7 +11,9 @@ const DRAIN_MS = 1_000;
 
 export interface RunOptions {
   signal?: AbortSignal;
-  input?: string;
+  input?: string | Readable;
+  /** Takes the standard output, which is then not kept. */
+  output?: Writable;
   timeoutMs?: number;
   /** How much to keep of each output stream. */
   maxBytes?: number;
@@ -31,17 +35,29 @@ export async function runProcess(
   [program, ...args]: Command,
   options: RunOptions & { cwd?: string; env: NodeJS.ProcessEnv },
 ): Promise<Finished> {
-  const { cwd, env, signal, timeoutMs = DEFAULT_TIMEOUT_MS, maxBytes = DEFAULT_MAX_BYTES } = options;
+  const {
+    cwd,
+    env,
+    signal,
+    input,
+    output,
+    timeoutMs = DEFAULT_TIMEOUT_MS,
+    maxBytes = DEFAULT_MAX_BYTES,
+  } = options;
   signal?.throwIfAborted();
   const child = spawn(program, args, { cwd, env, detached: true });
   await once(child, "spawn");
 
   const stdout = new Output(maxBytes);
   const stderr = new Output(maxBytes);
-  child.stdout.on("data", (chunk: Buffer) => stdout.add(chunk));
+  const piped =
+    output &&
+    pipeline(child.stdout, output).catch((error: unknown) => stderr.add(Buffer.from(String(error))));
+  if (!output) child.stdout.on("data", (chunk: Buffer) => stdout.add(chunk));
   child.stderr.on("data", (chunk: Buffer) => stderr.add(chunk));
   // A program need not read its input.
-  child.stdin.on("error", () => {}).end(options.input);
+  if (typeof input === "object") pipeline(input, child.stdin).catch(() => {});
+  else child.stdin.on("error", () => {}).end(input);
 
   let killedFor: Finished["killedFor"];
   const kill = (cause: Finished["killedFor"]) => {
@@ -60,6 +76,7 @@ export async function runProcess(
   await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
   child.stdout.destroy();
   child.stderr.destroy();
+  await piped;
   return { status: child.exitCode ?? String(child.signalCode), killedFor, stdout, stderr };
 }
 

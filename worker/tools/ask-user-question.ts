@@ -15,7 +15,7 @@ export const askUserQuestion = defineTool({
     "Asks the user questions and waits for the answers. They can choose options or write their own text.",
   input: z.object({ questions: z.array(question).min(1) }),
   usesWorkspace: false,
-  run: (_input, { answers }) =>
+  run: (_input, { answer: { answers } }) =>
     answers
       ? success(`The user answered:\n${answers.map(describe).join("\n")}`)
       : failure("No one answered."),

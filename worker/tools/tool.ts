@@ -1,11 +1,15 @@
 import { z } from "zod";
-import type { CallResult, GateClient, QuestionAnswer } from "../../client/gate";
+import type { CallResult, GateAnswer, GateClient } from "../../client/gate";
+import { messageOf } from "../../client/http";
 import type { Effects } from "../../policy";
 import type { Claim } from "../claim";
 import type { Host } from "../host";
 import { describeIssues } from "../issues";
 import type { Lease } from "../lease";
+import { cutText } from "../sandbox/output";
 import type { Workspace } from "../workspace/workspace";
+
+const MAX_RESULT_BYTES = 48_000;
 
 /** What a model is told of a tool. */
 export interface ToolDefinition {
@@ -20,12 +24,14 @@ export interface ToolContext {
   workspace: Workspace;
   /** What the gate was told that the call does. */
   effects: Effects;
-  /** A person's answers, when the call is a question. */
-  answers?: QuestionAnswer[];
+  /** What the gate said when it started the call. */
+  answer: GateAnswer;
   signal: AbortSignal;
 }
 
 export interface Tool extends ToolDefinition {
+  /** The gate judges it on the workspace's latest commit. */
+  needsCheckpoint?: true;
   /** Runs a call that the gate has started. What it throws becomes an error result. */
   run(input: Record<string, unknown>, context: ToolContext): Promise<CallResult>;
 }
@@ -57,6 +63,12 @@ export function success(content: string): CallResult {
 
 export function failure(content: string): CallResult {
   return { isError: true, content };
+}
+
+/** What a tool's work comes to, even if it throws, cut to a size that a model can take. */
+export async function resultOf(work: Promise<CallResult>): Promise<CallResult> {
+  const result = await work.catch((error: unknown) => failure(messageOf(error)));
+  return { ...result, content: cutText(result.content, MAX_RESULT_BYTES) };
 }
 
 /** Makes a tool whose one schema both describes its input to the model and checks it. */

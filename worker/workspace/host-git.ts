@@ -3,6 +3,7 @@ import { GIT_IDENTITY } from "../sandbox/environment";
 import { outputOf, runProcess } from "../sandbox/process";
 
 const TIMEOUT_MS = 10 * 60 * 1000;
+const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 const NETWORK_SETTINGS = /^((https?|all|no)_proxy|SSL_CERT_(FILE|DIR)|GIT_SSL_CA(INFO|PATH))$/i;
 
 export interface Remote {
@@ -28,8 +29,16 @@ export async function hostGit(
     GIT_ALLOW_PROTOCOL: "file:http:https",
   };
   return (remote?.credential ?? new Credential()).guard(async () => {
-    const finished = await runProcess(["git", ...args], { cwd, env, signal, timeoutMs: TIMEOUT_MS });
-    return outputOf(finished).text().trim();
+    const finished = await runProcess(["git", ...args], {
+      cwd,
+      env,
+      signal,
+      timeoutMs: TIMEOUT_MS,
+      maxBytes: MAX_OUTPUT_BYTES,
+    });
+    const output = outputOf(finished);
+    if (output.isCut) throw new Error(`git ${args[0]} printed more than ${MAX_OUTPUT_BYTES} bytes.`);
+    return output.text().replace(/\n$/, "");
   });
 }
 

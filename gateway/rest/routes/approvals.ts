@@ -5,6 +5,7 @@ const QUESTION = `questionId prompt header options { optionId label description 
 
 const REQUEST = `requestId: id turnId attemptId createdAt expiresAt state: __typename @literal(value: "waiting") kind
   tool input summary reason rule autoApproveAt url questions @omitNull { ${QUESTION} }
+  push @flatten { pushRequestId: id }
   rememberable approvalsNeeded tooFewApprovers answers { decision answeredBy { ${ACTOR} displayName } createdAt }`;
 
 export const approvalRoutes: Route[] = [

@@ -15,7 +15,7 @@ export const gateRoutes: Route[] = [
     },
     operation: `mutation ($input: ProposeCallInput!) {
       proposeCall(input: $input) {
-        state run reason cause @omitNull requestId @omitNull url @omitNull expiresAt @omitNull
+        state run reason cause @omitNull requestId @omitNull url @omitNull expiresAt @omitNull gitCommit @omitNull
         result @omitNull { isError content link @omitNull }
         answers @omitNull { question selected freeText }
       }

@@ -13,6 +13,7 @@ import { mcpServerRoutes } from "./mcp-servers";
 import { memberRoutes } from "./members";
 import { noticeRoutes } from "./notices";
 import { profileRoutes } from "./profiles";
+import { pushRoutes } from "./pushes";
 import { receiptRoutes } from "./receipts";
 import { releaseRoutes } from "./releases";
 import { repositoryRoutes } from "./repositories";
@@ -49,6 +50,7 @@ export const ROUTES: Route[] = [
   ...replayRoutes,
   ...approvalRoutes,
   ...noticeRoutes,
+  ...pushRoutes,
   ...gateRoutes,
   ...workerRoutes,
 ];

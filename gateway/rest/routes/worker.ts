@@ -8,14 +8,19 @@ export const workerRoutes: Route[] = [
   {
     ...WORKER,
     path: "/worker/claim",
-    summary: "Internal: claim a turn",
-    longPoll: { wakeOn: "turns", maxSeconds: 50, isFinal: ({ claim }) => claim !== null },
+    summary: "Internal: claim a turn, a push, or both",
+    longPoll: {
+      wakeOn: "turns",
+      maxSeconds: 50,
+      isFinal: ({ claim, push }) => claim !== null || push !== null,
+    },
     operation: `mutation ($sandboxed: Boolean!) {
       claim: claimTurn(sandboxed: $sandboxed) {
-        leaseToken sessionId turnId attemptId message runtimeKind model permissionMode isolation tools
+        leaseToken sessionId turnId attemptId message runtimeKind model permissionMode isolation tools checkpoint
         repository { ${REPOSITORY} } attachableRepositories { ${REPOSITORY} } mcpServers { name url credentialRef }
         history { type data } earlierTurns { message result }
       }
+      push: claimPush { id sessionId attempt gitCommit repositoryId url credentialRef }
     }`,
   },
   {
@@ -30,6 +35,18 @@ export const workerRoutes: Route[] = [
     path: "/worker/events",
     summary: "Internal: append events to a turn",
     operation: `mutation ($events: [EngineEventInput!]!) { appended: appendEvents(events: $events) }`,
+  },
+  {
+    ...WORKER,
+    path: "/worker/checkpoint",
+    summary: "Internal: save a session's checkpoint",
+    operation: `mutation ($input: SaveCheckpointInput!) { revision: saveCheckpoint(input: $input) }`,
+  },
+  {
+    ...WORKER,
+    path: "/worker/pushes/{id}/result",
+    summary: "Internal: report a claimed push's result",
+    operation: `mutation ($input: ReportPushInput!) { state: reportPush(input: $input) }`,
   },
   {
     ...WORKER,

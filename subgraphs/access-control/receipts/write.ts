@@ -1,11 +1,23 @@
 import { createHash, randomUUID } from "node:crypto";
 import { stringify } from "safe-stable-stringify";
 import { z } from "zod";
-import { actorOf, Check, Field, ID, InputType, ObjectType, OPTIONAL, Refusal, type RequestContext, Shareable } from "../../../schema";
-import { json, sql, topics, type Transaction } from "../../../store";
+import {
+  actorOf,
+  Check,
+  Field,
+  ID,
+  InputType,
+  ObjectType,
+  OPTIONAL,
+  Refusal,
+  type RequestContext,
+  Shareable,
+} from "../../../schema";
+import { sql, topics, type Transaction } from "../../../store";
 import { recordAudit } from "../audit/record";
 import { exclusiveWorkspaceLock, sharedWorkspaceLock } from "../workspaces/lock";
-import type { Receipt, ReceiptStatus } from "./receipt";
+import { insertReceipt, type Target } from "./insert";
+import type { Receipt, ReceiptError, ReceiptStatus } from "./receipt";
 
 @InputType("What every change by a person or key may carry.")
 export class MutationInput {
@@ -21,12 +33,6 @@ export class Written {
   @Field(() => ID, "The change's receipt. Null when there was nothing to change.", OPTIONAL)
   receiptId!: string | null;
 }
-
-/** What a change is done to. `sessionId` or `agentId` also decides who may read its receipt. */
-export type Target =
-  | { sessionId: string; turnId?: number | null; requestId?: string }
-  | { kind: string; id: string; agentId?: string | null }
-  | { userId: string };
 
 export interface Change {
   operation: string;
@@ -44,27 +50,32 @@ export interface ReceiptDraft {
   readonly id: string;
   target: Target | undefined;
   status: ReceiptStatus;
+  /** Goes with the status `failed`, for a refusal that is to be on record. */
+  error: ReceiptError | null;
   detail: object;
   /** Set it when there was nothing to change: then there is no receipt and no audit entry. */
   unchanged: boolean;
 }
 
-type Receipted<Result> = Result & Written & { receiptStatus: ReceiptStatus };
+type Receipted<Result> = Result &
+  Written & { receiptStatus: ReceiptStatus; receiptError?: ReceiptError | null };
 
 function digest(value: unknown): Buffer {
-  return createHash("sha256").update(stringify(value) ?? "").digest();
+  return createHash("sha256")
+    .update(stringify(value) ?? "")
+    .digest();
 }
 
-function targetRef(target: Target, workspaceId: string): object {
-  if ("userId" in target) return { user_id: target.userId, workspace_id: workspaceId };
-  if ("kind" in target) return { resource: { kind: target.kind, id: target.id }, workspace_id: workspaceId };
-  return { session_id: target.sessionId, turn_id: target.turnId?.toString() ?? null, request_id: target.requestId ?? null };
-}
-
-async function findEarlier(tx: Transaction, idempotencyHash: Buffer, inputDigest: Buffer): Promise<Receipt | undefined> {
+async function findEarlier(
+  tx: Transaction,
+  idempotencyHash: Buffer,
+  inputDigest: Buffer,
+): Promise<Receipt | undefined> {
   // Makes a second request with the same key wait for the first, and then find its receipt.
   await tx.run(sql`SELECT pg_advisory_xact_lock(${idempotencyHash.readBigInt64BE().toString()})`);
-  const earlier = await tx.first<Receipt>(sql`SELECT * FROM receipts WHERE idempotency_hash = ${idempotencyHash}`);
+  const earlier = await tx.first<Receipt>(
+    sql`SELECT * FROM receipts WHERE idempotency_hash = ${idempotencyHash}`,
+  );
   if (earlier && !earlier.inputDigest?.equals(inputDigest)) {
     throw new Refusal("IDEMPOTENCY_CONFLICT", "This idempotency key was used with other input.");
   }
@@ -90,28 +101,36 @@ export async function write<Result extends object>(
   const written = await ctx.store.transaction(async (tx): Promise<Receipted<Result>> => {
     await tx.run((change.exclusive ? exclusiveWorkspaceLock : sharedWorkspaceLock)(workspaceId));
     const earlier = retry && (await findEarlier(tx, retry.hash, retry.inputDigest));
-    if (earlier) return { ...(earlier.result as Result), receiptId: earlier.id, receiptStatus: earlier.status };
+    if (earlier)
+      return {
+        ...(earlier.result as Result),
+        receiptId: earlier.id,
+        receiptStatus: earlier.status,
+        receiptError: earlier.error,
+      };
 
-    const draft: ReceiptDraft = { id: randomUUID(), target: change.target, status: "succeeded", detail: change.detail, unchanged: false };
+    const draft: ReceiptDraft = {
+      id: randomUUID(),
+      target: change.target,
+      status: "succeeded",
+      error: null,
+      detail: change.detail,
+      unchanged: false,
+    };
     const result = await work(tx, draft);
-    const { id, target, status } = draft;
+    const { id, target, status, error } = draft;
     if (draft.unchanged) return { ...result, receiptId: null, receiptStatus: status };
     if (!target) throw new Error(`${operation} did not say what it changed.`);
 
     const actor = actorOf(ctx.caller);
-    const ref = targetRef(target, workspaceId);
-    const sessionId = "sessionId" in target ? target.sessionId : null;
-    const agentId = "kind" in target ? (target.kind === "agent" ? target.id : (target.agentId ?? null)) : null;
-    await tx.run(sql`
-      INSERT INTO receipts (id, workspace_id, operation, target, session_id, agent_id, actor, status, result, idempotency_hash, input_digest)
-      VALUES (${id}, ${workspaceId}, ${operation}, ${json(ref)}, ${sessionId}, ${agentId}, ${json(actor)}, ${status},
-        ${json(result)}, ${retry?.hash ?? null}, ${retry?.inputDigest ?? null})`);
+    const receipt = { id, workspaceId, operation, target, actor, status, result, error, retry };
+    const { ref, sessionId, agentId } = await insertReceipt(tx, receipt);
     const callId = "requestId" in target ? target.requestId : null;
     const detail = { ...draft.detail, target: ref, receiptId: id };
     await recordAudit(tx, { workspaceId, action: operation, actor, sessionId, agentId, callId, detail });
     // Any change outside a session may change who sees what, and waking a stream in vain costs little.
     if (!sessionId) tx.wake(topics.access(workspaceId));
-    return { ...result, receiptId: id, receiptStatus: status };
+    return { ...result, receiptId: id, receiptStatus: status, receiptError: error };
   });
   ctx.loaders.clear();
   return written;

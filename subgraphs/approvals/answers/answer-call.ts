@@ -6,6 +6,8 @@ import { announceState } from "../calls/announce";
 import type { Call, LockedCall, QuestionAnswer } from "../calls/call";
 import { hasExpired } from "../calls/deadlines";
 import { errorResult, moveCall } from "../calls/move-call";
+import { pushApprovalRefusal } from "../pushes/approvable";
+import { pushOf } from "../pushes/push";
 import { rememberCall } from "../remember/remembered";
 import { type Answer, type AnswerDecision, approveCall, recordAnswer } from "./answer";
 
@@ -65,7 +67,11 @@ export async function answerCall(
     call.approvalsNeeded > 1
       ? await tx.rows<Answer>(sql`SELECT * FROM answers WHERE call_id = ${call.id}`)
       : [];
-  const refusal = closedRefusal(session, call) ?? severalPeopleRefusal(caller, call, earlier, decision);
+  const push = call.kind === "push" && decision === "allow" ? await pushOf(session, call) : null;
+  const refusal =
+    closedRefusal(session, call) ??
+    (push && pushApprovalRefusal(caller, push)) ??
+    severalPeopleRefusal(caller, call, earlier, decision);
   if (refusal) throw refusal;
   if (remember && (decision === "deny" || !call.rememberable)) {
     throw invalid({

@@ -3,6 +3,7 @@ import { json, sql, type Sql, topics } from "../../../store";
 import { recordAudit, settleReceipts } from "../../access-control";
 import type { LockedSession } from "../../sessions";
 import { queueClosed } from "../notices/outbox";
+import { followPush } from "../pushes/follow";
 import { announceResult, announceState, auditEntry } from "./announce";
 import { type Call, type CallResult, findCalls, hasAsked, type LockedCall } from "./call";
 import { canMove, type MoveName, moveNamed } from "./moves";
@@ -63,6 +64,7 @@ export async function moveCall(
     } as const;
     await settleReceipts(tx, moved.answerReceiptIds, "failed", error);
   }
+  if (call.kind === "push") await followPush(session, moved, actor);
   if (closesRequest) {
     session.update({ openRequests: session.row.openRequests - 1 });
     tx.wake(topics.inbox(call.workspaceId));

@@ -28,6 +28,8 @@ export interface Judgement {
   kind: RequestKind;
   rules: Rules;
   decision: Decision & { verdict: Permission };
+  /** For a call of which the server knows more than its input says. */
+  summary?: string;
 }
 
 /** Who would start an allowed call, and for how long they may stay silent. */
@@ -92,7 +94,7 @@ function firstState(
 function newCall(
   { row }: LockedSession,
   proposal: Proposal,
-  { kind, rules, decision }: Judgement,
+  { kind, rules, decision, summary }: Judgement,
   facts: Facts,
 ): LockedCall {
   const { tool, input, effects, toolUseId, turnId, attemptNumber } = proposal;
@@ -113,9 +115,11 @@ function newCall(
       reason: decision.reason,
       span: decision.span ?? null,
     },
-    summary: facts.summaryTemplate
-      ? fillTemplate(facts.summaryTemplate, input)
-      : summarize(proposal, effects, decision),
+    summary:
+      summary ??
+      (facts.summaryTemplate
+        ? fillTemplate(facts.summaryTemplate, input)
+        : summarize(proposal, effects, decision)),
     ...{
       approvalsNeeded: 0,
       rememberable: decision.rememberable,

@@ -78,10 +78,6 @@ export class ReportCallInput extends AttemptInput {
     OPTIONAL,
   )
   link?: string | null;
-
-  @Field(() => String, "Internal: the hosted workspace's HEAD after the call.", OPTIONAL)
-  @Check(z.string().regex(/^[0-9a-f]{40,64}$/, "must be a commit's hash"))
-  checkpoint?: string | null;
 }
 
 @InputType("A tool, as its MCP server lists it.")

@@ -4,12 +4,15 @@ import type { RequestKind } from "../calls/call";
 import { type Facts, rulesFor } from "../calls/facts";
 import type { Judgement, Proposal } from "../calls/record-call";
 import type { Classification } from "../classifier/classify";
+import { confine } from "../pushes/confine";
+import type { PushPlan } from "../pushes/propose";
+import { PUSH_TOOL } from "../pushes/push";
 import { isRemembered } from "../remember/remembered";
 import { questionFault } from "../requests/questions";
 
 function kindOf({ row }: LockedSession, { tool }: Proposal): RequestKind {
   if (row.kind === "attached") return "permission";
-  return tool === "AskUserQuestion" ? "question" : tool === "mcp__github__push" ? "push" : "permission";
+  return tool === "AskUserQuestion" ? "question" : tool === PUSH_TOOL ? "push" : "permission";
 }
 
 function outright(verdict: Decision["verdict"], rule: string, reason: string): Decision {
@@ -41,7 +44,7 @@ export async function judge(
   proposal: Proposal,
   facts: Facts,
   classification: Classification | null,
-): Promise<Judgement | null> {
+): Promise<(Judgement & { push?: PushPlan }) | null> {
   const kind = kindOf(session, proposal);
   const judged = await decideWithMemory(session, proposal, rulesFor(session.row, facts));
   let { decision } = judged;
@@ -49,7 +52,10 @@ export async function judge(
     if (facts.interrupted) decision = outright("deny", "interrupted", "The turn was interrupted.");
     else if (kind === "question") decision = asQuestion(proposal);
   }
+  const { fault, ...confined } = decision.verdict === "deny" ? {} : await confine(session, proposal);
+  if (fault) decision = outright("deny", "outside_own_work", fault);
   const { verdict } = decision;
-  if (verdict !== "classify") return { kind, rules: judged.rules, decision: { ...decision, verdict } };
+  if (verdict !== "classify")
+    return { ...confined, kind, rules: judged.rules, decision: { ...decision, verdict } };
   return classification && { kind, rules: judged.rules, decision: { ...decision, ...classification } };
 }

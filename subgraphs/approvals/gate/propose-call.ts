@@ -17,6 +17,7 @@ import {
   type Start,
 } from "../calls/record-call";
 import { type Classification, classify } from "../classifier/classify";
+import { recordPush } from "../pushes/propose";
 import type { ProposeCallInput } from "./inputs";
 import { judge } from "./judge";
 
@@ -32,7 +33,7 @@ interface Asking {
   start: Start;
 }
 
-async function startApproved(
+export async function startApproved(
   session: LockedSession,
   call: LockedCall,
   facts: Facts,
@@ -93,16 +94,11 @@ function advance(
       if (runner.kind === "lease_token" && !facts.leaseHash?.equals(runner.tokenHash)) throw unauthorized();
       if (facts.recorded) return resume(session, asking, facts);
       const judgement = await judge(session, proposal, facts, classification);
-      return (
-        judgement &&
-        recordCall(
-          session,
-          proposal,
-          judgement,
-          facts,
-          session.row.admissionState === "paused" ? null : start,
-        )
-      );
+      if (!judgement) return null;
+      const isPaused = session.row.admissionState === "paused";
+      const call = await recordCall(session, proposal, judgement, facts, isPaused ? null : start);
+      if (judgement.push) await recordPush(session, call, judgement.push, byRunner(session));
+      return call;
     }),
   );
 }

@@ -28,29 +28,28 @@ function cutToFit(content: string): string {
   return over > 0 ? `${content.slice(0, MAX_RESULT_LENGTH)}\n[cut: ${over} more characters]` : content;
 }
 
-export function reportCall(
-  ctx: RequestContext,
-  { callId, attempt, isError, content, link, checkpoint }: ReportCallInput,
+export async function recordResult(
+  session: LockedSession,
+  call: LockedCall,
+  { attempt, isError, content, link }: Omit<ReportCallInput, "callId">,
 ): Promise<LockedCall> {
-  return withOwnCall(ctx, callId, async (session, call) => {
-    if (call.runnerAttempt !== attempt) {
-      const why =
-        call.runnerAttempt === null
-          ? `The call is ${call.state}, and never started.`
-          : "Another attempt started this call.";
-      throw new Refusal("ATTEMPT_CONFLICT", why);
-    }
-    const move = isError ? "fail" : "succeed";
-    if (!canMove(call, move)) return call;
+  if (call.runnerAttempt !== attempt) {
+    const why =
+      call.runnerAttempt === null
+        ? `The call is ${call.state}, and never started.`
+        : "Another attempt started this call.";
+    throw new Refusal("ATTEMPT_CONFLICT", why);
+  }
+  const move = isError ? "fail" : "succeed";
+  if (!canMove(call, move)) return call;
 
-    const { row } = session;
-    if (checkpoint && checkpoint !== row.checkpoint && row.kind === "hosted") {
-      session.update({ checkpoint, checkpointRevision: (row.checkpointRevision ?? 0) + 1 });
-    }
-    const declaredLink = call.linkPath !== null && !isError ? linkAt(call.linkPath, content) : null;
-    const result = { isError, content: cutToFit(content), link: declaredLink ?? safeLink(link) };
-    return moveCall(session, call, move, byRunner(session), { result });
-  });
+  const declaredLink = call.linkPath !== null && !isError ? linkAt(call.linkPath, content) : null;
+  const result = { isError, content: cutToFit(content), link: declaredLink ?? safeLink(link) };
+  return moveCall(session, call, move, byRunner(session), { result });
+}
+
+export function reportCall(ctx: RequestContext, input: ReportCallInput): Promise<LockedCall> {
+  return withOwnCall(ctx, input.callId, (session, call) => recordResult(session, call, input));
 }
 
 /** A call that has started or ended is left as it is. */

@@ -17,6 +17,7 @@ import { type Call, CallResult, hasAsked, QuestionAnswer } from "../calls/call";
 import { byRunner } from "../calls/move-call";
 import { UNSTARTED } from "../calls/moves";
 import { endSession } from "../controls/end-session";
+import { loadPush } from "../pushes/push";
 import { requestUrl } from "../requests/request";
 import { OfferToolsInput, ProposeCallInput, ReportCallInput } from "./inputs";
 import { offerTools } from "./offer-tools";
@@ -54,6 +55,9 @@ class GateAnswer {
 
   @Field(() => [QuestionAnswer], "The answers to a question.", OPTIONAL)
   answers!: QuestionAnswer[] | null;
+
+  @Field(() => String, "Internal: the commit that a hosted agent's push is to send.", OPTIONAL)
+  gitCommit?: string;
 }
 
 function answerFor(ctx: RequestContext, call: Call, attempt?: string): GateAnswer {
@@ -78,7 +82,9 @@ export class GateResolver {
     @Input(() => ProposeCallInput) input: ProposeCallInput,
     @Ctx() ctx: RequestContext,
   ): Promise<GateAnswer> {
-    return answerFor(ctx, await proposeCall(ctx, input), input.attempt);
+    const call = await proposeCall(ctx, input);
+    const push = call.kind === "push" ? await loadPush(ctx, call.id) : null;
+    return { ...answerFor(ctx, call, input.attempt), gitCommit: push?.gitCommit };
   }
 
   @Mutation(() => GateAnswer, "Records a call's result. A repeat changes nothing.")

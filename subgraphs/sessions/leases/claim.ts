@@ -49,6 +49,7 @@ export class Claim {
   @Field(() => Isolation, "How tools are to run.") isolation!: Isolation;
   @Field(() => [String], "The platform's own tools to offer the model.") tools!: string[];
   @Field(() => ClaimRepository, "The repository to work in.", OPTIONAL) repository!: ClaimRepository | null;
+  @Field(() => String, "The session's latest checkpoint.", OPTIONAL) checkpoint!: string | null;
   @Field(() => [ClaimRepository], "The repositories that the agent may attach.")
   attachableRepositories!: ClaimRepository[];
   @Field(() => [ClaimMcpServer], "The session's MCP servers.") mcpServers!: ClaimMcpServer[];
@@ -79,6 +80,7 @@ export async function describeClaim(
     permissionMode: row.permissionMode,
     tools: [...BUILTIN_TOOLS, ...REPOSITORY_TOOLS].filter((tool) => isOffered(tool, rules)),
     repository: repositories.find((repository) => repository.id === repositoryId) ?? null,
+    checkpoint: row.checkpoint,
     attachableRepositories: repositories.filter((repository) =>
       terms.attachableRepositoryIds.includes(repository.id),
     ),
