@@ -60,6 +60,10 @@ export interface EventData {
   turn?: { outcome: TurnStatus };
 }
 
+export function eventCursor(number: number): string {
+  return `ev_${number.toString(36)}`;
+}
+
 export function typedFields(data: EventData): object {
   const { subtype, text, message, content, state, cause, link, phase, tool_call: call } = data;
   return {

@@ -2,7 +2,7 @@ import { credentialIsLive, invalid, type RequestContext, seesSession } from "../
 import { sql, topics } from "../../../store";
 import { loadSession } from "../sessions/session";
 import { attemptId } from "../turns/turn";
-import { type EventType, type SessionEvent, typedFields } from "./event";
+import { eventCursor, type EventType, type SessionEvent, typedFields } from "./event";
 
 const BATCH = 100;
 
@@ -52,7 +52,7 @@ async function* follow(
         yield {
           ...typedFields(event.data),
           ...event,
-          cursor: `ev_${number.toString(36)}`,
+          cursor: eventCursor(number),
           attemptId: attemptId(attemptNumber),
         };
       }

@@ -20,6 +20,7 @@ import {
 } from "../../../schema";
 import { sql } from "../../../store";
 import { loadAgent, loadRepository, PermissionMode, RuntimeKind } from "../../agents";
+import { eventCursor } from "../events/event";
 import { AgentReference, Author, loadAuthor } from "./references";
 import { loadSession, Session } from "./session";
 
@@ -156,5 +157,10 @@ export class SessionResolver {
   async viewerCanMessage(@Root() session: Session, @Ctx() ctx: RequestContext): Promise<boolean> {
     const mayWrite = session.kind === "hosted" && ctx.caller.scopes.includes("sessions:write");
     return mayWrite && !(await sessionRefusal(ctx, "message", session.id));
+  }
+
+  @FieldResolver(() => String, "Its latest event's cursor: a stream that reaches it has caught up.", OPTIONAL)
+  lastEventCursor(@Root() { lastEventNumber }: Session): string | null {
+    return lastEventNumber > 0 ? eventCursor(lastEventNumber) : null;
   }
 }
