@@ -6,8 +6,8 @@ async function main(): Promise<void> {
   // The hook starts for every tool call, so it must not pay for loading the other commands.
   if (isHook) {
     process.on("uncaughtException", fail);
-    const { runHook } = await import("../client/claude-code/hook");
-    return runHook(args);
+    const { loadHook } = await import("../client/claude-code/precompiled");
+    return loadHook().runHook(args);
   }
   const { program } = await import("./program");
   await program().parseAsync();
