@@ -8,7 +8,8 @@ import { buildSubgraphs } from "./subgraphs";
 /** The supergraph without federation's own parts: the API, with our directives left in. */
 function publishedSdl(supergraphSdl: string): string {
   const isFederations = (node: ASTNode): boolean =>
-    "name" in node && /^(join__|link$|link__)/.test(node.name?.value ?? "");
+    "name" in node &&
+    (node.kind.startsWith("Directive") ? /^(join__|link$)/ : /^(join|link)__/).test(node.name?.value ?? "");
   return `${print(visit(parse(supergraphSdl), { enter: (node) => (isFederations(node) ? null : undefined) }))}\n`;
 }
 
