@@ -31,7 +31,7 @@ export const queryClient = new QueryClient({
   },
 });
 
-/** Reads again all that is on the screen. */
+/** Reads again all that is on the screen, but for what a subscription keeps `live`. */
 export function refresh(): Promise<void> {
-  return queryClient.invalidateQueries();
+  return queryClient.invalidateQueries({ predicate: ({ meta }) => !meta?.live });
 }

@@ -9,9 +9,10 @@ import {
   useQuery,
   type UseQueryResult,
 } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { refresh } from "./cache";
 import type { ApiError } from "./errors";
-import type { Operation } from "./graphql";
+import type { Operation, ResultOf, VariablesOf } from "./graphql";
 import { request } from "./request";
 
 interface ReadOptions {
@@ -59,6 +60,16 @@ export function usePages<Result, Variables extends { after?: string | null }, No
   });
 }
 
+/** As `usePages`, but it goes on to the last page by itself. */
+export const useAllPages: typeof usePages = (...args) => {
+  const pages = usePages(...args);
+  const { hasNextPage, isFetching, isError, fetchNextPage } = pages;
+  useEffect(() => {
+    if (hasNextPage && !isFetching && !isError) void fetchNextPage();
+  }, [hasNextPage, isFetching, isError, fetchNextPage]);
+  return pages;
+};
+
 interface ChangeOptions<Result> {
   /** A toast to show when it has succeeded. */
   done?: string;
@@ -68,6 +79,8 @@ interface ChangeOptions<Result> {
   /** `onSuccess` loads another page, so there is nothing to read again. */
   leavesPage?: boolean;
 }
+
+export type Change<Mutation> = UseMutationResult<ResultOf<Mutation>, ApiError, VariablesOf<Mutation>>;
 
 /** A mutation. Whatever comes of it, the screen is read again before it counts as finished. */
 export function useChange<Result, Variables>(

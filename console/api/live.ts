@@ -62,8 +62,8 @@ const client = createClient({
 });
 
 interface Follower<Result, Variables> {
-  /** Asked each time that the subscription is sent, so that it can resume from a cursor. */
-  variables: () => Variables;
+  /** Called each time that the subscription is sent, and gives its variables, such as a cursor to resume from. */
+  begin: () => Variables;
   next: (result: Result) => void;
   /** The viewer may not follow it, or no longer. */
   refused?: (error: ApiError) => void;
@@ -72,7 +72,7 @@ interface Follower<Result, Variables> {
 /** Follows a subscription across lost connections and restarts, until the returned function is called. */
 export function follow<Result, Variables>(
   subscription: Operation<Result, Variables>,
-  { variables, next, refused }: Follower<Result, NoInfer<Variables>>,
+  { begin, next, refused }: Follower<Result, NoInfer<Variables>>,
 ): () => void {
   let unsubscribe: () => void;
   let timer: number | undefined;
@@ -96,7 +96,7 @@ export function follow<Result, Variables>(
     const payload = {
       query: print(subscription),
       get variables() {
-        return variables() as Record<string, unknown>;
+        return begin() as Record<string, unknown>;
       },
     };
     unsubscribe = client.subscribe<Result>(payload, {

@@ -2,6 +2,7 @@ import { Center, Loader } from "@mantine/core";
 import { lazy, type ReactNode, Suspense } from "react";
 import { Navigate, Route, Routes } from "react-router";
 import { LoginScreen } from "../auth/login-screen";
+import { InboxProvider } from "../inbox/inbox";
 import { Failure, NotFound } from "../ui/states";
 import { CrashBoundary } from "./crash-boundary";
 import { SCREENS } from "./screens";
@@ -25,16 +26,18 @@ function BehindLogin(): ReactNode {
   if (viewer === null) return <LoginScreen />;
   return (
     <ViewerContext value={viewer}>
-      <Shell key={viewer.user.id}>
-        <Routes>
-          <Route index element={<Navigate to="/inbox" replace />} />
-          <Route path="/login" element={<Navigate to="/inbox" replace />} />
-          {SCREENS.filter(({ needs }) => !needs || viewer.can(needs)).map(({ path, component }) => (
-            <Route key={path} path={`${path}/*`} Component={component} />
-          ))}
-          <Route path="*" element={<NotFound what="page" />} />
-        </Routes>
-      </Shell>
+      <InboxProvider key={viewer.user.id}>
+        <Shell>
+          <Routes>
+            <Route index element={<Navigate to="/inbox" replace />} />
+            <Route path="/login" element={<Navigate to="/inbox" replace />} />
+            {SCREENS.filter(({ needs }) => !needs || viewer.can(needs)).map(({ path, component }) => (
+              <Route key={path} path={`${path}/*`} Component={component} />
+            ))}
+            <Route path="*" element={<NotFound what="page" />} />
+          </Routes>
+        </Shell>
+      </InboxProvider>
     </ViewerContext>
   );
 }

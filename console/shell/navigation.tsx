@@ -1,11 +1,17 @@
 import { Stack, Text } from "@mantine/core";
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
 import { NavLink } from "react-router";
+import { WaitingCount } from "../ui/tab-title";
 import { SCREENS } from "./screens";
 import classes from "./shell.module.css";
 import { useViewer } from "./viewer";
 
 const GROUPS = ["Work", "People", "Workspace"];
+
+export function WaitingBadge(): ReactNode {
+  const waiting = use(WaitingCount);
+  return waiting > 0 && <span className={classes.waiting}>{waiting}</span>;
+}
 
 export function Navigation({ onNavigate }: { onNavigate: () => void }): ReactNode {
   const viewer = useViewer();
@@ -27,6 +33,7 @@ export function Navigation({ onNavigate }: { onNavigate: () => void }): ReactNod
               <NavLink key={path} to={path} className={classes.link} onClick={onNavigate}>
                 <Icon />
                 {label}
+                {path === "/inbox" && <WaitingBadge />}
               </NavLink>
             ))}
         </Stack>

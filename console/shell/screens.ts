@@ -1,4 +1,4 @@
-import { Inbox, type LucideIcon } from "lucide-react";
+import { Inbox, type LucideIcon, MessagesSquare } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import type { Action } from "./viewer";
 
@@ -21,5 +21,11 @@ export const SCREENS: Screen[] = [
     path: "/inbox",
     component: lazy(() => import("../inbox/inbox-screen")),
     link: { label: "Inbox", icon: Inbox, group: "Work" },
+  },
+  { path: "/requests", component: lazy(() => import("../requests/request-screen")) },
+  {
+    path: "/sessions",
+    component: lazy(() => import("../sessions/sessions-screen")),
+    link: { label: "Sessions", icon: MessagesSquare, group: "Work" },
   },
 ];

@@ -1,18 +1,21 @@
 import { AppShell, Burger, Group } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
+import { Inbox } from "lucide-react";
 import { type PropsWithChildren, type ReactNode, Suspense } from "react";
-import { useLocation } from "react-router";
+import { Link, useLocation } from "react-router";
 import { Logo } from "../ui/logo";
 import { Loading } from "../ui/states";
 import { AccountMenu } from "./account-menu";
 import { Banners } from "./banners";
 import { CrashBoundary } from "./crash-boundary";
-import { Navigation } from "./navigation";
+import { Navigation, WaitingBadge } from "./navigation";
 import classes from "./shell.module.css";
+import { useGoToKeys } from "./shortcuts";
 
 export function Shell({ children }: PropsWithChildren): ReactNode {
   const [opened, { toggle, close }] = useDisclosure();
   const screen = useLocation().pathname.split("/")[1];
+  useGoToKeys();
   return (
     <AppShell
       header={{ height: { base: 52, sm: 0 } }}
@@ -25,7 +28,13 @@ export function Shell({ children }: PropsWithChildren): ReactNode {
       <AppShell.Header hiddenFrom="sm" className={classes.header}>
         <Group h="100%" px="md" justify="space-between">
           <Logo />
-          <Burger opened={opened} onClick={toggle} size="sm" aria-label="Menu" aria-expanded={opened} />
+          <Group gap="sm">
+            <Link to="/inbox" onClick={close} className={classes.link} aria-label="Inbox">
+              <Inbox />
+              <WaitingBadge />
+            </Link>
+            <Burger opened={opened} onClick={toggle} size="sm" aria-label="Menu" aria-expanded={opened} />
+          </Group>
         </Group>
       </AppShell.Header>
       <AppShell.Navbar className={classes.navbar} data-opened={opened || undefined} aria-label="Main">

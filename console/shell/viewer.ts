@@ -20,6 +20,8 @@ const ViewerQuery = graphql(`
         name
         slug
         writes
+        haltedAt
+        haltReason
       }
     }
   }

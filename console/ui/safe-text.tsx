@@ -3,6 +3,10 @@ import type { ReactNode } from "react";
 import { visible } from "../../policy/visible";
 import classes from "./ui.module.css";
 
+function visibleLines(text: string): string {
+  return text.replace(/[^\n\t]+/g, visible);
+}
+
 interface SafeProps {
   children: string;
   /** Line feeds and tabs lay the text out, instead of being spelled. */
@@ -14,7 +18,19 @@ export function Safe({ children, multiline }: SafeProps): ReactNode {
   if (!multiline) return <bdi className={classes.safe}>{visible(children)}</bdi>;
   return (
     <span className={classes.safe} data-multiline>
-      {children.replace(/[^\n\t]+/g, visible)}
+      {visibleLines(children)}
+    </span>
+  );
+}
+
+const EMOJI = /(\p{Extended_Pictographic}\uFE0F?(?:\u200D\p{Extended_Pictographic}\uFE0F?)*)/u;
+
+/** A message, which is read and not run: as `Safe`, but emoji keep their joiners and CRLF is a line end. */
+export function Prose({ children }: { children: string }): ReactNode {
+  const parts = children.replaceAll("\r\n", "\n").split(EMOJI);
+  return (
+    <span className={classes.safe} data-multiline>
+      {parts.map((part, index) => (index % 2 ? part : visibleLines(part))).join("")}
     </span>
   );
 }

@@ -1,0 +1,31 @@
+export interface Entry {
+  id: string;
+  /**
+   * A `settled` card stays where it was, since removing it would move the cards below it under the pointer.
+   * Once `cleared`, it is a line in the list of what was answered.
+   */
+  place: "open" | "settled" | "cleared";
+}
+
+const KEPT_CLEARED = 10;
+
+export function withOpened(entries: Entry[], id: string): Entry[] {
+  const known = entries.find((entry) => entry.id === id);
+  if (known?.place === "settled")
+    return entries.map((entry) => (entry === known ? { id, place: "open" } : entry));
+  return known?.place === "open"
+    ? entries
+    : [...entries.filter((entry) => entry !== known), { id, place: "open" }];
+}
+
+export function withSettled(entries: Entry[], id: string): Entry[] {
+  return entries.map((entry) =>
+    entry.id === id && entry.place === "open" ? { id, place: "settled" } : entry,
+  );
+}
+
+export function withSettledCleared(entries: Entry[]): Entry[] {
+  const inPlace = (wanted: Entry["place"]): Entry[] => entries.filter(({ place }) => place === wanted);
+  const cleared = [...inPlace("cleared"), ...inPlace("settled")].slice(-KEPT_CLEARED);
+  return [...cleared.map(({ id }): Entry => ({ id, place: "cleared" })), ...inPlace("open")];
+}

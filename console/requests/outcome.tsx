@@ -1,0 +1,60 @@
+import { Text } from "@mantine/core";
+import type { ReactNode } from "react";
+import { Facts } from "../ui/facts";
+import { ExternalLink, Prose, Safe } from "../ui/safe-text";
+import { answererOf, approversOf } from "./answers";
+import classes from "./card.module.css";
+import { LongText } from "./parameters/long-text";
+import type { Request } from "./request";
+
+const names = new Intl.ListFormat("en");
+
+const AFTER_APPROVAL: Partial<Record<Request["state"], string>> = {
+  APPROVED: "It has not started yet.",
+  STARTED: "It is running.",
+  EXECUTED: "It ran.",
+  FAILED: "It ran, and gave an error.",
+  UNKNOWN: "Its runner vanished, so it may have run. It will not run again by itself.",
+};
+
+function sentenceOf(request: Request): string {
+  const { state, cause, answers, questions, result } = request;
+  const approvers = names.format(approversOf(request));
+  if (state !== "DENIED") {
+    return questions ? `Answered by ${approvers}.` : `Approved by ${approvers}. ${AFTER_APPROVAL[state]}`;
+  }
+  const denial = answers.find(({ decision }) => decision === "DENY");
+  if (denial) {
+    return `${questions ? "Declined" : "Denied"} by ${answererOf(denial)}${denial.reason ? `: ${denial.reason}` : "."}`;
+  }
+  return cause === "EXPIRED" && !approvers
+    ? "Nobody answered in time."
+    : (result?.content ?? "It did not run.");
+}
+
+/** What came of a request that is no longer open. */
+export function Outcome({ request, withOutput }: { request: Request; withOutput: boolean }): ReactNode {
+  const { state, result, questions, questionAnswers } = request;
+  const hasRun = state === "EXECUTED" || state === "FAILED";
+  return (
+    <>
+      {questions?.map(({ questionId, prompt }, place) => {
+        const given = questionAnswers?.[place];
+        const answer = given && [...given.selected, given.freeText].filter(Boolean).join(", ");
+        return (
+          <div key={questionId} className={classes.questions}>
+            <Facts facts={{ Question: <Prose>{prompt}</Prose>, Answer: answer && <Safe>{answer}</Safe> }} />
+          </div>
+        );
+      })}
+      <div className={classes.foot} data-outcome>
+        <Text lineClamp={withOutput ? undefined : 2} role="status">
+          <Prose>{sentenceOf(request)}</Prose> {result?.link && <ExternalLink href={result.link} />}
+        </Text>
+        {withOutput && hasRun && !questions && result?.content && (
+          <LongText text={result.content} lines={8} />
+        )}
+      </div>
+    </>
+  );
+}

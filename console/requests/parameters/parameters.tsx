@@ -1,0 +1,65 @@
+import { Stack } from "@mantine/core";
+import { Fragment, type ReactNode } from "react";
+import { Safe } from "../../ui/safe-text";
+import { Diff } from "./diff";
+import { LongText, type Span } from "./long-text";
+import classes from "./parameters.module.css";
+
+type Input = Record<string, unknown>;
+
+interface ParametersProps {
+  tool: string;
+  input: Input;
+  span?: Span | null;
+}
+
+/** The view that suits the tool, and the parameters that it leaves to be listed. */
+function mainView({ tool, input, span }: ParametersProps): [ReactNode, Input] {
+  if ((tool === "Bash" || tool === "Monitor") && typeof input.command === "string") {
+    const { command, ...others } = input;
+    return [<LongText text={command} span={span} />, others];
+  }
+  const { file_path: path, ...rest } = input;
+  if (tool === "Write" && typeof path === "string") {
+    const { content, ...others } = rest;
+    if (typeof content === "string") return [<Diff path={path} before="" after={content} />, others];
+  }
+  if (tool === "Edit" && typeof path === "string") {
+    const { old_string: before, new_string: after, ...others } = rest;
+    if (typeof before === "string" && typeof after === "string") {
+      return [<Diff path={path} before={before} after={after} />, others];
+    }
+  }
+  return [null, input];
+}
+
+/** A string is shown bare, unless it could be taken for another value or for none. */
+function textOf(value: unknown): string {
+  const isPlain = typeof value === "string" && !/^(|true|false|null|-?[\d.]+)$|^[\s"[{]| $/.test(value);
+  return isPlain ? value : JSON.stringify(value, null, 2);
+}
+
+/** Every parameter of a call, exactly. */
+export function Parameters(props: ParametersProps): ReactNode {
+  const [main, others] = mainView(props);
+  const listed = Object.entries(others);
+  return (
+    <Stack gap="xs">
+      {main}
+      {listed.length > 0 && (
+        <dl className={classes.fields}>
+          {listed.map(([name, value]) => (
+            <Fragment key={name}>
+              <dt>
+                <Safe>{name}</Safe>
+              </dt>
+              <dd>
+                <LongText text={textOf(value)} lines={10} />
+              </dd>
+            </Fragment>
+          ))}
+        </dl>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,118 @@
+import { Anchor, Card, Group, Skeleton, Text, Title } from "@mantine/core";
+import { useTimeout } from "@mantine/hooks";
+import { Info } from "lucide-react";
+import { type ReactNode, useId, useRef, useState } from "react";
+import { Link } from "react-router";
+import { Safe } from "../ui/safe-text";
+import { Ago } from "../ui/time";
+import { AnswerBar } from "./answer-bar";
+import { Approvals } from "./approvals";
+import classes from "./card.module.css";
+import { pressShortcut } from "./card-keys";
+import { Outcome } from "./outcome";
+import { Parameters } from "./parameters/parameters";
+import { PushView } from "./parameters/push-view";
+import { QuestionForm } from "./question-form";
+import { type Request, useRequest } from "./request";
+import { StateBadge } from "./state-badge";
+import { Summary } from "./summary";
+import { TimeLeft } from "./time-left";
+import { ToolIcon } from "./tool-icon";
+
+/** A thread names the session itself, and the inbox leaves a call's output to the thread. */
+type Place = "inbox" | "thread" | "page";
+
+/** A card takes no click for this long after it appears: that click was aimed at something else. */
+const ARMING_MS = 400;
+
+function Origin({ request: { session, tool }, place }: { request: Request; place: Place }): ReactNode {
+  if (place === "thread" || !session) return <Safe>{tool}</Safe>;
+  const asker = session.agentSummary?.name ?? session.createdBy?.displayName;
+  return (
+    <>
+      {asker && (
+        <>
+          <b>
+            <Safe>{asker}</Safe>
+          </b>
+          {" · "}
+        </>
+      )}
+      <Anchor component={Link} to={`/sessions/${session.id}`} c="inherit">
+        <Safe>{session.title}</Safe>
+      </Anchor>
+    </>
+  );
+}
+
+function LoadedCard({ request, place }: { request: Request; place: Place }): ReactNode {
+  const card = useRef<HTMLDivElement>(null);
+  const titleId = useId();
+  const [isArmed, setArmed] = useState(false);
+  useTimeout(() => setArmed(true), ARMING_MS, { autoInvoke: true });
+  const isOpen = request.state === "PENDING";
+  // The button that was pressed is about to go, and the focus would fall back to the top of the page.
+  const keepFocus = (): void => card.current?.focus({ preventScroll: true });
+  return (
+    <Card
+      ref={card}
+      component="article"
+      padding={0}
+      tabIndex={-1}
+      aria-labelledby={titleId}
+      data-state={request.state}
+      data-armed={isArmed || undefined}
+      className={classes.card}
+      onKeyDown={pressShortcut}
+    >
+      <div className={classes.body}>
+        <Group gap={8} wrap="nowrap" h={22} c="dimmed">
+          <ToolIcon tool={request.tool} />
+          <Text size="xs" truncate flex={1} component="div" className={classes.origin}>
+            <Origin request={request} place={place} />
+          </Text>
+          <Text size="xs" component="div" flex="none">
+            {isOpen ? <TimeLeft request={request} /> : <Ago at={request.createdAt} />}
+          </Text>
+          <StateBadge {...request} />
+        </Group>
+        <Title order={2} id={titleId} className={classes.title}>
+          <Link to={`/requests/${request.id}`}>
+            {request.questions ? "The agent has a question" : <Summary>{request.summary}</Summary>}
+          </Link>
+        </Title>
+        {!request.questions && (
+          <>
+            <p className={classes.why}>
+              <Info aria-label="Why it asks" />
+              <span>
+                <Summary>{request.reason}</Summary>
+              </span>
+            </p>
+            {request.push ? <PushView push={request.push} /> : <Parameters {...request} />}
+          </>
+        )}
+        {request.approvalsNeeded > 1 && <Approvals request={request} />}
+      </div>
+      {!isOpen ? (
+        <Outcome request={request} withOutput={place !== "inbox"} />
+      ) : request.questions ? (
+        <QuestionForm request={request} questions={request.questions} onAnswer={keepFocus} />
+      ) : (
+        <AnswerBar request={request} onAnswer={keepFocus} />
+      )}
+    </Card>
+  );
+}
+
+export function RequestCard({ id, place }: { id: string; place: Place }): ReactNode {
+  const { data: request, error } = useRequest(id);
+  if (request) return <LoadedCard request={request} place={place} />;
+  if (request === undefined && !error)
+    return <Skeleton h={180} radius="lg" role="status" aria-label="Loading" />;
+  return (
+    <Card>
+      <Text c="dimmed">{error?.message ?? "You no longer see this request."}</Text>
+    </Card>
+  );
+}

@@ -1,0 +1,161 @@
+import { useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { queryClient } from "../api/cache";
+import { serverNow } from "../api/clock";
+import type { ApiError } from "../api/errors";
+import { graphql, type ResultOf, type Schema } from "../api/graphql";
+import { request } from "../api/request";
+
+export const CardFields = graphql(`
+  fragment CardFields on Request {
+    id
+    kind
+    tool
+    input
+    summary
+    reason
+    rule
+    span {
+      start
+      end
+    }
+    state
+    cause
+    createdAt
+    expiresAt
+    autoApproveAt
+    approvalsNeeded
+    tooFewApprovers
+    rememberable
+    answerable
+    unanswerableReason
+    unanswerableMessage
+    answers {
+      id
+      decision
+      reason
+      createdAt
+      answeredBy {
+        displayName
+        principal {
+          kind
+        }
+      }
+    }
+    questions {
+      questionId
+      prompt
+      header
+      multiSelect
+      options {
+        optionId
+        label
+        description
+      }
+    }
+    questionAnswers {
+      question
+      selected
+      freeText
+    }
+    result {
+      isError
+      content
+      link
+    }
+    push {
+      repositoryName
+      targetBranch
+      gitCommit
+      commitCount
+      fileCount
+      commits {
+        hash
+        subject
+        author
+      }
+      files {
+        path
+        change
+        additions
+        deletions
+      }
+    }
+    session {
+      id
+      title
+      agentSummary {
+        name
+      }
+      createdBy {
+        displayName
+      }
+    }
+  }
+`);
+
+export type Request = ResultOf<typeof CardFields>;
+
+const RequestQuery = graphql(
+  `
+    query Request($id: ID!) {
+      request(id: $id) {
+        ...CardFields
+      }
+    }
+  `,
+  [CardFields],
+);
+
+const POLL_MS = 1500;
+
+const PROGRESS: Record<Schema<"CallState">, number> = {
+  PENDING: 0,
+  APPROVED: 1,
+  STARTED: 2,
+  UNKNOWN: 3,
+  EXECUTED: 4,
+  FAILED: 4,
+  DENIED: 4,
+};
+
+/** News of a request comes by the socket, by queries and by answers, in any order. It never goes backward. */
+function later(known: Request | null | undefined, news: Request | null): Request | null {
+  if (!known || !news) return news;
+  const lead = PROGRESS[known.state] - PROGRESS[news.state] || known.answers.length - news.answers.length;
+  return lead > 0 ? known : news;
+}
+
+function keyOf(id: string): string[] {
+  return ["request", id];
+}
+
+/** Every card of a request, on any screen, draws from this one copy. */
+export function storeRequest(news: Request): void {
+  queryClient.setQueryData<Request | null>(keyOf(news.id), (known) => later(known, news));
+}
+
+export function rereadRequest(id: string): void {
+  void queryClient.invalidateQueries({ queryKey: keyOf(id) });
+}
+
+/** The inbox tells of a request only while it is open, so what happens next is asked for. */
+function isMoving({ state, expiresAt }: Request): boolean {
+  return state === "PENDING" ? Date.parse(expiresAt) <= serverNow() : PROGRESS[state] < PROGRESS.UNKNOWN;
+}
+
+/** Its data is null for a request that the viewer does not see. */
+export function useRequest(id: string): UseQueryResult<Request | null> {
+  return useQuery({
+    queryKey: keyOf(id),
+    async queryFn() {
+      const news = await request(RequestQuery, { id }).catch((error: ApiError) => {
+        if (error.code === "NOT_FOUND") return { request: null };
+        throw error;
+      });
+      return later(queryClient.getQueryData(keyOf(id)), news.request);
+    },
+    staleTime: ({ state: { data } }) => (data && !isMoving(data) && data.state !== "UNKNOWN" ? Infinity : 0),
+    refetchInterval: ({ state: { data } }) => (data && isMoving(data) ? POLL_MS : false),
+    meta: { live: true },
+  });
+}

@@ -1,0 +1,122 @@
+import { Button, Card, Text } from "@mantine/core";
+import { MessagesSquare, Plus, SearchX } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { graphql, type ResultOf } from "../api/graphql";
+import { usePages } from "../api/hooks";
+import { Page } from "../ui/page";
+import { Safe } from "../ui/safe-text";
+import { Empty, Loaded, LoadMore } from "../ui/states";
+import { Ago } from "../ui/time";
+import { REREAD_MS, SessionFilters, useSessionFilter } from "./session-filters";
+import classes from "./sessions.module.css";
+import { StatusBadge } from "./status-badge";
+
+const Sessions = graphql(`
+  query Sessions(
+    $status: SessionStatus
+    $relation: SessionRelation
+    $agentId: ID
+    $q: String
+    $after: String
+  ) {
+    sessions(status: $status, relation: $relation, agentId: $agentId, q: $q, after: $after) {
+      nodes {
+        id
+        title
+        kind
+        status
+        admissionState
+        lastEventAt
+        createdAt
+        agentSummary {
+          name
+        }
+        createdBy {
+          displayName
+        }
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+`);
+
+function SessionRow({
+  session,
+}: {
+  session: ResultOf<typeof Sessions>["sessions"]["nodes"][number];
+}): ReactNode {
+  const { id, title, kind, agentSummary, createdBy, lastEventAt, createdAt } = session;
+  const about = [
+    agentSummary?.name,
+    createdBy?.displayName ?? "Agent key",
+    kind === "HOSTED" ? "Hosted" : "Attached",
+  ];
+  return (
+    <li>
+      <Link to={id} className={classes.row}>
+        <div>
+          <Text fw={560} truncate>
+            <Safe>{title}</Safe>
+          </Text>
+          <Text size="xs" c="dimmed" truncate>
+            <Safe>{about.filter(Boolean).join(" · ")}</Safe>
+          </Text>
+        </div>
+        <StatusBadge {...session} />
+        <Text size="xs" c="dimmed" ta="right" miw={64} visibleFrom="xs">
+          <Ago at={lastEventAt ?? createdAt} />
+        </Text>
+      </Link>
+    </li>
+  );
+}
+
+export function SessionList(): ReactNode {
+  const [filter] = useSessionFilter();
+  const pages = usePages(Sessions, filter, ({ sessions }) => sessions, {
+    keepPrevious: true,
+    refetchInterval: REREAD_MS,
+  });
+  const isFiltered = Object.values(filter).some(Boolean);
+  return (
+    <Page
+      title="Sessions"
+      description="Each run of an agent that you may see, newest first."
+      actions={
+        <Button
+          component={Link}
+          to={filter.agentId ? `new?agent=${filter.agentId}` : "new"}
+          leftSection={<Plus />}
+        >
+          New session
+        </Button>
+      }
+    >
+      <SessionFilters />
+      <Loaded query={pages}>
+        {(sessions) =>
+          sessions.length > 0 ? (
+            <Card padding={0} component="ul" className={classes.rows} aria-label="Sessions">
+              {sessions.map((session) => (
+                <SessionRow key={session.id} session={session} />
+              ))}
+            </Card>
+          ) : isFiltered ? (
+            <Empty icon={SearchX} title="No session matches">
+              Try other words, or fewer filters.
+            </Empty>
+          ) : (
+            <Empty icon={MessagesSquare} title="No sessions yet">
+              Start one here, or connect Claude Code and its sessions will appear by themselves.
+            </Empty>
+          )
+        }
+      </Loaded>
+      <LoadMore pages={pages} />
+    </Page>
+  );
+}

@@ -1,0 +1,134 @@
+import { Alert, CloseButton, Group, Modal, Radio, Stack, Text } from "@mantine/core";
+import { Info } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { visible } from "../../policy/visible";
+import { graphql, type Schema } from "../api/graphql";
+import { useChange } from "../api/hooks";
+import { CopyBlock } from "../ui/code-block";
+import { FormDialog } from "../ui/dialogs";
+import { DirectoryPicker, type Party } from "../ui/directory-picker";
+import { Facts } from "../ui/facts";
+import { Initials } from "../ui/initials";
+import { Safe } from "../ui/safe-text";
+import type { Session } from "./session";
+
+const ShareSession = graphql(`
+  mutation ShareSession($input: ShareSessionInput!) {
+    shareSession(input: $input) {
+      receiptId
+    }
+  }
+`);
+
+type Scope = Schema<"ShareScope">;
+
+const SCOPES: Record<Scope, [label: string, description: string]> = {
+  PRIVATE: ["Private", "Only whoever started it. Not even owners and admins see it."],
+  PEOPLE: ["People", "The people whom you name."],
+  TEAM: ["Teams", "The members of the teams that you name."],
+  WORKSPACE: ["Workspace", "Members of this workspace."],
+};
+
+function partiesOf({ people, teams }: Session["share"]): Party[] {
+  return [
+    ...people.map(({ id, displayName }): Party => ({ kind: "person", id, name: displayName })),
+    ...teams.map(({ id, name }): Party => ({ kind: "team", id, name })),
+  ];
+}
+
+export function audienceOf(share: Session["share"]): string {
+  if (share.scope === "WORKSPACE") return share.audienceLimited ? "Those inside its agent" : "Every member";
+  return (
+    partiesOf(share)
+      .map(({ name }) => name)
+      .join(", ") || "Its creator only"
+  );
+}
+
+const limitedNotice = (
+  <Alert color="yellow" icon={<Info />} p="sm" role="note">
+    The audience is limited: this reaches only the agent's responsible team, its administrators, and the
+    workspace's owners and admins. To reach anyone else, name them or their team.
+  </Alert>
+);
+
+interface ShareProps {
+  session: Session;
+  onClose: () => void;
+}
+
+function ShareForm({ session: { id: sessionId, share }, onClose }: ShareProps): ReactNode {
+  const [expectedRevision] = useState(share.revision);
+  const [scope, setScope] = useState(share.scope);
+  const [parties, setParties] = useState(partiesOf(share));
+  const save = useChange(ShareSession, { inline: true, done: "Sharing saved.", onSuccess: onClose });
+  const kind = scope === "PEOPLE" ? "person" : scope === "TEAM" ? "team" : null;
+  const named = parties.filter((party) => party.kind === kind);
+  const ids = named.map(({ id }) => id);
+
+  return (
+    <FormDialog
+      title="Share this session"
+      submit="Save"
+      change={save}
+      disabled={kind !== null && ids.length === 0}
+      onClose={onClose}
+      onSubmit={() => {
+        const whom = { userIds: kind === "person" ? ids : null, teamIds: kind === "team" ? ids : null };
+        save.mutate({ input: { sessionId, scope, expectedRevision, ...whom } });
+      }}
+    >
+      <Radio.Group label="Who sees it" value={scope} onChange={(value) => setScope(value as Scope)}>
+        <Stack gap="sm" mt={6}>
+          {Object.entries(SCOPES).map(([value, [label, description]]) => (
+            <Radio key={value} value={value} label={label} description={description} />
+          ))}
+        </Stack>
+      </Radio.Group>
+      {scope === "WORKSPACE" && share.audienceLimited && limitedNotice}
+      {kind && (
+        <Stack gap="xs">
+          <DirectoryPicker
+            label={`Add a ${kind}`}
+            kinds={[kind]}
+            exclude={ids}
+            onPick={(party) => setParties([...parties, party])}
+          />
+          {named.map((party) => (
+            <Group key={party.id} gap="xs" wrap="nowrap">
+              <Initials name={party.name} />
+              <Text flex={1} truncate>
+                <Safe>{party.name}</Safe>
+              </Text>
+              <CloseButton
+                aria-label={`Remove ${visible(party.name)}`}
+                onClick={() => setParties(parties.filter((other) => other !== party))}
+              />
+            </Group>
+          ))}
+        </Stack>
+      )}
+      <Text size="xs" c="dimmed">
+        Seeing a session does not let anyone answer its requests. That is for its creator, its agent's
+        administrators, and owners and admins.
+      </Text>
+    </FormDialog>
+  );
+}
+
+export function ShareDialog({ session, onClose }: ShareProps): ReactNode {
+  const { share, viewerCanShare } = session;
+  if (viewerCanShare) return <ShareForm session={session} onClose={onClose} />;
+  return (
+    <Modal opened onClose={onClose} title="Sharing">
+      <Stack>
+        <Facts facts={{ "Seen by": <Safe>{audienceOf(share)}</Safe> }} />
+        {share.scope === "WORKSPACE" && share.audienceLimited && limitedNotice}
+        <CopyBlock label="the link" value={location.href} />
+        <Text size="xs" c="dimmed">
+          Only whoever started a session can change who sees it.
+        </Text>
+      </Stack>
+    </Modal>
+  );
+}
