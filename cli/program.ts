@@ -3,6 +3,7 @@ import { version } from "../schema/package";
 import { auditCommand } from "./audit";
 import { checkCommand } from "./check";
 import { connectCommand } from "./connect";
+import { demoCommand } from "./demo";
 import { gatewayCommand } from "./gateway";
 import { hookCommand } from "./hook";
 import { loginCommand } from "./login";
@@ -14,6 +15,7 @@ import { workerCommand } from "./worker";
 import { workspaceCommand } from "./workspace";
 
 const commands: (() => Command)[] = [
+  demoCommand,
   serveCommand,
   checkCommand,
   loginCommand,

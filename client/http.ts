@@ -29,7 +29,7 @@ export interface Endpoint {
 }
 
 export interface RequestOptions {
-  method?: "GET" | "POST" | "DELETE";
+  method?: "GET" | "POST" | "PUT" | "DELETE";
   headers?: Record<string, string>;
   /** How long the server was asked to hold its answer. */
   waitSeconds?: number;

@@ -21,6 +21,10 @@ export function scratchFolder() {
   return folder;
 }
 
+export function workspaceOf({ dataDir }, sessionId) {
+  return join(dataDir, "workspaces", sessionId, "workspace");
+}
+
 /** Gives a test server's worker a credential, and returns its reference. */
 export function addSecret({ dataDir }, value) {
   const reference = randomUUID();
