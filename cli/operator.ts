@@ -51,18 +51,12 @@ async function startOwnGateway(settings: Settings): Promise<Access & { stop: () 
     );
   }
   const { startGateway } = await import("../gateway/start");
+  const { inOneProcess } = await import("../gateway/subgraphs");
   const { newSecret } = await import("../schema/access");
   const token = newSecret("other").secret;
-  const noRemoteSubgraphs = {
-    ACCESS_CONTROL_URL: undefined,
-    AGENTS_URL: undefined,
-    SESSIONS_URL: undefined,
-    APPROVALS_URL: undefined,
-  };
   const baseUrl = settings.baseUrl || `http://127.0.0.1:${PORT}`;
   const own = {
-    ...settings,
-    ...noRemoteSubgraphs,
+    ...inOneProcess(settings),
     HOST: "127.0.0.1",
     PORT: 0,
     baseUrl,

@@ -9,6 +9,7 @@ import { hookCommand } from "./hook";
 import { loginCommand } from "./login";
 import { mcpCommand } from "./mcp";
 import { passwordResetCommand } from "./password-reset";
+import { moveToPostgresCommand } from "./move-to-postgres";
 import { serveCommand } from "./serve";
 import { subgraphCommand } from "./subgraph";
 import { workerCommand } from "./worker";
@@ -28,6 +29,7 @@ const commands: (() => Command)[] = [
   auditCommand,
   gatewayCommand,
   subgraphCommand,
+  moveToPostgresCommand,
 ];
 
 export function program(): Command {

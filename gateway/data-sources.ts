@@ -3,6 +3,8 @@ import {
   type DocumentNode,
   execute,
   type FormattedExecutionResult,
+  GraphQLError,
+  type GraphQLFormattedError,
   type GraphQLSchema,
   parse,
 } from "graphql";
@@ -41,6 +43,10 @@ export class LocalSubgraph implements GraphQLDataSource {
   }
 }
 
+function revive({ message, path, extensions }: GraphQLFormattedError): GraphQLError {
+  return new GraphQLError(message, { path, extensions });
+}
+
 // Longer than the classifier may take.
 const SUBGRAPH_TIMEOUT_MS = 45_000;
 
@@ -56,12 +62,13 @@ export class RemoteSubgraph implements GraphQLDataSource {
         body: JSON.stringify({ query: request.query, variables: request.variables }),
         signal: AbortSignal.timeout(SUBGRAPH_TIMEOUT_MS),
       });
-      if (!response.ok) throw new Error(`It answered ${response.status}.`);
-      const { extensions, ...result } = (await response.json()) as FormattedExecutionResult;
+      if (!response.ok) throw new Error(`It answered ${response.status}: ${(await response.text()).slice(0, 200)}`);
+      const { data, errors, extensions } = (await response.json()) as FormattedExecutionResult;
       Object.assign(ctx.cookie, extensions?.cookie);
-      return result;
-    } catch (err) {
-      ctx.log.warn({ err, url: this.url }, "a subgraph cannot be reached");
+      return { data, errors: errors?.map(revive) };
+    } catch (error) {
+      const { message, cause } = error as Error;
+      ctx.log.warn({ cause: String(cause ?? message), url: this.url }, "a subgraph cannot be reached");
       return { errors: [subgraphUnavailable()] };
     }
   }

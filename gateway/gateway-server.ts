@@ -13,11 +13,11 @@ import { mountAuditExport } from "./rest/audit-export";
 import { ROUTES } from "./rest/routes";
 import { mountEventStream } from "./rest/event-stream";
 import { mountRoutes } from "./rest/shim/mount";
-import { buildSubgraphs } from "./subgraphs";
+import { buildSubgraphs, SUBGRAPHS } from "./subgraphs";
 
 export async function createGatewayServer(services: Services): Promise<FastifyInstance> {
   const gateway = new Gateway(services, new Graph(buildSubgraphs(), services.settings));
-  const app = createHttpServer(services);
+  const app = createHttpServer(services, SUBGRAPHS.flatMap(({ figures = [] }) => figures));
   app.addHook("preClose", async () => gateway.drain());
   await app.register(cookie);
   if (services.settings.CORS_ORIGINS.length > 0) {
@@ -28,6 +28,7 @@ export async function createGatewayServer(services: Services): Promise<FastifyIn
       exposedHeaders: ["x-request-id", "retry-after"],
     });
   }
+  app.addHook("onRequest", (request, _reply, done) => done(void gateway.admit(request)));
 
   await mountGraphqlHttp(app, gateway);
   mountGraphqlWs(app, gateway);

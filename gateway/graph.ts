@@ -1,4 +1,4 @@
-import { operationFromDocument, type Schema, Supergraph } from "@apollo/federation-internals";
+import { type ObjectType, operationFromDocument, type Schema, Supergraph } from "@apollo/federation-internals";
 import type { GraphQLDataSource } from "@apollo/gateway";
 import { executeQueryPlan } from "@apollo/gateway/dist/executeQueryPlan";
 import { buildOperationContext, type OperationContext } from "@apollo/gateway/dist/operationContext";
@@ -48,6 +48,8 @@ export class Graph {
     const supergraph = Supergraph.build(this.supergraphSdl);
     this.federatedApi = supergraph.apiSchema();
     this.api = this.federatedApi.toGraphQLJSSchema();
+    // The planner's own model of introspection lacks this field, which newer tools ask for.
+    (this.federatedApi.type("__Type") as ObjectType).addField("isOneOf", this.federatedApi.booleanType());
     this.supergraph = supergraph.schema.toGraphQLJSSchema();
     this.planner = new QueryPlanner(supergraph);
     for (const { name, schema } of subgraphs) {

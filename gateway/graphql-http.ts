@@ -1,16 +1,23 @@
-import { ApolloGateway } from "@apollo/gateway";
 import { ApolloServer, type ApolloServerPlugin, HeaderMap } from "@apollo/server";
 import * as disabled from "@apollo/server/plugin/disabled";
-import type { FastifyInstance } from "fastify";
-import type { GraphQLFormattedError } from "graphql";
-import { isErrorCode } from "../schema/errors";
+import type { FastifyInstance, FastifyRequest } from "fastify";
+import { type ExecutionResult, GraphQLError, type GraphQLFormattedError } from "graphql";
+import type { RequestContext } from "../schema/context";
+import { isErrorCode, Refusal, toRefusal } from "../schema/errors";
 import { sendCookie } from "./credentials";
 import type { GatewayContext } from "./data-sources";
 import type { Gateway } from "./gateway";
+import type { Variables } from "./graph";
 import { parseJson } from "./json-body";
-import { subgraphUnavailable, withoutVariableValues } from "./public-errors";
+import { findOutage, withoutVariableValues } from "./public-errors";
 
-/** Subgraphs have made their own errors fit to be seen, so any other is Apollo's, about the request. */
+interface Sent {
+  query: string;
+  operationName?: string;
+  variables?: Variables;
+}
+
+/** The graph has made its own errors fit to be seen, so any other is about the request. */
 function formatError({
   extensions: { code, details } = {},
   ...error
@@ -19,29 +26,53 @@ function formatError({
   return { ...error, message: withoutVariableValues(error.message), extensions: { code: "BAD_REQUEST" } };
 }
 
-const failOnSilentNull: ApolloServerPlugin<GatewayContext> = {
+/** GraphQL over HTTP gives 200 for any well-formed request to a client that accepts only plain JSON. */
+function statusOfFaultyQuery(accept: string = ""): number {
+  return accept.toLowerCase().includes("application/graphql-response+json") ? 400 : 200;
+}
+
+const statusCodes: ApolloServerPlugin<GatewayContext> = {
   requestDidStart: async () => ({
-    async willSendResponse({ response: { body } }) {
+    async willSendResponse({ request, source, response: { body, http } }) {
       if (body.kind !== "single") return;
-      delete body.singleResult.extensions;
-      if (body.singleResult.data === null) body.singleResult.errors ??= [subgraphUnavailable().toJSON()];
+      const { data, errors } = body.singleResult;
+      if (findOutage(errors)) {
+        http.status = 503;
+        http.headers.set("retry-after", "1");
+      } else if (source && data === undefined && (http.status ?? 400) === 400) {
+        http.status = statusOfFaultyQuery(request.http?.headers.get("accept"));
+      }
     },
   }),
 };
 
-function apolloServer({ graph, services }: Gateway): ApolloServer<GatewayContext> {
-  // Otherwise Apollo's gateway reports usage to its makers.
-  process.env.APOLLO_TELEMETRY_DISABLED = "true";
-  const logger = services.log.child({ from: "apollo" }, { level: "warn" });
-  const gateway = new ApolloGateway({
-    supergraphSdl: graph.supergraphSdl,
-    buildService: ({ name }) => graph.dataSources[name]!,
-    __exposeQueryPlanExperimental: false,
-    logger,
-  });
+async function execute({ operations, graph }: Gateway, sent: Sent, ctx: RequestContext): Promise<ExecutionResult> {
+  try {
+    const operation = operations.prepare(sent.query, sent.operationName);
+    if (operation.context.operation.operation === "subscription")
+      throw new Refusal("BAD_REQUEST", "Subscriptions need a WebSocket, with the graphql-ws protocol.");
+    return await graph.execute(operation, sent.variables ?? {}, ctx);
+  } catch (error) {
+    const refusal = toRefusal(error, ctx.log);
+    return refusal.code === "BAD_REQUEST" ? { errors: [refusal] } : { data: null, errors: [refusal] };
+  }
+}
+
+/** Apollo Server speaks the protocol. The plans that it runs are the graph's, as on every other way in. */
+function apolloServer(gateway: Gateway): ApolloServer<GatewayContext> {
+  const { graph, services } = gateway;
   return new ApolloServer<GatewayContext>({
-    gateway,
-    logger,
+    gateway: {
+      onSchemaLoadOrUpdate(tell) {
+        tell({ apiSchema: graph.api, coreSupergraphSdl: graph.supergraphSdl });
+        return () => {};
+      },
+      load: async () => ({
+        executor: ({ request, context }) => execute(gateway, request as Sent, (context as GatewayContext).ctx),
+      }),
+      stop: async () => {},
+    },
+    logger: services.log.child({ from: "apollo" }, { level: "warn" }),
     formatError,
     introspection: true,
     includeStacktraceInErrorResponses: false,
@@ -50,13 +81,18 @@ function apolloServer({ graph, services }: Gateway): ApolloServer<GatewayContext
     // A cookie changes nothing without X-Requested-With, and GET cannot mutate.
     csrfPrevention: false,
     plugins: [
-      failOnSilentNull,
+      statusCodes,
       disabled.ApolloServerPluginCacheControlDisabled(),
       disabled.ApolloServerPluginLandingPageDisabled(),
       disabled.ApolloServerPluginSchemaReportingDisabled(),
       disabled.ApolloServerPluginUsageReportingDisabled(),
     ],
   });
+}
+
+function jsonBodyOf({ method, headers, body }: FastifyRequest): unknown {
+  const isJson = method === "POST" && headers["content-type"]?.toLowerCase().startsWith("application/json");
+  return isJson ? parseJson(body) : undefined;
 }
 
 export async function mountGraphqlHttp(app: FastifyInstance, gateway: Gateway): Promise<void> {
@@ -69,17 +105,22 @@ export async function mountGraphqlHttp(app: FastifyInstance, gateway: Gateway): 
     url: "/graphql",
     async handler(request, reply) {
       const ctx = await gateway.contextFor(request);
-      const isJson = request.headers["content-type"]?.toLowerCase().startsWith("application/json");
+      const { method, headers } = request;
+      const body = jsonBodyOf(request);
+      const { search, searchParams } = new URL(request.url, "http://gateway");
+      const query: unknown = method === "POST" ? Object(body).query : searchParams.get("query");
+      try {
+        // Before Apollo Server, which would validate whatever it is given.
+        if (typeof query === "string" && query !== "") gateway.limits.queries.check(query);
+      } catch (error) {
+        if (error instanceof Refusal || !(error instanceof GraphQLError)) throw error;
+        return reply.code(statusOfFaultyQuery(headers.accept)).send({ errors: [formatError(error.toJSON())] });
+      }
+
+      const headerMap = new HeaderMap(Object.entries(headers).map(([name, value]) => [name, String(value)]));
       const response = await server.executeHTTPGraphQLRequest({
         context: async () => ({ ctx }),
-        httpGraphQLRequest: {
-          method: request.method,
-          headers: new HeaderMap(
-            Object.entries(request.headers).map(([name, value]) => [name, String(value)]),
-          ),
-          search: new URL(request.url, "http://gateway").search,
-          body: isJson ? parseJson(request.body) : undefined,
-        },
+        httpGraphQLRequest: { method, headers: headerMap, search, body },
       });
       if (response.body.kind !== "complete") throw new Error("Incremental delivery is not in the schema.");
       sendCookie(ctx, reply);

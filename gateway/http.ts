@@ -1,15 +1,36 @@
 import { randomUUID } from "node:crypto";
+import { IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
 import type { Services } from "../schema/context";
 import { Refusal, toRefusal } from "../schema/errors";
-import { sql } from "../store";
-import { MAX_BODY_BYTES } from "./limits";
-import { sendRestError } from "./rest/shim/errors";
+import type { Figure } from "../schema/subgraph";
+import { MAX_BODY_BYTES, REQUEST_TIMEOUT_MS } from "./limits";
+import { limitsHit } from "./monitoring/metrics";
+import { observeRequests } from "./monitoring/observe";
+import { mountMonitoring } from "./monitoring/routes";
+import { sendRestError, setRetryAfter } from "./rest/shim/errors";
+
+/**
+ * Node takes every request with an Upgrade header away from the routes. Java's client and `curl --http2`
+ * offer h2c on ordinary requests, which must be answered as if they had not.
+ */
+class Incoming extends IncomingMessage {
+  private offersUpgrade?: boolean;
+
+  get upgrade(): boolean {
+    return this.offersUpgrade === true && this.headers.upgrade?.toLowerCase() === "websocket";
+  }
+
+  set upgrade(offered: boolean) {
+    this.offersUpgrade = offered;
+  }
+}
 
 function refusalOf(error: unknown, request: FastifyRequest, { log }: Services): Refusal {
   const { statusCode = 500, message } = error as { statusCode?: number; message: string };
   if (statusCode === 413) {
+    limitsHit.inc({ limit: "body" });
     return new Refusal(
       "PAYLOAD_TOO_LARGE",
       `The body must be at most ${request.routeOptions.bodyLimit} bytes.`,
@@ -21,16 +42,20 @@ function refusalOf(error: unknown, request: FastifyRequest, { log }: Services): 
 }
 
 /** What the gateway's server and a subgraph's own have in common. */
-export function createHttpServer(services: Services): FastifyInstance {
+export function createHttpServer(services: Services, figures: Figure[] = []): FastifyInstance {
   function refuse(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
     const refusal = refusalOf(error, request, services);
     reply.header("x-request-id", request.id);
-    if (request.routeOptions.url === "/graphql") reply.code(refusal.status).send({ errors: [refusal] });
-    else sendRestError(reply, refusal);
+    if (request.routeOptions.url !== "/graphql") return sendRestError(reply, refusal);
+    setRetryAfter(reply, refusal);
+    reply.code(refusal.status).send({ errors: [refusal] });
   }
 
   const app = fastify({
     bodyLimit: MAX_BODY_BYTES,
+    http: { IncomingMessage: Incoming },
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    trustProxy: services.settings.TRUSTED_PROXIES.join() || false,
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: 1024 },
     frameworkErrors: refuse,
     return503OnClosing: false,
@@ -54,11 +79,8 @@ export function createHttpServer(services: Services): FastifyInstance {
     done();
   });
 
-  app.get("/healthz", () => ({ status: "ok" }));
-  app.get("/readyz", async () => {
-    await services.store.run(sql`SELECT 1`);
-    return { status: "ok" };
-  });
+  observeRequests(app, services.log);
+  mountMonitoring(app, services, figures);
   return app;
 }
 

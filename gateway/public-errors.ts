@@ -1,4 +1,4 @@
-import { type ExecutionResult, GraphQLError } from "graphql";
+import { type ExecutionResult, GraphQLError, type GraphQLFormattedError } from "graphql";
 import type { Logger } from "pino";
 import { Refusal, toRefusal } from "../schema/errors";
 
@@ -19,8 +19,17 @@ export function publicError(error: GraphQLError, log: Logger): GraphQLError {
   return new GraphQLError(refusal.message, { path: error.path, extensions: refusal.extensions });
 }
 
+/** The error that says that the database or a subgraph was away. Whatever data came with it is half an answer. */
+export function findOutage<Fault extends Pick<GraphQLFormattedError, "extensions">>(errors: readonly Fault[] = []): Fault | undefined {
+  return errors.find(({ extensions }) => extensions?.code === "BACKEND_UNAVAILABLE");
+}
+
 export function publicResult({ data, errors }: ExecutionResult, ctx: { log: Logger }): ExecutionResult {
-  if (errors) return { data, errors: errors.map((error) => publicError(error, ctx.log)) };
+  if (errors) {
+    const shown = errors.map((error) => publicError(error, ctx.log));
+    const outage = findOutage(shown);
+    return outage ? { data: null, errors: [outage] } : { data, errors: shown };
+  }
   // Apollo's gateway can answer null with no error when a subgraph has failed.
   return data ? { data } : { data: null, errors: [subgraphUnavailable()] };
 }

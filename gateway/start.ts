@@ -15,6 +15,9 @@ export interface Process {
   stop: () => Promise<void>;
 }
 
+/** How long the requests under way have to finish. Orchestrators wait 30 seconds before they kill. */
+const DRAIN_MS = 20_000;
+
 async function start(
   settings: Settings,
   log: Logger,
@@ -22,7 +25,7 @@ async function start(
   createServer: (services: Services) => Promise<FastifyInstance>,
 ): Promise<Process> {
   const store = await openStore(
-    { databaseUrl: settings.DATABASE_URL, dataDir: settings.COUNTERSIGN_DATA },
+    { databaseUrl: settings.DATABASE_URL, dataDir: settings.COUNTERSIGN_DATA, poolSize: settings.DATABASE_POOL_SIZE },
     log,
   );
   const services = { store, settings, log };
@@ -37,7 +40,9 @@ async function start(
     async function stop(): Promise<void> {
       // A connection that is busy now would otherwise stay open, idle, until its keep-alive ran out.
       const closeIdle = setInterval(() => app.server.closeIdleConnections(), 50);
+      const cutOff = setTimeout(() => app.server.closeAllConnections(), DRAIN_MS);
       await Promise.all([app.close(), stopSweeps()]);
+      clearTimeout(cutOff);
       clearInterval(closeIdle);
       await store.close();
     }

@@ -7,17 +7,23 @@ import { sessions } from "../subgraphs/sessions";
 
 export const SUBGRAPHS = [accessControl, agents, sessions, approvals];
 
+const URL_SETTINGS = {
+  "access-control": "ACCESS_CONTROL_URL",
+  agents: "AGENTS_URL",
+  sessions: "SESSIONS_URL",
+  approvals: "APPROVALS_URL",
+} as const;
+
 export function buildSubgraphs(): Subgraph[] {
   return SUBGRAPHS.map(buildSubgraph);
 }
 
+/** The same settings for a process that runs every subgraph itself. */
+export function inOneProcess(settings: Settings): Settings {
+  return { ...settings, ...Object.fromEntries(Object.values(URL_SETTINGS).map((name) => [name, undefined])) };
+}
+
 /** Where the subgraph runs apart, or undefined when it runs in the gateway's process. */
 export function remoteUrl(name: SubgraphName, settings: Settings): string | undefined {
-  const urls: Record<SubgraphName, string | undefined> = {
-    "access-control": settings.ACCESS_CONTROL_URL,
-    agents: settings.AGENTS_URL,
-    sessions: settings.SESSIONS_URL,
-    approvals: settings.APPROVALS_URL,
-  };
-  return urls[name];
+  return settings[URL_SETTINGS[name]];
 }

@@ -9,4 +9,4 @@ export { ErrorCode, forbidden, ForbiddenReason, invalid, notFound, Refusal, unau
 export { listLoader, rowLoader } from "./loaders";
 export { connectionOf, contains, type Page, PageArgs, paginate } from "./pagination";
 export type { Settings } from "./settings";
-export type { SubgraphDefinition } from "./subgraph";
+export type { Figure, SubgraphDefinition } from "./subgraph";

@@ -6,8 +6,8 @@ import type { RequestContext } from "./context";
 import { ArgsType, Field, Int, ObjectType, OPTIONAL, Shareable } from "./decorators";
 import { invalid } from "./errors";
 
-const DEFAULT_PAGE_SIZE = 50;
-const MAX_PAGE_SIZE = 100;
+export const DEFAULT_PAGE_SIZE = 50;
+export const MAX_PAGE_SIZE = 100;
 
 @ArgsType()
 export class PageArgs {

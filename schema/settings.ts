@@ -11,44 +11,57 @@ const httpUrl = z.url({ protocol: /^https?$/, error: "must be an http or https a
 const origin = httpUrl
   .pipe(z.string().refine((url) => new URL(url).pathname === "/", "must have no path"))
   .transform((url) => new URL(url).origin);
-const port = "must be a number from 0 to 65535";
+const bearerToken = token.refine((text) => /^[\x21-\x7e]*$/.test(text ?? ""), "must be ASCII, with no space");
+const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
+const network = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], "must be IP addresses or CIDR ranges");
+
+function wholeNumber(byDefault: number, min: number, max: number = 1_000_000_000): z.ZodType<number> {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.coerce.number(error).int(error).min(min, error).max(max, error).default(byDefault);
+}
 
 const environment = z.object({
   HOST: z.string().default("127.0.0.1"),
-  PORT: z.coerce.number(port).int(port).min(0, port).max(65_535, port).default(4000),
+  PORT: wholeNumber(4000, 0, 65_535),
   PUBLIC_URL: origin.optional(),
   COUNTERSIGN_DATA: z
     .string()
     .default(".countersign")
     .transform((folder) => resolve(folder)),
   DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: "must be a postgres:// address" }).optional(),
+  DATABASE_POOL_SIZE: wholeNumber(10, 2, 1000),
   BOOTSTRAP_TOKEN: token,
-  WORKER_TOKEN: token,
+  WORKER_TOKEN: bearerToken,
+  METRICS_TOKEN: bearerToken,
   COUNTERSIGN_SECRETS_DIR: z.string().optional(),
   ANTHROPIC_API_KEY: z.string().optional(),
   ANTHROPIC_BASE_URL: httpUrl.optional(),
   CLASSIFIER_MODEL: z.string().default("claude-sonnet-5"),
   /** By default less than the 10 seconds that our clients allow for an answer from the gate. */
   CLASSIFIER_TIMEOUT_SECONDS: z.coerce.number().positive().max(40).default(8),
-  CORS_ORIGINS: z
-    .string()
-    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
-    .pipe(z.array(origin))
-    .default([]),
+  CORS_ORIGINS: list.pipe(z.array(origin)).default([]),
+  TRUSTED_PROXIES: list.pipe(z.array(network)).default([]),
   PLATFORM_ALLOW_UNATTENDED_PERMISSIONS: flag,
   NOTICE_ALLOW_PRIVATE_ADDRESSES: flag,
   /** scrypt's parallelism, beside N = 2^14 and r = 8. */
-  PASSWORD_HASH_COST: z.coerce.number().int().min(1).max(64).default(5),
+  PASSWORD_HASH_COST: wholeNumber(5, 1, 64),
   LOG_LEVEL: z
     .string()
     .toLowerCase()
-    .pipe(z.enum(["debug", "info", "warn", "error", "silent"]))
+    .pipe(z.enum(["debug", "info", "warn", "error", "silent"], "must be debug, info, warn, error or silent"))
     .default("info"),
+  RATE_LIMIT_PER_SECOND: wholeNumber(2000, 0),
+  MAX_SOCKETS: wholeNumber(10_000, 1),
+  MAX_SUBSCRIPTIONS: wholeNumber(5000, 1),
+  MAX_QUERY_COST: wholeNumber(100_000, 10_000),
+  STALLED_SUBSCRIBER_SECONDS: wholeNumber(30, 1, 3600),
   ACCESS_CONTROL_URL: httpUrl.optional(),
   AGENTS_URL: httpUrl.optional(),
   SESSIONS_URL: httpUrl.optional(),
   APPROVALS_URL: httpUrl.optional(),
 });
+
+export const SETTING_NAMES = Object.keys(environment.shape);
 
 /** What the operator set, under the variables' own names, and what the process has found out since. */
 export type Settings = z.output<typeof environment> & {

@@ -17,7 +17,7 @@ import {
   visit,
 } from "graphql";
 import { buildSchemaSync, type ClassType, createResolversMap, getMetadataStorage } from "type-graphql";
-import type { Sweep } from "../store";
+import type { Sql, Sweep } from "../store";
 import { ACCESS_DIRECTIVES } from "./access/directives";
 import { enforceRules, type LoadEntity, referenceResolver } from "./access/enforce";
 import { Rule } from "./access/rule";
@@ -27,6 +27,14 @@ import { SCHEMA_DESCRIPTION } from "./description";
 
 export type SubgraphName = "access-control" | "agents" | "sessions" | "approvals";
 
+/** A gauge for /metrics. Each row of the query has a `value`, and a column for each label. */
+export interface Figure {
+  name: string;
+  help: string;
+  labelNames?: string[];
+  query: Sql;
+}
+
 export interface SubgraphDefinition {
   name: SubgraphName;
   resolvers: [ClassType, ...ClassType[]];
@@ -35,6 +43,7 @@ export interface SubgraphDefinition {
   /** How to load each entity by id. One that is left out stays `{ id }`. Its rule has been checked. */
   entities?: Record<string, LoadEntity>;
   sweeps?: Sweep<Services>[];
+  figures?: Figure[];
 }
 
 export interface Subgraph extends SubgraphDefinition {

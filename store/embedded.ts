@@ -4,6 +4,7 @@ import { Duplex } from "node:stream";
 import { PGlite } from "@electric-sql/pglite";
 import { tryLock } from "fs-native-extensions";
 import type { PoolConfig } from "pg";
+import { embeddedFolder, movedMarker } from "./data-folder";
 
 const AUTHENTICATION_OK = Buffer.from("R\0\0\0\x08\0\0\0\0", "latin1");
 const READY_FOR_QUERY = Buffer.from("Z\0\0\0\x05I", "latin1");
@@ -70,7 +71,10 @@ export async function openEmbedded(
   dataDir: string,
 ): Promise<{ pool: PoolConfig; release: () => Promise<void> }> {
   const lock = lockFolder(dataDir);
-  const folder = join(dataDir, "database");
+  if (existsSync(movedMarker(dataDir))) {
+    throw new Error(`The data in ${dataDir} was moved to PostgreSQL. Set DATABASE_URL.`);
+  }
+  const folder = embeddedFolder(dataDir);
   if (!existsSync(folder)) await createDatabase(folder);
   const database = await PGlite.create(folder);
   return {

@@ -14,7 +14,7 @@ const SOCKET_FAULTS = [
 ];
 // The driver gives these no code.
 const LOST_CONNECTION =
-  /Connection terminated|not queryable|timeout exceeded when trying to connect|after calling end/;
+  /Connection terminated|not queryable|timeout exceeded when trying to connect|after calling end|Query read timeout|already released/;
 
 /** Recognises the database errors that are no bug of ours. */
 export function classifyFailure(error: unknown): StoreFailure | null {

@@ -12,12 +12,14 @@ export interface StoreLocation {
   /** Selects PostgreSQL. Without it the database is embedded in `dataDir`. */
   databaseUrl?: string | undefined;
   dataDir: string;
+  poolSize?: number;
 }
 
-const POOL_SIZE = 10;
 const CONNECT_TIMEOUT_MS = 5000;
+/** A replica that freezes or is cut off must not keep its locks from the others. */
+const ABANDONED_TRANSACTION_MS = 30_000;
 
-async function connectionFor({ databaseUrl, dataDir }: StoreLocation): Promise<{
+async function connectionFor({ databaseUrl, dataDir, poolSize }: StoreLocation): Promise<{
   pool: PoolConfig;
   release: () => Promise<void>;
 }> {
@@ -26,9 +28,11 @@ async function connectionFor({ databaseUrl, dataDir }: StoreLocation): Promise<{
     pool: {
       connectionString: databaseUrl,
       application_name: "countersign",
-      max: POOL_SIZE,
+      max: poolSize,
       connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
       keepAlive: true,
+      keepAliveInitialDelayMillis: 10_000,
+      idle_in_transaction_session_timeout: ABANDONED_TRANSACTION_MS,
     },
     release: async () => {},
   };

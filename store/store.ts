@@ -34,6 +34,8 @@ export interface StoreParts {
   release: () => Promise<void>;
 }
 
+const PING_TIMEOUT_MS = 3000;
+
 // With one connection, a query beside an open transaction would wait for ever, so it throws instead.
 const openTransaction = new AsyncLocalStorage<true>();
 
@@ -72,9 +74,16 @@ export class Store extends Queryable {
     }
   }
 
+  /** Rejects unless the database answers soon, which one that is frozen or cut off never would. */
+  async ping(): Promise<void> {
+    const probe = { text: "SELECT 1", query_timeout: PING_TIMEOUT_MS };
+    await this.parts.pool.query(probe);
+  }
+
   async close(): Promise<void> {
     await this.wakeups.close();
-    await this.parts.dataSource.destroy();
+    // TypeORM's `destroy` would hand the connections of open transactions back to the pool. This waits for them.
+    await this.parts.pool.end();
     await this.parts.release();
   }
 }

@@ -18,11 +18,16 @@ export function startSweeps<Services extends { log: Logger }>(
   const stop = new AbortController();
   setMaxListeners(Infinity, stop.signal);
   const loops = sweeps.map(async ({ name, everyMs, run }) => {
+    let isFailing = false;
     while (!stop.signal.aborted) {
-      const moreDue = await run(services, stop.signal).catch((err: unknown) => {
-        services.log.warn({ err, sweep: name }, "a sweep failed, and will run again");
-        return false;
-      });
+      let moreDue = false;
+      try {
+        moreDue = await run(services, stop.signal);
+        isFailing = false;
+      } catch (err) {
+        if (!isFailing) services.log.warn({ err, sweep: name }, "a sweep failed, and will keep trying");
+        isFailing = true;
+      }
       if (!moreDue) await sleep(everyMs, null, { signal: stop.signal }).catch(() => null);
     }
   });

@@ -2,9 +2,10 @@ import { once } from "node:events";
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import type { FastifyInstance } from "fastify";
 import { type ExecutionResult, parse } from "graphql";
+import type { RequestContext } from "../../schema/context";
 import { toRefusal } from "../../schema/errors";
 import type { Gateway } from "../gateway";
-import { STALLED_SUBSCRIBER_MS } from "../limits";
+import { limitsHit } from "../monitoring/metrics";
 
 const KEEP_ALIVE_MS = 15_000;
 
@@ -20,11 +21,18 @@ function frame({ data, errors }: ExecutionResult): string {
   return `id: ${cursor}\nevent: ${type.toLowerCase()}\ndata: ${JSON.stringify({ schema_version: 1, ...envelope })}\n\n`;
 }
 
-async function send(events: AsyncGenerator<ExecutionResult>, response: ServerResponse): Promise<void> {
+/** Reads no further than the client does, and drops one that stops. It can resume from its last event. */
+async function send(events: AsyncGenerator<ExecutionResult>, response: ServerResponse, ctx: RequestContext): Promise<void> {
+  const { signal } = ctx.request;
   for await (const event of events) {
     if (response.write(frame(event))) continue;
-    const drained = once(response, "drain", { signal: AbortSignal.timeout(STALLED_SUBSCRIBER_MS) });
-    if (!(await drained.catch(() => false))) return void response.destroy();
+    const stalled = setTimeout(() => {
+      limitsHit.inc({ limit: "stalled_subscriber" });
+      response.destroy();
+    }, ctx.settings.STALLED_SUBSCRIBER_SECONDS * 1000);
+    const drained = await once(response, "drain", { signal }).catch(() => null);
+    clearTimeout(stalled);
+    if (!drained) return void response.destroy();
   }
 }
 
@@ -32,7 +40,7 @@ async function send(events: AsyncGenerator<ExecutionResult>, response: ServerRes
 export function mountEventStream(app: FastifyInstance, gateway: Gateway): void {
   const operation = gateway.graph.prepare(parse(SUBSCRIPTION));
   app.get<{ Params: { sessionId: string } }>("/v1/sessions/:sessionId/events", async (request, reply) => {
-    const ctx = (await gateway.contextFor(request)).fork(gateway.waitSignal(reply));
+    const ctx = gateway.forWaiting(await gateway.contextFor(request), reply);
     const variables = { sessionId: request.params.sessionId, after: request.headers["last-event-id"] };
     const events = await gateway.graph.subscribe(operation, variables, ctx);
     if (!(Symbol.asyncIterator in events)) throw events.errors?.[0];
@@ -41,7 +49,7 @@ export function mountEventStream(app: FastifyInstance, gateway: Gateway): void {
     reply.raw.writeHead(200, reply.getHeaders() as OutgoingHttpHeaders).flushHeaders();
     const keepAlive = setInterval(() => reply.raw.write(": keep-alive\n\n"), KEEP_ALIVE_MS);
     // The headers have gone, so a fault can only be logged. The client resumes with Last-Event-ID.
-    await send(events, reply.raw).catch((error: unknown) => toRefusal(error, ctx.log));
+    await send(events, reply.raw, ctx).catch((error: unknown) => toRefusal(error, ctx.log));
     clearInterval(keepAlive);
     reply.raw.end();
   });

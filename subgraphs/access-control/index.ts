@@ -3,6 +3,7 @@ import { loadAuditEntry } from "./audit/entry";
 import { AuditResolver } from "./audit/resolver";
 import { sealAuditLog } from "./audit/seal";
 import { VerifyResolver } from "./audit/verify-resolver";
+import { figures } from "./figures";
 import { AcceptInviteResolver } from "./invites/accept-resolver";
 import { InviteResolver } from "./invites/resolver";
 import { KeyResolver } from "./keys/resolver";
@@ -44,6 +45,7 @@ export { WritePolicy } from "./workspaces/workspace";
 
 export const accessControl: SubgraphDefinition = {
   name: "access-control",
+  figures,
   resolvers: [
     SetupResolver,
     SettingsResolver,

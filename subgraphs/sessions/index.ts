@@ -3,6 +3,7 @@ import { AgentSessionsResolver, BindingReference, BindingSessionsResolver } from
 import { AttachResolver } from "./attached/resolver";
 import { EVENT_TYPES } from "./events/event";
 import { EventResolver } from "./events/resolver";
+import { figures } from "./figures";
 import { LeaseResolver } from "./leases/lease-resolver";
 import { SessionListResolver } from "./sessions/list";
 import { SessionResolver } from "./sessions/resolver";
@@ -23,6 +24,7 @@ export { UsageTotals, usageTotals } from "./usage/totals";
 
 export const sessions: SubgraphDefinition = {
   name: "sessions",
+  figures,
   resolvers: [
     SessionResolver,
     SessionListResolver,

@@ -12,9 +12,16 @@ export const errorBody = z.object({
   }),
 });
 
-export function sendRestError(reply: FastifyReply, { code, message, details, status }: Refusal): void {
+/** Returns whether a retry may succeed. */
+export function setRetryAfter(reply: FastifyReply, { status, details }: Refusal): boolean {
   const retryable = status === 429 || status === 503;
   if (retryable) reply.header("retry-after", String(details?.retry_after_seconds ?? 1));
+  return retryable;
+}
+
+export function sendRestError(reply: FastifyReply, refusal: Refusal): void {
+  const { code, message, details, status } = refusal;
+  const retryable = setRetryAfter(reply, refusal);
   const body: z.infer<typeof errorBody> = {
     error: { code, message, retryable, request_id: reply.request.id, details },
   };

@@ -62,7 +62,7 @@ function createHandler(gateway: Gateway, route: Route): RouteHandlerMethod {
     const waitSeconds = Number(fields.wait_seconds ?? 0);
     const answer =
       route.longPoll && waitSeconds > 0
-        ? await longPoll(route.longPoll, waitSeconds, ctx.fork(gateway.waitSignal(reply)), (fresh) =>
+        ? await longPoll(route.longPoll, waitSeconds, gateway.forWaiting(ctx, reply), (fresh) =>
             run(fields, fresh),
           )
         : await run(fields, ctx);

@@ -10,7 +10,7 @@ import { leaseExpiry } from "./lease";
 const CANDIDATES = 8;
 
 /** A session's first unfinished turn, while no worker holds it. */
-const claimable: Sql = sql`turns.state IN ('queued', 'running') AND turns.lease_hash IS NULL AND NOT turns.interrupted
+export const claimable: Sql = sql`turns.state IN ('queued', 'running') AND turns.lease_hash IS NULL AND NOT turns.interrupted
   AND EXISTS (SELECT FROM sessions WHERE sessions.id = turns.session_id AND sessions.admission_state = 'active')
   AND NOT EXISTS (SELECT FROM turns earlier
     WHERE earlier.session_id = turns.session_id AND earlier.id < turns.id AND earlier.state IN ('queued', 'running'))`;

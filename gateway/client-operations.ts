@@ -1,0 +1,36 @@
+import { GraphQLError, parse, validate } from "graphql";
+import { LRUCache } from "lru-cache";
+import { Refusal } from "../schema/errors";
+import type { Graph, PreparedOperation } from "./graph";
+import type { QueryLimits } from "./limits/query";
+
+/** The operations that clients send, each checked and planned once. */
+export class ClientOperations {
+  private readonly prepared = new LRUCache<string, PreparedOperation>({
+    maxSize: 500_000,
+    sizeCalculation: (_, key) => key.length + 500,
+  });
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly limits: QueryLimits,
+  ) {}
+
+  prepare(query: string, operationName?: string | null): PreparedOperation {
+    const key = `${operationName?.length ?? 0} ${operationName ?? ""}${query}`;
+    const known = this.prepared.get(key);
+    if (known) return known;
+    try {
+      this.limits.check(query);
+      const document = parse(query);
+      const [fault] = validate(this.graph.api, document);
+      if (fault) throw fault;
+      const operation = this.graph.prepare(document, operationName || undefined);
+      this.prepared.set(key, operation);
+      return operation;
+    } catch (error) {
+      const isMalformed = error instanceof GraphQLError && !(error instanceof Refusal);
+      throw isMalformed ? new Refusal("BAD_REQUEST", error.message) : error;
+    }
+  }
+}
