@@ -27,6 +27,8 @@ export interface WorkerOptions {
 
 export interface Worker {
   sandboxed: boolean;
+  /** Why it cannot claim turns at the moment, if it cannot. */
+  failure(): string | undefined;
   /** Kills what is running and leaves open requests open, for the next worker to take up. */
   stop(): Promise<void>;
 }
@@ -40,6 +42,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const stopping = new AbortController();
   const { signal } = stopping;
   const runs = new Set<TurnRun | PushRun>();
+  let lastFailure: string | undefined;
 
   function start({ claim, push }: Work): void {
     for (const run of [claim && new TurnRun(claim, host), push && new PushRun(push, server, host)]) {
@@ -51,7 +54,6 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
 
   async function keepClaiming(): Promise<void> {
     const pause = (ms: number) => sleep(ms, undefined, { signal }).catch(() => {});
-    let lastFailure: string | undefined;
     while (!signal.aborted) {
       if ([...runs].filter((run) => !run.isWaiting).length >= concurrency) {
         await pause(FULL_PAUSE_MS);
@@ -74,6 +76,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const claiming = keepClaiming();
   return {
     sandboxed,
+    failure: () => lastFailure,
     async stop() {
       stopping.abort();
       await claiming;

@@ -8,6 +8,8 @@ import { outputOf, runProcess, type Command, type Run, type RunOptions } from ".
 export const SANDBOX_HOME = "/home/agent";
 export const SANDBOX_FIX =
   "Run the worker on Linux with bubblewrap installed (apt install bubblewrap) and user namespaces allowed.";
+const CONTAINER_FIX =
+  "In Docker, give it the security options seccomp=unconfined, apparmor=unconfined and systempaths=unconfined.";
 
 const NODE_PREFIX = "/opt/node";
 const PATH = `${NODE_PREFIX}/bin:/usr/local/bin:/usr/bin:/bin`;
@@ -40,7 +42,8 @@ async function whyNoSandbox(): Promise<string | undefined> {
     return undefined;
   } catch (error) {
     const isMissing = (error as NodeJS.ErrnoException).code === "ENOENT";
-    return `bubblewrap ${isMissing ? "is not installed" : `does not start (${messageOf(error)})`}. ${SANDBOX_FIX}`;
+    if (isMissing) return `bubblewrap is not installed. ${SANDBOX_FIX}`;
+    return `bubblewrap does not start (${messageOf(error)}). ${SANDBOX_FIX} ${CONTAINER_FIX}`;
   }
 }
 

@@ -1,0 +1,133 @@
+import { once } from "node:events";
+import { get } from "node:http";
+import { Api, attach, eventually, newWorkspace, startServer } from "../support";
+import { EVENTS, INBOX, metric, rawSocket, STACK_TRACE } from "./support";
+
+let server, owner;
+beforeAll(async () => {
+  server = await startServer({
+    args: ["--no-worker"],
+    env: {
+      RATE_LIMIT_PER_SECOND: "10",
+      MAX_SOCKETS: "3",
+      MAX_SUBSCRIPTIONS: "2",
+      STALLED_SUBSCRIBER_SECONDS: "2",
+      TRUSTED_PROXIES: "127.0.0.1, 10.0.0.0/8",
+    },
+  });
+  ({ owner } = await newWorkspace(server));
+});
+
+const newKey = () => owner.key(["sessions:read", "sessions:write"]);
+const hits = async (limit) => (await metric(server, `countersign_limits_hit_total{limit="${limit}"}`)) ?? 0;
+const until = (sample, value) => eventually(async () => expect(await metric(server, sample)).toBe(value));
+
+/** Sends until the first refusal for rate, and gives it with the number that passed before. */
+async function exhaust(send) {
+  for (let passed = 0; passed < 1000; passed += 20) {
+    const answers = await Promise.all(Array.from({ length: 20 }, send));
+    const refused = answers.filter(({ status }) => status === 429);
+    if (refused.length > 0) return { ...refused[0], passed: passed + 20 - refused.length };
+  }
+  throw new Error("The rate was never limited.");
+}
+
+describe("the request rate", () => {
+  test("past a burst of five seconds, a credential gets 429 with Retry-After, and others go on", async () => {
+    const [busy, other] = [await newKey(), await newKey()];
+    const { passed, body, headers } = await exhaust(() => busy.send("GET", "/v1"));
+    expect(passed).toBeGreaterThanOrEqual(50);
+    expect(body.error).toMatchObject({ code: "RATE_LIMITED", retryable: true });
+    expect(headers.get("retry-after")).toBe("1");
+    expect(await other.refusal("GET", "/v1")).toBe("200");
+    await eventually(async () => expect(await busy.refusal("GET", "/v1")).toBe("200"));
+  });
+
+  test("made-up credentials share their address's allowance, as a trusted proxy names it", async () => {
+    const from = (address) => ({ "x-forwarded-for": address });
+    const guess = (address) => Api.bearer(server.url, `csk_${Math.random()}`).send("GET", "/v1", undefined, from(address));
+    await exhaust(() => guess("192.0.2.1"));
+    expect((await guess("192.0.2.2")).status).toBe(401);
+    expect((await fetch(`${server.url}/readyz`, { headers: from("192.0.2.1") })).status).toBe(200);
+  });
+
+  test("operations on a WebSocket count too", async () => {
+    const { start, messages, socket } = await rawSocket(await newKey());
+    for (let n = 0; n < 100; n++) start(String(n), "{ __typename }");
+    await eventually(() => expect(messages.find(({ type }) => type === "error").payload[0].extensions.code).toBe("RATE_LIMITED"));
+    socket.close();
+  });
+});
+
+test("a socket past the limit is closed with the reason, and there is room again when one leaves", async () => {
+  await until("countersign_open_sockets", 0);
+  const key = await newKey();
+  const open = [await rawSocket(key), await rawSocket(key), await rawSocket(key)];
+  expect(await (await rawSocket(key)).closed).toEqual({ code: 1013, reason: "This server holds at most 3 WebSockets." });
+  for (const { socket } of open) socket.close();
+  await until("countersign_open_sockets", 0);
+  const again = await rawSocket(key);
+  expect(again.messages).toEqual([{ type: "connection_ack" }]);
+  again.socket.close();
+});
+
+test("subscriptions and event streams share a caller's limit, and each frees its place as it ends", async () => {
+  const key = await newKey();
+  const { sessionId } = await attach(key);
+  const { start, send, messages, socket } = await rawSocket(key);
+  start("inbox", INBOX);
+  const events = await key.events(sessionId);
+  await until("countersign_open_subscriptions", 2);
+
+  await expect(key.events(sessionId)).rejects.toThrow(/429.*may have 2 subscriptions/);
+  start("third", INBOX);
+  await eventually(() => expect(messages.find(({ id }) => id === "third").payload.errors[0].extensions.code).toBe("RATE_LIMITED"));
+
+  send({ id: "inbox", type: "complete" });
+  events.close();
+  await until("countersign_open_subscriptions", 0);
+  start("unknown", EVENTS, { id: crypto.randomUUID() });
+  start("inbox again", INBOX);
+  await eventually(() => expect(messages).toContainEqual({ id: "unknown", type: "complete" }));
+  socket.terminate();
+  await until("countersign_open_subscriptions", 0);
+});
+
+describe("a subscriber that stops reading", () => {
+  let key, sessionId;
+
+  // More than the kernel's buffers hold on both sides.
+  beforeAll(async () => {
+    key = await newKey();
+    const gate = await attach(key);
+    sessionId = gate.sessionId;
+    for (let n = 0; n < 48; n++) {
+      await gate.harmless(`call-${n}`);
+      await gate.report(`call-${n}`, { content: "x".repeat(250_000) });
+    }
+  });
+
+  test("is dropped on graphql-ws, though it sends pongs, while one that reads stays", async () => {
+    const before = await hits("stalled_subscriber");
+    const [stalled, reader] = [await rawSocket(key), await rawSocket(key)];
+    stalled.socket.pause();
+    stalled.start("1", EVENTS, { id: sessionId });
+    const pongs = setInterval(() => stalled.socket.pong(), 100);
+    stalled.socket.on("error", () => {});
+    await eventually(async () => expect(await hits("stalled_subscriber")).toBe(before + 1)).finally(() => clearInterval(pongs));
+    await until("countersign_open_subscriptions", 0);
+
+    reader.start("1", "{ __typename }");
+    await eventually(() => expect(reader.messages).toContainEqual({ id: "1", type: "complete" }));
+    reader.socket.close();
+  });
+
+  test("is dropped on SSE", async () => {
+    const before = await hits("stalled_subscriber");
+    const [response] = await once(get(`${server.url}/v1/sessions/${sessionId}/events`, { headers: key.headers }), "response");
+    await eventually(async () => expect(await hits("stalled_subscriber")).toBe(before + 1));
+    await until("countersign_open_subscriptions", 0);
+    await expect(response.toArray()).rejects.toThrow("aborted");
+    expect(server.output()).not.toMatch(STACK_TRACE);
+  });
+});
