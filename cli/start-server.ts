@@ -23,7 +23,10 @@ export async function startServer(given: Settings, log: Logger, withWorker: bool
   const localOnly = LOOPBACK.test(given.HOST) && !given.PUBLIC_URL;
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
 
-  const gateway = await startGateway({ ...inOneProcess(given), WORKER_TOKEN: workerToken, operatorToken, localOnly }, log);
+  const gateway = await startGateway(
+    { ...inOneProcess(given), WORKER_TOKEN: workerToken, operatorToken, localOnly },
+    log,
+  );
   const ownUrl = gateway.url.replace(/\/\/(0\.0\.0\.0|\[::\]):/, "//127.0.0.1:");
   await offerToOperator(dataDir, { url: ownUrl, token: operatorToken });
   if (!withWorker) return { ...gateway, sandboxed: null };

@@ -13,7 +13,8 @@ export function subgraphCommand(): Command {
 
 async function runSubgraph(name: string, options: ServerOptions): Promise<void> {
   const settings = await sharedSettings(options);
-  if (!settings.PUBLIC_URL) throw new Error("Set PUBLIC_URL to the gateway's address: a subgraph makes links to it.");
+  if (!settings.PUBLIC_URL)
+    throw new Error("Set PUBLIC_URL to the gateway's address: a subgraph makes links to it.");
   const { startSubgraph } = await import("../gateway/start");
   const subgraph = await startSubgraph(name, settings, await createLog(settings.LOG_LEVEL));
   await untilStopped(subgraph.stop, `listening on ${subgraph.url}`);

@@ -62,7 +62,8 @@ export class RemoteSubgraph implements GraphQLDataSource {
         body: JSON.stringify({ query: request.query, variables: request.variables }),
         signal: AbortSignal.timeout(SUBGRAPH_TIMEOUT_MS),
       });
-      if (!response.ok) throw new Error(`It answered ${response.status}: ${(await response.text()).slice(0, 200)}`);
+      if (!response.ok)
+        throw new Error(`It answered ${response.status}: ${(await response.text()).slice(0, 200)}`);
       const { data, errors, extensions } = (await response.json()) as FormattedExecutionResult;
       Object.assign(ctx.cookie, extensions?.cookie);
       return { data, errors: errors?.map(revive) };

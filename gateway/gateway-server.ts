@@ -17,7 +17,10 @@ import { buildSubgraphs, SUBGRAPHS } from "./subgraphs";
 
 export async function createGatewayServer(services: Services): Promise<FastifyInstance> {
   const gateway = new Gateway(services, new Graph(buildSubgraphs(), services.settings));
-  const app = createHttpServer(services, SUBGRAPHS.flatMap(({ figures = [] }) => figures));
+  const app = createHttpServer(
+    services,
+    SUBGRAPHS.flatMap(({ figures = [] }) => figures),
+  );
   app.addHook("preClose", async () => gateway.drain());
   await app.register(cookie);
   if (services.settings.CORS_ORIGINS.length > 0) {

@@ -39,7 +39,10 @@ export class Gateway {
     if (MONITORING_PATHS.includes(url)) return;
     const credential = this.credentialOf(request);
     const isRunners = credential && (url.startsWith("/gate/") || url.startsWith("/worker/"));
-    this.limits.rate.take(credential?.secret ?? `address ${request.ip}`, isRunners ? RUNNER_REQUEST_WEIGHT : 1);
+    this.limits.rate.take(
+      credential?.secret ?? `address ${request.ip}`,
+      isRunners ? RUNNER_REQUEST_WEIGHT : 1,
+    );
   }
 
   async contextFor(request: FastifyRequest): Promise<RequestContext> {
@@ -85,6 +88,8 @@ export class Gateway {
   }
 
   private credentialOf({ headers: { authorization }, cookies }: FastifyRequest): Credential | null {
-    return authorization === undefined ? cookieCredential(cookies, this.services.settings) : bearerCredential(authorization);
+    return authorization === undefined
+      ? cookieCredential(cookies, this.services.settings)
+      : bearerCredential(authorization);
   }
 }

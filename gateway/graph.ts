@@ -1,4 +1,4 @@
-import { type ObjectType, operationFromDocument, type Schema, Supergraph } from "@apollo/federation-internals";
+import { operationFromDocument, type Schema, Supergraph } from "@apollo/federation-internals";
 import type { GraphQLDataSource } from "@apollo/gateway";
 import { executeQueryPlan } from "@apollo/gateway/dist/executeQueryPlan";
 import { buildOperationContext, type OperationContext } from "@apollo/gateway/dist/operationContext";
@@ -11,6 +11,7 @@ import {
   getVariableValues,
   type GraphQLSchema,
   parse,
+  type SelectionNode,
 } from "graphql";
 import { Rule } from "../schema/access";
 import type { RequestContext } from "../schema/context";
@@ -31,6 +32,8 @@ export interface PreparedOperation {
 
 /** Stands in a plan for the subgraph whose subscription has produced an event. */
 const EVENT_SOURCE = "event";
+/** The plan of an operation that asks only about the schema. */
+const INTROSPECTION: QueryPlan = { kind: "QueryPlan" };
 
 /** The supergraph: runs operations that are planned once and used often, and subscriptions. */
 export class Graph {
@@ -48,8 +51,6 @@ export class Graph {
     const supergraph = Supergraph.build(this.supergraphSdl);
     this.federatedApi = supergraph.apiSchema();
     this.api = this.federatedApi.toGraphQLJSSchema();
-    // The planner's own model of introspection lacks this field, which newer tools ask for.
-    (this.federatedApi.type("__Type") as ObjectType).addField("isOneOf", this.federatedApi.booleanType());
     this.supergraph = supergraph.schema.toGraphQLJSSchema();
     this.planner = new QueryPlanner(supergraph);
     for (const { name, schema } of subgraphs) {
@@ -60,9 +61,13 @@ export class Graph {
 
   /** The document must be valid. */
   prepare(document: DocumentNode, operationName?: string): PreparedOperation {
+    const context = buildOperationContext({ schema: this.api, operationDocument: document, operationName });
+    // The planner's own model of introspection is out of date, and would refuse `isOneOf`.
+    if (context.operation.selectionSet.selections.every(isIntrospection))
+      return { document, context, plan: INTROSPECTION };
     return {
       document,
-      context: buildOperationContext({ schema: this.api, operationDocument: document, operationName }),
+      context,
       plan: this.planner.buildQueryPlan(
         operationFromDocument(this.federatedApi, document, { operationName }),
       ),
@@ -84,6 +89,11 @@ export class Graph {
     variables: Variables,
     ctx: RequestContext,
   ): Promise<ExecutionResult> {
+    if (operation.plan === INTROSPECTION)
+      return publicResult(
+        await execute({ schema: this.api, ...executionArgs(operation, variables, ctx) }),
+        ctx,
+      );
     const { node } = operation.plan;
     const source = node?.kind === "Fetch" && this.dataSources[node.serviceName];
     // With one subgraph to ask, and that one in this process, there is nothing to merge.
@@ -164,9 +174,13 @@ function executionArgs(
   return { document, operationName: context.operation.name?.value, variableValues, contextValue };
 }
 
+function isIntrospection(selection: SelectionNode): boolean {
+  return selection.kind === "Field" && selection.name.value.startsWith("__");
+}
+
 /** A subgraph would answer such a question about itself, and not about the supergraph. */
 function asksAboutSchema({ context }: PreparedOperation): boolean {
   return context.operation.selectionSet.selections.some(
-    (selection) => selection.kind !== "Field" || selection.name.value.startsWith("__"),
+    (selection) => selection.kind !== "Field" || isIntrospection(selection),
   );
 }

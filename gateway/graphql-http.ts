@@ -46,7 +46,11 @@ const statusCodes: ApolloServerPlugin<GatewayContext> = {
   }),
 };
 
-async function execute({ operations, graph }: Gateway, sent: Sent, ctx: RequestContext): Promise<ExecutionResult> {
+async function execute(
+  { operations, graph }: Gateway,
+  sent: Sent,
+  ctx: RequestContext,
+): Promise<ExecutionResult> {
   try {
     const operation = operations.prepare(sent.query, sent.operationName);
     if (operation.context.operation.operation === "subscription")
@@ -68,7 +72,8 @@ function apolloServer(gateway: Gateway): ApolloServer<GatewayContext> {
         return () => {};
       },
       load: async () => ({
-        executor: ({ request, context }) => execute(gateway, request as Sent, (context as GatewayContext).ctx),
+        executor: ({ request, context }) =>
+          execute(gateway, request as Sent, (context as GatewayContext).ctx),
       }),
       stop: async () => {},
     },
@@ -114,7 +119,9 @@ export async function mountGraphqlHttp(app: FastifyInstance, gateway: Gateway): 
         if (typeof query === "string" && query !== "") gateway.limits.queries.check(query);
       } catch (error) {
         if (error instanceof Refusal || !(error instanceof GraphQLError)) throw error;
-        return reply.code(statusOfFaultyQuery(headers.accept)).send({ errors: [formatError(error.toJSON())] });
+        return reply
+          .code(statusOfFaultyQuery(headers.accept))
+          .send({ errors: [formatError(error.toJSON())] });
       }
 
       const headerMap = new HeaderMap(Object.entries(headers).map(([name, value]) => [name, String(value)]));

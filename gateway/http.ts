@@ -46,6 +46,8 @@ export function createHttpServer(services: Services, figures: Figure[] = []): Fa
   function refuse(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
     const refusal = refusalOf(error, request, services);
     reply.header("x-request-id", request.id);
+    // Fastify would hang up on a body that is too large, and a client that is still sending would never hear why.
+    if (refusal.code === "PAYLOAD_TOO_LARGE") reply.removeHeader("connection");
     if (request.routeOptions.url !== "/graphql") return sendRestError(reply, refusal);
     setRetryAfter(reply, refusal);
     reply.code(refusal.status).send({ errors: [refusal] });

@@ -20,7 +20,9 @@ export function publicError(error: GraphQLError, log: Logger): GraphQLError {
 }
 
 /** The error that says that the database or a subgraph was away. Whatever data came with it is half an answer. */
-export function findOutage<Fault extends Pick<GraphQLFormattedError, "extensions">>(errors: readonly Fault[] = []): Fault | undefined {
+export function findOutage<Fault extends Pick<GraphQLFormattedError, "extensions">>(
+  errors: readonly Fault[] = [],
+): Fault | undefined {
   return errors.find(({ extensions }) => extensions?.code === "BACKEND_UNAVAILABLE");
 }
 

@@ -38,7 +38,11 @@ function readOnlyWhileDraining({ socket, request }: SocketExtra): void {
  * Carries graphql-ws over WebSockets at /graphql, and returns the function that closes them all.
  * The library's own adapter has no limits, and prints a stack for each fault of a client's.
  */
-export function serveSockets(http: HttpServer, protocol: Server<SocketExtra>, services: Services): () => void {
+export function serveSockets(
+  http: HttpServer,
+  protocol: Server<SocketExtra>,
+  services: Services,
+): () => void {
   const { settings, log } = services;
   const sockets = new WebSocketServer({
     noServer: true,
@@ -54,7 +58,8 @@ export function serveSockets(http: HttpServer, protocol: Server<SocketExtra>, se
       limitsHit.inc({ limit: "sockets" });
       return socket.close(TRY_AGAIN_LATER, `This server holds at most ${settings.MAX_SOCKETS} WebSockets.`);
     }
-    const fail = (error: unknown): void => socket.close(CloseCode.InternalServerError, toRefusal(error, log).code);
+    const fail = (error: unknown): void =>
+      socket.close(CloseCode.InternalServerError, toRefusal(error, log).code);
     const closed = protocol.opened(
       {
         protocol: socket.protocol,

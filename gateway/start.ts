@@ -25,7 +25,11 @@ async function start(
   createServer: (services: Services) => Promise<FastifyInstance>,
 ): Promise<Process> {
   const store = await openStore(
-    { databaseUrl: settings.DATABASE_URL, dataDir: settings.COUNTERSIGN_DATA, poolSize: settings.DATABASE_POOL_SIZE },
+    {
+      databaseUrl: settings.DATABASE_URL,
+      dataDir: settings.COUNTERSIGN_DATA,
+      poolSize: settings.DATABASE_POOL_SIZE,
+    },
     log,
   );
   const services = { store, settings, log };

@@ -37,7 +37,10 @@ export function withListSizes(schema: GraphQLSchema, document: DocumentNode): Do
   const types = new TypeInfo(schema);
   function leave(field: FieldNode): FieldNode {
     const value = { kind: Kind.INT, value: String(sizeOf(field, types) ?? 1) } as const;
-    return { ...field, arguments: [{ kind: Kind.ARGUMENT, name: { kind: Kind.NAME, value: "first" }, value }] };
+    return {
+      ...field,
+      arguments: [{ kind: Kind.ARGUMENT, name: { kind: Kind.NAME, value: "first" }, value }],
+    };
   }
   return visit(document, visitWithTypeInfo(types, { Field: { leave } }));
 }
@@ -66,8 +69,11 @@ export function findListInsideItself(schema: GraphQLSchema, document: DocumentNo
   function listsInside(node: ASTNode): Set<string> {
     if (!known.has(node)) {
       const spread = node.kind === Kind.FRAGMENT_SPREAD && fragments.get(node.name.value);
-      const children = spread ? [spread] : (("selectionSet" in node && node.selectionSet?.selections) || []);
-      known.set(node, new Set(children.flatMap((child) => [lists.get(child) ?? [], ...listsInside(child)]).flat()));
+      const children = spread ? [spread] : ("selectionSet" in node && node.selectionSet?.selections) || [];
+      known.set(
+        node,
+        new Set(children.flatMap((child) => [lists.get(child) ?? [], ...listsInside(child)]).flat()),
+      );
     }
     return known.get(node)!;
   }

@@ -22,7 +22,11 @@ function frame({ data, errors }: ExecutionResult): string {
 }
 
 /** Reads no further than the client does, and drops one that stops. It can resume from its last event. */
-async function send(events: AsyncGenerator<ExecutionResult>, response: ServerResponse, ctx: RequestContext): Promise<void> {
+async function send(
+  events: AsyncGenerator<ExecutionResult>,
+  response: ServerResponse,
+  ctx: RequestContext,
+): Promise<void> {
   const { signal } = ctx.request;
   for await (const event of events) {
     if (response.write(frame(event))) continue;

@@ -69,10 +69,15 @@ onPostgres("the processes of docker-compose.yml, with two gateways and two of ap
     const events = await owner.at(second.url).events(gate.sessionId);
     await allow(owner, gate.sessionId, request.id);
 
-    expect(await waiting).toMatchObject({ run: true, url: expect.stringContaining("http://localhost:4000/") });
+    expect(await waiting).toMatchObject({
+      run: true,
+      url: expect.stringContaining("http://localhost:4000/"),
+    });
     await gate.report("risky");
     await events.next(({ event }) => event === "tool_result");
-    expect(await inbox.next(({ change }) => change === "CLOSED")).toMatchObject({ request: { id: request.id } });
+    expect(await inbox.next(({ change }) => change === "CLOSED")).toMatchObject({
+      request: { id: request.id },
+    });
   });
 
   testWith("bwrap")("a hosted call waits for its approval, and then runs in the worker", async () => {
@@ -108,14 +113,21 @@ onPostgres("the processes of docker-compose.yml, with two gateways and two of ap
     const outsider = await (await addPerson(ws)).key(["sessions:read"]);
 
     expect((await ask(reader)).data._entities[0].pendingRequests).toHaveLength(1);
-    for (const stranger of [outsider, gate.api, new Api(first.url), Api.bearer(first.url, SECRETS.WORKER_TOKEN)])
+    for (const stranger of [
+      outsider,
+      gate.api,
+      new Api(first.url),
+      Api.bearer(first.url, SECRETS.WORKER_TOKEN),
+    ])
       expect((await ask(stranger)).data).toEqual({ _entities: [null] });
   });
 
   test("a request keeps its id in the subgraph's log, and logging out clears the cookie", async () => {
     await new Api(subgraphs.sessions.url).send("POST", "/graphql", "{", { "x-request-id": "traced" });
     await eventually(() =>
-      expect(logLines(subgraphs.sessions.output())).toContainEqual(expect.objectContaining({ requestId: "traced" })),
+      expect(logLines(subgraphs.sessions.output())).toContainEqual(
+        expect.objectContaining({ requestId: "traced" }),
+      ),
     );
     const login = await Api.login(second.url, owner.email, owner.password);
     const { headers } = await login.send("POST", "/v1/auth/logout");
@@ -129,8 +141,10 @@ onPostgres("the processes of docker-compose.yml, with two gateways and two of ap
 
     const { status, body, headers } = await owner.send("POST", "/graphql", { query });
     expect([status, headers.get("retry-after")]).toEqual([503, "1"]);
-    expect(body).toEqual({ errors: [expect.objectContaining({ extensions: { code: "BACKEND_UNAVAILABLE" } })] });
-    await owner.refusal("GET", "/v1/agents"); console.log(logLines(first.output()).filter(l=>l.level>=50));//DEBUG
+    expect(body).toEqual({
+      data: null,
+      errors: [expect.objectContaining({ extensions: { code: "BACKEND_UNAVAILABLE" } })],
+    });
     expect(await owner.refusal("GET", "/v1/agents")).toBe("503 BACKEND_UNAVAILABLE");
     const inbox = owner.subscribe(INBOX);
     expect(await inbox.ended).toMatchObject({ code: 1013, reason: "BACKEND_UNAVAILABLE" });
@@ -139,7 +153,10 @@ onPostgres("the processes of docker-compose.yml, with two gateways and two of ap
     expect(first.output()).not.toMatch(STACK_TRACE);
 
     project.names.agents.add(subgraphs.agents.url);
-    expect((await owner.graphql(query)).sessions.nodes).toContainEqual({ id: expect.any(String), agent: { name: "Builder" } });
+    expect((await owner.graphql(query)).sessions.nodes).toContainEqual({
+      id: expect.any(String),
+      agent: { name: "Builder" },
+    });
   });
 
   test("a worker is not ready while it cannot reach a gateway", async () => {

@@ -45,7 +45,8 @@ describe("the request rate", () => {
 
   test("made-up credentials share their address's allowance, as a trusted proxy names it", async () => {
     const from = (address) => ({ "x-forwarded-for": address });
-    const guess = (address) => Api.bearer(server.url, `csk_${Math.random()}`).send("GET", "/v1", undefined, from(address));
+    const guess = (address) =>
+      Api.bearer(server.url, `csk_${Math.random()}`).send("GET", "/v1", undefined, from(address));
     await exhaust(() => guess("192.0.2.1"));
     expect((await guess("192.0.2.2")).status).toBe(401);
     expect((await fetch(`${server.url}/readyz`, { headers: from("192.0.2.1") })).status).toBe(200);
@@ -54,7 +55,9 @@ describe("the request rate", () => {
   test("operations on a WebSocket count too", async () => {
     const { start, messages, socket } = await rawSocket(await newKey());
     for (let n = 0; n < 100; n++) start(String(n), "{ __typename }");
-    await eventually(() => expect(messages.find(({ type }) => type === "error").payload[0].extensions.code).toBe("RATE_LIMITED"));
+    await eventually(() =>
+      expect(messages.find(({ type }) => type === "error").payload[0].extensions.code).toBe("RATE_LIMITED"),
+    );
     socket.close();
   });
 });
@@ -63,7 +66,10 @@ test("a socket past the limit is closed with the reason, and there is room again
   await until("countersign_open_sockets", 0);
   const key = await newKey();
   const open = [await rawSocket(key), await rawSocket(key), await rawSocket(key)];
-  expect(await (await rawSocket(key)).closed).toEqual({ code: 1013, reason: "This server holds at most 3 WebSockets." });
+  expect(await (await rawSocket(key)).closed).toEqual({
+    code: 1013,
+    reason: "This server holds at most 3 WebSockets.",
+  });
   for (const { socket } of open) socket.close();
   await until("countersign_open_sockets", 0);
   const again = await rawSocket(key);
@@ -81,7 +87,9 @@ test("subscriptions and event streams share a caller's limit, and each frees its
 
   await expect(key.events(sessionId)).rejects.toThrow(/429.*may have 2 subscriptions/);
   start("third", INBOX);
-  await eventually(() => expect(messages.find(({ id }) => id === "third").payload.errors[0].extensions.code).toBe("RATE_LIMITED"));
+  await eventually(() =>
+    expect(messages.find(({ id }) => id === "third").payload.errors[0].extensions.code).toBe("RATE_LIMITED"),
+  );
 
   send({ id: "inbox", type: "complete" });
   events.close();
@@ -114,7 +122,9 @@ describe("a subscriber that stops reading", () => {
     stalled.start("1", EVENTS, { id: sessionId });
     const pongs = setInterval(() => stalled.socket.pong(), 100);
     stalled.socket.on("error", () => {});
-    await eventually(async () => expect(await hits("stalled_subscriber")).toBe(before + 1)).finally(() => clearInterval(pongs));
+    await eventually(async () => expect(await hits("stalled_subscriber")).toBe(before + 1)).finally(() =>
+      clearInterval(pongs),
+    );
     await until("countersign_open_subscriptions", 0);
 
     reader.start("1", "{ __typename }");
@@ -124,7 +134,10 @@ describe("a subscriber that stops reading", () => {
 
   test("is dropped on SSE", async () => {
     const before = await hits("stalled_subscriber");
-    const [response] = await once(get(`${server.url}/v1/sessions/${sessionId}/events`, { headers: key.headers }), "response");
+    const [response] = await once(
+      get(`${server.url}/v1/sessions/${sessionId}/events`, { headers: key.headers }),
+      "response",
+    );
     await eventually(async () => expect(await hits("stalled_subscriber")).toBe(before + 1));
     await until("countersign_open_subscriptions", 0);
     await expect(response.toArray()).rejects.toThrow("aborted");

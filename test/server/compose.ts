@@ -5,7 +5,10 @@ import { parse } from "yaml";
 import { atEnd, countersign, ROOT } from "../support";
 import { emptyDatabase, relay, temporaryFolder } from "./support";
 
-export const SECRETS = { POSTGRES_PASSWORD: "a password", WORKER_TOKEN: "the-worker-token-of-the-compose-test" };
+export const SECRETS = {
+  POSTGRES_PASSWORD: "a password",
+  WORKER_TOKEN: "the-worker-token-of-the-compose-test",
+};
 
 export function composeServices() {
   const text = readFileSync(join(ROOT, "docker-compose.yml"), "utf8").replace(

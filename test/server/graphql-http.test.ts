@@ -9,7 +9,9 @@ const anyone = new Api(url);
 
 test("all 61 of graphql-http's audits pass", async () => {
   const results = await auditServer({ url: `${url}/graphql` });
-  expect(results.filter(({ status }) => status !== "ok").map(({ name, reason }) => `${name}: ${reason}`)).toEqual([]);
+  expect(
+    results.filter(({ status }) => status !== "ok").map(({ name, reason }) => `${name}: ${reason}`),
+  ).toEqual([]);
   expect(results).toHaveLength(61);
 });
 
@@ -38,8 +40,14 @@ test("a refused variable is not quoted back, since it may be a password", async 
 test("on /v1, bad JSON, an unknown field, id or route each get a clear refusal", async () => {
   const { owner } = await newWorkspace();
   const fault = async (...sent) => (await owner.send(...sent)).body.error;
-  expect(await fault("POST", "/v1/teams", '{"name": ')).toMatchObject({ code: "BAD_REQUEST", message: expect.stringMatching(/not valid JSON/) });
-  expect(await fault("POST", "/v1/teams", { name: "A", colour: "red" })).toMatchObject({ code: "BAD_REQUEST", message: expect.stringMatching(/colour/) });
+  expect(await fault("POST", "/v1/teams", '{"name": ')).toMatchObject({
+    code: "BAD_REQUEST",
+    message: expect.stringMatching(/not valid JSON/),
+  });
+  expect(await fault("POST", "/v1/teams", { name: "A", colour: "red" })).toMatchObject({
+    code: "BAD_REQUEST",
+    message: expect.stringMatching(/colour/),
+  });
   for (const path of [`/v1/sessions/${crypto.randomUUID()}`, "/v1/sessions/nonsense", "/v1/nonsense"])
     expect(await fault("GET", path)).toMatchObject({ code: "NOT_FOUND" });
   expect((await owner.get("/v1/teams")).items.map(({ name }) => name)).not.toContain("A");
@@ -47,7 +55,9 @@ test("on /v1, bad JSON, an unknown field, id or route each get a clear refusal",
 
 test("a request that offers to upgrade to HTTP/2 is answered like any other", async () => {
   const headers = { connection: "Upgrade", upgrade: "h2c", "content-type": "application/json" };
-  const sent = request(`${url}/graphql`, { method: "POST", headers, agent: false }).end('{"query": "{ __typename }"}');
+  const sent = request(`${url}/graphql`, { method: "POST", headers, agent: false }).end(
+    '{"query": "{ __typename }"}',
+  );
   const [response] = await once(sent, "response");
   expect(await json(response)).toEqual({ data: { __typename: "Query" } });
 });
