@@ -1,4 +1,4 @@
-import { Inbox, type LucideIcon, MessagesSquare } from "lucide-react";
+import { Bell, Inbox, type LucideIcon, MessagesSquare } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import type { Action } from "./viewer";
 
@@ -13,7 +13,7 @@ export interface Screen {
 
 /**
  * Every screen behind the login, in the order of the navigation:
- * Work (Inbox, Sessions, Agents), People (Teams, Members), Workspace (Usage, Audit, Settings).
+ * Work (Inbox, Sessions, Agents), People (Teams, Members), Workspace (Usage, Audit, Notices, Settings).
  * The account menu links to /account and /keys.
  */
 export const SCREENS: Screen[] = [
@@ -27,5 +27,10 @@ export const SCREENS: Screen[] = [
     path: "/sessions",
     component: lazy(() => import("../sessions/sessions-screen")),
     link: { label: "Sessions", icon: MessagesSquare, group: "Work" },
+  },
+  {
+    path: "/notices",
+    component: lazy(() => import("../notices/notices-screen")),
+    link: { label: "Notices", icon: Bell, group: "Workspace" },
   },
 ];

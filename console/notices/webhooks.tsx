@@ -1,0 +1,130 @@
+import { Button, Group, Text } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { graphql, type ResultOf } from "../api/graphql";
+import { useChange, useGraph } from "../api/hooks";
+import { useViewer } from "../shell/viewer";
+import { Confirm, Loaded, Safe, Section, sentenceCase } from "../ui";
+import { AddWebhook } from "./add-webhook";
+import { NoticeState, POLL } from "./notice-state";
+import classes from "./rows.module.css";
+
+// A workspace's webhooks fit one page.
+const WebhookList = graphql(`
+  query Webhooks {
+    webhooks(first: 100) {
+      nodes {
+        id
+        kind
+        name
+        teamName
+        lastNotice {
+          state
+          attempts
+          problem
+        }
+      }
+    }
+  }
+`);
+
+const Test = graphql(`
+  mutation TestWebhook($webhookId: ID!) {
+    testWebhook(input: { webhookId: $webhookId }) {
+      receiptId
+    }
+  }
+`);
+
+const Delete = graphql(`
+  mutation DeleteWebhook($webhookId: ID!) {
+    deleteWebhook(input: { webhookId: $webhookId }) {
+      receiptId
+    }
+  }
+`);
+
+type Webhook = ResultOf<typeof WebhookList>["webhooks"]["nodes"][number];
+
+function Actions({ id: webhookId, name }: Webhook): ReactNode {
+  const [confirming, { open, close }] = useDisclosure();
+  const test = useChange(Test);
+  const remove = useChange(Delete, { inline: true, done: "The webhook is removed.", onSuccess: close });
+  return (
+    <Group gap="xs">
+      <Button size="xs" variant="default" loading={test.isPending} onClick={() => test.mutate({ webhookId })}>
+        Send a test
+      </Button>
+      <Button size="xs" variant="default" onClick={open}>
+        Remove
+      </Button>
+      {confirming && (
+        <Confirm
+          title="Remove this webhook?"
+          submit="Remove the webhook"
+          change={remove}
+          onClose={close}
+          onSubmit={() => remove.mutate({ webhookId })}
+        >
+          <Safe>{name}</Safe> gets no more notices, and its part of the delivery log is deleted.
+        </Confirm>
+      )}
+    </Group>
+  );
+}
+
+function WebhookRow({ webhook, manages }: { webhook: Webhook; manages: boolean }): ReactNode {
+  const { name, kind, teamName, lastNotice } = webhook;
+  return (
+    <li>
+      <div className={classes.main}>
+        <Group gap="xs">
+          <Text fw={560}>
+            <Safe>{name}</Safe>
+          </Text>
+          {lastNotice && <NoticeState {...lastNotice} />}
+        </Group>
+        <Text size="xs" c="dimmed">
+          {sentenceCase(kind)} · read by <Safe>{teamName ?? "the whole workspace"}</Safe>
+        </Text>
+        {lastNotice?.problem && <Text size="xs">{lastNotice.problem}</Text>}
+      </div>
+      {manages && <Actions {...webhook} />}
+    </li>
+  );
+}
+
+export function Webhooks(): ReactNode {
+  const manages = useViewer().can("workspace.manage");
+  const query = useGraph(WebhookList, {}, POLL);
+  const [adding, { open, close }] = useDisclosure();
+  return (
+    <Section
+      title="Slack and webhooks"
+      description={`They tell a channel or a service that a request waits.${manages ? "" : " Owners and admins add them."}`}
+      actions={
+        manages && (
+          <Button leftSection={<Plus />} onClick={open}>
+            Add a webhook
+          </Button>
+        )
+      }
+    >
+      <Loaded query={query}>
+        {({ webhooks: { nodes } }) =>
+          nodes.length === 0 ? (
+            <Text c="dimmed">None yet.</Text>
+          ) : (
+            <ul className={classes.rows}>
+              {nodes.map((webhook) => (
+                <WebhookRow key={webhook.id} webhook={webhook} manages={manages} />
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      {adding && <AddWebhook onClose={close} />}
+    </Section>
+  );
+}
