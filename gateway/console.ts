@@ -7,7 +7,7 @@ import { Refusal } from "../schema/errors";
 import { packageRoot } from "../schema/package";
 
 const BUILT = join(packageRoot, "dist/console");
-const API_PATH = /^(v1|gate|graphql)(\/|$)/;
+const NO_SCREEN_PATH = /^(v1|gate|graphql|assets)(\/|$)/;
 /** What Vite writes: hashed files in assets/, and those of console/public/ at the top. */
 const FILE_PATH = /^(assets\/)?[\w.-]+\.(?!html$)\w+$/;
 
@@ -51,8 +51,9 @@ export async function mountConsole(app: FastifyInstance): Promise<void> {
   });
   app.get<{ Params: { "*": string } }>("/*", (request, reply) => {
     const path = request.params["*"];
-    if (API_PATH.test(path)) return reply.callNotFound();
-    if (!FILE_PATH.test(path)) return sendPage(reply);
-    return reply.sendFile(path, path.startsWith("assets/") ? { maxAge: "1y", immutable: true } : {});
+    if (FILE_PATH.test(path)) {
+      return reply.sendFile(path, path.startsWith("assets/") ? { maxAge: "1y", immutable: true } : {});
+    }
+    return NO_SCREEN_PATH.test(path) ? reply.callNotFound() : sendPage(reply);
   });
 }

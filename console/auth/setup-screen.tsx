@@ -57,7 +57,7 @@ export default function SetupScreen(): ReactNode {
   return (
     <AuthFrame
       title="Set up your workspace"
-      description="You will be its owner, and can invite your team next."
+      description="You will be its owner. Invite your team next."
     >
       <AuthForm
         submit="Create workspace"

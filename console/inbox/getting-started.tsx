@@ -32,7 +32,7 @@ export function GettingStarted({ hasTried }: { hasTried: boolean }): ReactNode {
     <Card component="ol" padding={0} className={classes.steps} aria-label="Getting started">
       <Step
         title="Approve your first call"
-        text="A scripted agent works on a sample project, and stops when it reaches something risky. It needs no API key."
+        text="A scripted agent works on a sample project, and stops at each risky step. It needs no API key."
       >
         <Button
           variant={hasTried ? "default" : "filled"}

@@ -64,12 +64,12 @@ export default function InboxScreen(): ReactNode {
       title="Inbox"
       description={
         <span role="status">
-          {open > 0 ? `${count(open, "request waits", "requests wait")}` : "Nothing waits"}
+          {open > 0 ? `${count(open, "request is", "requests are")} waiting.` : "Nothing is waiting."}
         </span>
       }
       actions={
-        settled > 0 && (
-          <Button variant="default" size="xs" onClick={clearSettled}>
+        cards.length > 0 && (
+          <Button variant="default" size="xs" onClick={clearSettled} style={{ visibility: settled > 0 ? "visible" : "hidden" }}>
             Clear settled
           </Button>
         )

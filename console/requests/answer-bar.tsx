@@ -60,7 +60,7 @@ export function AnswerBar(props: AnswerProps): ReactNode {
       {rememberable && answerable && (
         <Checkbox
           size="xs"
-          label="If I allow it, allow this same call for the rest of the session"
+          label="Remember my approval for this session"
           checked={remember}
           onChange={(event) => setRemember(event.currentTarget.checked)}
         />

@@ -1,4 +1,5 @@
-import { Text } from "@mantine/core";
+import { Group, Text } from "@mantine/core";
+import { CircleAlert, CircleCheck, CircleX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Facts } from "../ui/facts";
 import { ExternalLink, Prose, Safe } from "../ui/safe-text";
@@ -35,6 +36,7 @@ function sentenceOf(request: Request): string {
 /** What came of a request that is no longer open. */
 export function Outcome({ request, withOutput }: { request: Request; withOutput: boolean }): ReactNode {
   const { state, result, questions, questionAnswers } = request;
+  const Icon = state === "DENIED" ? CircleX : state === "FAILED" || state === "UNKNOWN" ? CircleAlert : CircleCheck;
   const hasRun = state === "EXECUTED" || state === "FAILED";
   return (
     <>
@@ -48,9 +50,11 @@ export function Outcome({ request, withOutput }: { request: Request; withOutput:
         );
       })}
       <div className={classes.foot} data-outcome>
+        <Group gap={8} wrap="nowrap" align="flex-start">
+        <Icon className={classes.verdict} data-tone={state} />
         <Text lineClamp={withOutput ? undefined : 2} role="status">
           <Prose>{sentenceOf(request)}</Prose> {result?.link && <ExternalLink href={result.link} />}
-        </Text>
+        </Text></Group>
         {withOutput && hasRun && !questions && result?.content && (
           <LongText text={result.content} lines={8} />
         )}

@@ -80,7 +80,7 @@ export function SessionFilters(): ReactNode {
           aria-label="Whose sessions"
           className={classes.filter}
           data={[
-            { value: "", label: "Anyone's" },
+            { value: "", label: "Started by anyone" },
             ...Object.entries(RELATIONS).map(([value, label]) => ({ value, label })),
           ]}
           value={rest.relation ?? ""}

@@ -33,7 +33,8 @@ export const SessionQuery = graphql(`
         fullName
       }
       runtime {
-        profileId
+        kind
+profileId
         model
         permissionMode
         tools

@@ -1,7 +1,7 @@
 import { AppShell, Burger, Group } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { Inbox } from "lucide-react";
-import { type PropsWithChildren, type ReactNode, Suspense } from "react";
+import { type PropsWithChildren, type ReactNode, Suspense, useEffect } from "react";
 import { Link, useLocation } from "react-router";
 import { Logo } from "../ui/logo";
 import { Loading } from "../ui/states";
@@ -14,7 +14,11 @@ import { useGoToKeys } from "./shortcuts";
 
 export function Shell({ children }: PropsWithChildren): ReactNode {
   const [opened, { toggle, close }] = useDisclosure();
-  const screen = useLocation().pathname.split("/")[1];
+  const { pathname } = useLocation();
+  const screen = pathname.split("/")[1];
+  useEffect(() => {
+    window.scrollTo(0, 0);
+  }, [pathname]);
   useGoToKeys();
   return (
     <AppShell

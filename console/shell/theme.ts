@@ -11,6 +11,7 @@ export const theme = createTheme({
   primaryColor: "brand",
   primaryShade: 6,
   defaultRadius: "md",
+  radius: { lg: "0.75rem" },
   cursorType: "pointer",
   respectReducedMotion: true,
   // Shade 6 of each has a contrast of 4.5 or more with white. Use these colours and no others.
@@ -49,6 +50,19 @@ export const theme = createTheme({
   },
 });
 
+/** Mantine's own tints for the dark scheme are so deep that yellow and red look alike. */
+const darkTints = Object.fromEntries(
+  ["brand", "green", "yellow", "red", "blue"].flatMap((name) => {
+    const color = `--mantine-color-${name}`;
+    const tint = (share: number): string => `color-mix(in srgb, var(${color}-4) ${share}%, var(--surface))`;
+    return [
+      [`${color}-light`, tint(15)],
+      [`${color}-light-hover`, tint(22)],
+      [`${color}-light-color`, `var(${color}-3)`],
+    ];
+  }),
+);
+
 export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
   light: {
@@ -59,6 +73,8 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--mantine-color-placeholder": "#74747d",
   },
   dark: {
+    ...darkTints,
+    "--mantine-color-gray-light": "var(--mantine-color-dark-5)",
     "--canvas": "var(--mantine-color-dark-8)",
     "--surface": "var(--mantine-color-dark-7)",
     "--sunken": "var(--mantine-color-dark-6)",

@@ -8,7 +8,14 @@ interface Following {
   keepUp: () => void;
 }
 
-/** Keeps the end of a thread in sight, until the reader scrolls up or points at an open card. */
+function showsOpenAnswers(scroller: HTMLElement): boolean {
+  const view = scroller.getBoundingClientRect();
+  return [...scroller.querySelectorAll("[data-state=PENDING][data-armed] form")]
+    .map((form) => form.getBoundingClientRect())
+    .some(({ bottom }) => bottom > view.top && bottom <= view.bottom);
+}
+
+/** Keeps the end of a thread in sight, unless the reader has scrolled up or has a card's buttons before them. */
 export function useFollowing(): Following {
   const scroller = useRef<HTMLElement>(null);
   const follows = useRef(true);
@@ -28,8 +35,7 @@ export function useFollowing(): Following {
     requestAnimationFrame(() => {
       const element = scroller.current;
       if (!element || !follows.current) return;
-      if (element.querySelector("[data-state=PENDING][data-armed]:is(:hover, :focus-within)")) return;
-      element.scrollTop = element.scrollHeight;
+      if (!showsOpenAnswers(element)) element.scrollTop = element.scrollHeight;
     });
   }, []);
 

@@ -3,6 +3,9 @@ import { PASSWORD } from "../../support";
 import { buildConsole } from "./build";
 import { CHROMIUM, launchChromium } from "./chromium";
 
+export * from "./cards";
+export { wireTo } from "./wire";
+
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 375, height: 740 };
 
