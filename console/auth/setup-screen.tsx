@@ -55,10 +55,7 @@ export default function SetupScreen(): ReactNode {
   }
 
   return (
-    <AuthFrame
-      title="Set up your workspace"
-      description="You will be its owner. Invite your team next."
-    >
+    <AuthFrame title="Set up your workspace" description="You will be its owner. Invite your team next.">
       <AuthForm
         submit="Create workspace"
         change={setUp}

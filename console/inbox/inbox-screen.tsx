@@ -69,7 +69,12 @@ export default function InboxScreen(): ReactNode {
       }
       actions={
         cards.length > 0 && (
-          <Button variant="default" size="xs" onClick={clearSettled} style={{ visibility: settled > 0 ? "visible" : "hidden" }}>
+          <Button
+            variant="default"
+            size="xs"
+            onClick={clearSettled}
+            style={{ visibility: settled > 0 ? "visible" : "hidden" }}
+          >
             Clear settled
           </Button>
         )

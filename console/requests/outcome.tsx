@@ -36,7 +36,8 @@ function sentenceOf(request: Request): string {
 /** What came of a request that is no longer open. */
 export function Outcome({ request, withOutput }: { request: Request; withOutput: boolean }): ReactNode {
   const { state, result, questions, questionAnswers } = request;
-  const Icon = state === "DENIED" ? CircleX : state === "FAILED" || state === "UNKNOWN" ? CircleAlert : CircleCheck;
+  const Icon =
+    state === "DENIED" ? CircleX : state === "FAILED" || state === "UNKNOWN" ? CircleAlert : CircleCheck;
   const hasRun = state === "EXECUTED" || state === "FAILED";
   return (
     <>
@@ -51,10 +52,11 @@ export function Outcome({ request, withOutput }: { request: Request; withOutput:
       })}
       <div className={classes.foot} data-outcome>
         <Group gap={8} wrap="nowrap" align="flex-start">
-        <Icon className={classes.verdict} data-tone={state} />
-        <Text lineClamp={withOutput ? undefined : 2} role="status">
-          <Prose>{sentenceOf(request)}</Prose> {result?.link && <ExternalLink href={result.link} />}
-        </Text></Group>
+          <Icon className={classes.verdict} data-tone={state} />
+          <Text lineClamp={withOutput ? undefined : 2} role="status">
+            <Prose>{sentenceOf(request)}</Prose> {result?.link && <ExternalLink href={result.link} />}
+          </Text>
+        </Group>
         {withOutput && hasRun && !questions && result?.content && (
           <LongText text={result.content} lines={8} />
         )}

@@ -88,7 +88,9 @@ export function Details({ session }: { session: Session }): ReactNode {
           "Seen by": <Safe>{audienceOf(session.share)}</Safe>,
           Profile: <Safe>{runtime.profileId}</Safe>,
           Mode: sentenceCase(runtime.permissionMode),
-          Model: kind === "HOSTED" && <Safe>{runtime.kind === "SCRIPTED" ? "None (scripted)" : runtime.model}</Safe>,
+          Model: kind === "HOSTED" && (
+            <Safe>{runtime.kind === "SCRIPTED" ? "None (scripted)" : runtime.model}</Safe>
+          ),
           Repository: repository && <Safe>{repository.fullName}</Safe>,
           Runs: kind === "ATTACHED" ? "On its own machine" : isolation && ISOLATION[isolation],
           Tokens: usage.tokenCount > 0 && usage.tokenCount.toLocaleString("en"),

@@ -34,7 +34,7 @@ export const SessionQuery = graphql(`
       }
       runtime {
         kind
-profileId
+        profileId
         model
         permissionMode
         tools

@@ -1,5 +1,16 @@
 import { addPerson, attach, eventually, newWorkspace } from "../support";
-import { cardOf, expectAccessible, expectNoSidewaysScroll, inBrowser, openAs, PHONE, press, propose, shows, wireTo } from "./support";
+import {
+  cardOf,
+  expectAccessible,
+  expectNoSidewaysScroll,
+  inBrowser,
+  openAs,
+  PHONE,
+  press,
+  propose,
+  shows,
+  wireTo,
+} from "./support";
 
 /** A workspace with an attached session that every member sees. */
 async function scene() {
@@ -15,7 +26,12 @@ inBrowser("the inbox", () => {
   test("two approvers see each other's answers at once, and one who only watches cannot answer", async () => {
     const { ws, owner, gate } = await scene();
     const [admin, member] = await Promise.all([addPerson(ws, "admin"), addPerson(ws)]);
-    await owner.put("/v1/tools/pay", { operation: "create", summary_template: "Pay {amount}", link_path: "/url", approvals: 2 });
+    await owner.put("/v1/tools/pay", {
+      operation: "create",
+      summary_template: "Pay {amount}",
+      link_path: "/url",
+      approvals: 2,
+    });
     const { request_id } = await gate.call("pay", "pay", { amount: 40 });
     const [first, second, watcher] = await Promise.all([
       openAs(owner, "/inbox"),
@@ -38,7 +54,9 @@ inBrowser("the inbox", () => {
     await shows(watcher, "Running");
     await gate.report("pay", { content: JSON.stringify({ url: "https://bank.example/7" }) });
     await shows(watcher, "Executed");
-    expect(await cardOf(watcher, "Pay 40").getByRole("link", { name: /bank/ }).getAttribute("href")).toBe("https://bank.example/7");
+    expect(await cardOf(watcher, "Pay 40").getByRole("link", { name: /bank/ }).getAttribute("href")).toBe(
+      "https://bank.example/7",
+    );
     await expectAccessible(watcher);
   });
 
@@ -76,7 +94,11 @@ inBrowser("the inbox", () => {
     await propose(gate, "rm stays");
     await propose(gate, "rm goes");
     const wire = await wireTo(owner.url);
-    const pages = await Promise.all(["/inbox", `/sessions/${gate.sessionId}`].map((path) => openAs(owner.at(wire.url), path, { viewport: { width: 1280, height: 1400 } })));
+    const pages = await Promise.all(
+      ["/inbox", `/sessions/${gate.sessionId}`].map((path) =>
+        openAs(owner.at(wire.url), path, { viewport: { width: 1280, height: 1400 } }),
+      ),
+    );
     await Promise.all(pages.map((page) => cardOf(page, "rm goes").waitFor()));
 
     wire.cut();
@@ -101,17 +123,30 @@ inBrowser("the inbox", () => {
 
   test("on a phone it fits 375 pixels, shows an edit as a diff and a countdown, and a halt", async () => {
     const { ws, owner, gate } = await scene();
-    await owner.patch(`/v1/workspaces/${ws.id}/permission-policy`, { writes: "auto_approve", countdown_seconds: 120 });
+    await owner.patch(`/v1/workspaces/${ws.id}/permission-policy`, {
+      writes: "auto_approve",
+      countdown_seconds: 120,
+    });
     await owner.put("/v1/tools/note", { operation: "create", summary_template: "Note {text}" });
-    await gate.call("edit", "Edit", { file_path: `/etc/${"long".repeat(30)}`, old_string: "a\nold\n", new_string: "a\nnew\n", replace_all: true });
+    await gate.call("edit", "Edit", {
+      file_path: `/etc/${"long".repeat(30)}`,
+      old_string: "a\nold\n",
+      new_string: "a\nnew\n",
+      replace_all: true,
+    });
     await gate.call("kept", "note", { text: "kept" });
     await gate.call("dropped", "note", { text: "dropped", padding: "x".repeat(300) });
     const page = await openAs(owner, "/inbox", { viewport: PHONE, hasTouch: true });
 
     const edit = cardOf(page, "Edit");
-    expect([await edit.locator("del").innerText(), await edit.locator("ins").innerText()]).toEqual(["old", "new"]);
+    expect([await edit.locator("del").innerText(), await edit.locator("ins").innerText()]).toEqual([
+      "old",
+      "new",
+    ]);
     await shows(edit, "replace_all");
-    expect(await cardOf(page, "Note kept").getByRole("timer").innerText()).toMatch(/^Approves itself in \dm \d\ds$/);
+    expect(await cardOf(page, "Note kept").getByRole("timer").innerText()).toMatch(
+      /^Approves itself in \dm \d\ds$/,
+    );
     await expectNoSidewaysScroll(page);
     await expectAccessible(page);
     await cardOf(page, "Note kept").getByRole("button", { name: "Approve Now" }).tap();

@@ -21,7 +21,9 @@ inBrowser("the console's safety", () => {
     const post = () => gate.call("post", "post", { [HOSTILE]: HOSTILE, nested: [HOSTILE] });
     await post();
 
-    const page = await openAs(owner, `/sessions/${gate.sessionId}`, { viewport: { width: 1280, height: 2000 } });
+    const page = await openAs(owner, `/sessions/${gate.sessionId}`, {
+      viewport: { width: 1280, height: 2000 },
+    });
     await press(cardOf(page, "post"), "Allow");
     await shows(page, "Approved");
     await post();
@@ -64,13 +66,16 @@ inBrowser("the console's safety", () => {
     expect((await refused).failure().errorText).toBe("net::ERR_BLOCKED_BY_RESPONSE");
   });
 
-  test.each(["/v1/nothing", "/gate/nothing", "/index.html.gz", "/assets/nothing.js", "/assets/..%2f..%2fcli%2fmain.js"])(
-    "%s is not found, and is not the page",
-    async (path) => {
-      const response = await fetch(owner.url + path);
-      expect([response.status, (await response.json()).error.code]).toEqual([404, "NOT_FOUND"]);
-    },
-  );
+  test.each([
+    "/v1/nothing",
+    "/gate/nothing",
+    "/index.html.gz",
+    "/assets/nothing.js",
+    "/assets/..%2f..%2fcli%2fmain.js",
+  ])("%s is not found, and is not the page", async (path) => {
+    const response = await fetch(owner.url + path);
+    expect([response.status, (await response.json()).error.code]).toEqual([404, "NOT_FOUND"]);
+  });
 
   test("the first load of the inbox is under 250 KB of gzipped script, which can be cached for good", async () => {
     await (await attach(owner)).risky();
@@ -86,6 +91,9 @@ inBrowser("the console's safety", () => {
     expect(bytes).toBeGreaterThan(50_000);
     expect(bytes).toBeLessThan(250_000);
     const { headers } = await fetch(scripts[0].name);
-    expect([headers.get("content-encoding"), headers.get("cache-control")]).toEqual(["gzip", expect.stringContaining("immutable")]);
+    expect([headers.get("content-encoding"), headers.get("cache-control")]).toEqual([
+      "gzip",
+      expect.stringContaining("immutable"),
+    ]);
   });
 });

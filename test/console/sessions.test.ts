@@ -1,6 +1,28 @@
-import { addAgent, addPerson, addTeam, attach, bash, newWorkspace, script, startServer, WORKER_TOKEN, Api, startScript } from "../support";
+import {
+  addAgent,
+  addPerson,
+  addTeam,
+  attach,
+  bash,
+  newWorkspace,
+  script,
+  startServer,
+  WORKER_TOKEN,
+  Api,
+  startScript,
+} from "../support";
 import { commit } from "../worker/remotes";
-import { cardOf, expectAccessible, expectNoSidewaysScroll, inBrowser, openAs, PHONE, press, propose, shows } from "./support";
+import {
+  cardOf,
+  expectAccessible,
+  expectNoSidewaysScroll,
+  inBrowser,
+  openAs,
+  PHONE,
+  press,
+  propose,
+  shows,
+} from "./support";
 
 inBrowser("sessions", () => {
   test("a session is started, remembers and forgets a call, is interrupted, pushed, paused and ended", async () => {
@@ -8,7 +30,9 @@ inBrowser("sessions", () => {
     const page = await openAs(owner, "/sessions/new");
     await page.getByRole("combobox", { name: "Agent or profile" }).click();
     await page.getByRole("option", { name: "claude-coding-local" }).click();
-    await page.getByLabel("Message").fill(`Tidy up\n${script([bash("touch x"), bash("touch x"), commit("a")])}`);
+    await page
+      .getByLabel("Message")
+      .fill(`Tidy up\n${script([bash("touch x"), bash("touch x"), commit("a")])}`);
     await expectAccessible(page);
     await press(page, "Start session");
 
@@ -75,11 +99,18 @@ inBrowser("sessions", () => {
   test("a thread of 5,000 events opens at its end, and draws only the rows near the screen", async () => {
     const { owner } = await newWorkspace(await startServer({ args: ["--no-worker"] }));
     const sessionId = await startScript(owner, []);
-    const { claimTurn } = await Api.bearer(owner.url, WORKER_TOKEN).graphql("mutation { claimTurn(sandboxed: true) { leaseToken } }");
+    const { claimTurn } = await Api.bearer(owner.url, WORKER_TOKEN).graphql(
+      "mutation { claimTurn(sandboxed: true) { leaseToken } }",
+    );
     const say = (from, length) =>
       Api.bearer(owner.url, claimTurn.leaseToken).graphql(
         "mutation ($events: [EngineEventInput!]!) { renewLease appendEvents(events: $events) }",
-        { events: Array.from({ length }, (_, n) => ({ type: "ASSISTANT", data: { text: `Reply ${from + n}` } })) },
+        {
+          events: Array.from({ length }, (_, n) => ({
+            type: "ASSISTANT",
+            data: { text: `Reply ${from + n}` },
+          })),
+        },
       );
     for (let from = 0; from < 5000; from += 100) await say(from, 100);
 
