@@ -63,10 +63,10 @@ export class ToolCaller {
 
     const context = { workspace, effects, answer: decision.answer, signal: lease.stopped };
     const run = () => this.run(tool, call, context);
-    const result = await (tool?.usesWorkspace
+    const { isSecret, ...result } = await (tool?.usesWorkspace
       ? this.alone(() => run().finally(() => this.saveCheckpoint()))
       : run());
-    const content = readsSecret(effects) && !result.isError ? WITHHELD : result.content;
+    const content = isSecret ? WITHHELD : result.content;
     await gate.report(call.id, decision.attempt, { ...result, content }, { signal: lease.lost });
     return result;
   }
@@ -104,11 +104,15 @@ export class ToolCaller {
     }
   }
 
-  private async run(tool: Tool | undefined, call: ProposedCall, context: ToolContext): Promise<CallResult> {
+  private async run(
+    tool: Tool | undefined,
+    call: ProposedCall,
+    context: ToolContext,
+  ): Promise<CallResult & { isSecret?: boolean }> {
     if (!tool) return failure(`Not run: this worker has no tool named ${call.tool}.`);
     if (context.signal.aborted) return failure("Not run: the turn was interrupted.");
     if (JSON.stringify(this.inspect(call)) !== JSON.stringify(context.effects)) return failure(CHANGED);
-    return resultOf(tool.run(call.input, context));
+    return { ...(await resultOf(tool.run(call.input, context))), isSecret: readsSecret(context.effects) };
   }
 
   /** One call at a time has the workspace, so that none can change what another was judged on, or its edit. */

@@ -178,6 +178,17 @@ test("only those who may answer settle a push, and no agent key approves its own
   );
 });
 
+test("a push that needs two people waits for the second", async () => {
+  const { head, path, reaches } = await idleSession((await pusher({ push_approvals: 2 })).basis);
+  const admin = await addPerson(ws, "admin");
+  const push = await owner.post(path);
+  const approve = [`${path}/${push.id}/approve`, { git_commit: head }];
+  expect(await owner.post(...approve)).toMatchObject({ state: "requested", resolved_by: null });
+  expect(await refused(owner, ...approve)).toBe("409 ALREADY_EXISTS already_exists");
+  await admin.post(...approve);
+  expect((await reaches(push, "pushed")).resolved_by.actor_user_id).toBe(admin.userId);
+});
+
 test("a push that expires, or whose session ends while it waits for a worker, reads as rejected", async () => {
   const basis = {
     profile_id: profileId,

@@ -13,7 +13,7 @@ import {
   toolResults,
 } from "../support";
 import { addProfile, addPusher, commit, makeRemote, PUSH } from "./remotes";
-import { describeWithSandbox, scratchFolder } from "./workspace";
+import { describeWithSandbox, scratchFolder, workspaceOf } from "./workspace";
 
 const CARD = `query ($id: ID!) { request(id: $id) { kind answerable unanswerableReason push {
   repositoryName targetBranch gitCommit commitCount commits { subject } files { path change additions deletions } } } }`;
@@ -129,7 +129,7 @@ test("a commit made after the approval is not pushed by it", async () => {
   const waitThenCommit =
     "touch waits; until test -e go; do sleep 0.05; done; git commit -q --allow-empty -m Later";
   const id = await startScript(owner, [commit("a"), [PUSH, bash(waitThenCommit)]], basis);
-  const workspace = join(ws.server.dataDir, "workspaces", id, "workspace");
+  const workspace = workspaceOf(ws.server, id);
   const requests = await openRequests(owner, id, 2);
   await allow(owner, id, requests.find(({ kind }) => kind === "permission").request_id);
   await eventually(() => expect(existsSync(join(workspace, "waits"))).toBe(true));
