@@ -48,7 +48,7 @@ function redecide(call: RecordedCall, rules: Rules): Decision | null {
   const decision = decide(call.effects, rules);
   if (decision.verdict === "classify" && isClassifierRule(call.rule)) return null;
   const decidedByGate =
-    call.rule === "interrupted" ||
+    ["interrupted", "outside_own_work"].includes(call.rule) ||
     (call.kind === "question" && ["question", "invalid_input"].includes(call.rule));
   return decidedByGate && decision.verdict !== "deny" ? null : decision;
 }
