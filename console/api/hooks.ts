@@ -22,14 +22,20 @@ interface ReadOptions {
   keepPrevious?: boolean;
 }
 
+interface QueryOptions extends ReadOptions {
+  /** For a costly query: it is not read again while it is on the screen, and not kept afterwards. */
+  once?: boolean;
+}
+
 export function useGraph<Result, Variables>(
   query: Operation<Result, Variables>,
   variables: NoInfer<Variables>,
-  { keepPrevious, ...options }: ReadOptions = {},
+  { keepPrevious, once, ...options }: QueryOptions = {},
 ): UseQueryResult<Result> {
   return useQuery<Result>({
     queryKey: [print(query), variables],
     queryFn: () => request(query, variables),
+    ...(once && { staleTime: "static", gcTime: 0 }),
     placeholderData: keepPrevious ? keepPreviousData : undefined,
     ...options,
   });

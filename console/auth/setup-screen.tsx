@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { fieldError } from "../api/errors";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
+import { slugOf } from "../ui/words";
 import { AuthForm, AuthFrame } from "./auth-frame";
 import { enter, useLinkToken } from "./link";
 import { NewPassword } from "./new-password";
@@ -17,16 +18,6 @@ const SetUp = graphql(`
     }
   }
 `);
-
-function slugOf(name: string): string {
-  const words = name
-    .normalize("NFKD")
-    .replace(/\p{M}/gu, "")
-    .toLowerCase()
-    .slice(0, 32)
-    .match(/[a-z0-9]+/g);
-  return words?.join("-") ?? "workspace";
-}
 
 export default function SetupScreen(): ReactNode {
   const linkToken = useLinkToken();
@@ -49,7 +40,7 @@ export default function SetupScreen(): ReactNode {
         bootstrapToken: linkToken || field("bootstrapToken").trim(),
         displayName: field("displayName"),
         workspaceName: field("workspaceName"),
-        workspaceSlug: field("workspaceSlug") || slugOf(field("workspaceName")),
+        workspaceSlug: field("workspaceSlug") || slugOf(field("workspaceName")) || "workspace",
       },
     });
   }

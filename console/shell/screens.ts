@@ -1,4 +1,4 @@
-import { Bell, Inbox, type LucideIcon, MessagesSquare } from "lucide-react";
+import { Bell, Bot, Contact, Inbox, type LucideIcon, MessagesSquare, UsersRound } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import type { Action } from "./viewer";
 
@@ -28,6 +28,24 @@ export const SCREENS: Screen[] = [
     component: lazy(() => import("../sessions/sessions-screen")),
     link: { label: "Sessions", icon: MessagesSquare, group: "Work" },
   },
+  {
+    path: "/agents",
+    component: lazy(() => import("../agents/agents-screen")),
+    link: { label: "Agents", icon: Bot, group: "Work" },
+  },
+  {
+    path: "/teams",
+    component: lazy(() => import("../teams/teams-screen")),
+    link: { label: "Teams", icon: UsersRound, group: "People" },
+  },
+  {
+    path: "/members",
+    component: lazy(() => import("../members/members-screen")),
+    needs: "member.manage",
+    link: { label: "Members", icon: Contact, group: "People" },
+  },
+  { path: "/account", component: lazy(() => import("../account/account-screen")) },
+  { path: "/keys", component: lazy(() => import("../keys/keys-screen")) },
   {
     path: "/notices",
     component: lazy(() => import("../notices/notices-screen")),

@@ -7,3 +7,14 @@ export function count(amount: number, one: string, many = `${one}s`): string {
 export function sentenceCase(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1).toLowerCase().replaceAll("_", " ");
 }
+
+/** A short name made from a name. It is empty when the name has no Latin letter or digit. */
+export function slugOf(name: string): string {
+  const words = name
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .slice(0, 32)
+    .match(/[a-z0-9]+/g);
+  return words?.join("-") ?? "";
+}

@@ -1,0 +1,78 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import { graphql, type ResultOf } from "../api/graphql";
+import { useGraph } from "../api/hooks";
+import { useViewer } from "../shell/viewer";
+
+const CatalogQuery = graphql(`
+  query Catalog {
+    builtinTools
+    permissionModes
+    classifierAvailable
+    repositories {
+      id
+      fullName
+      url
+      branch
+      credentialRef
+    }
+    profiles {
+      id
+      source
+      name
+      version
+      latest
+      state
+      baseProfileId
+      viewerCanChoose
+      connectionId
+      runtimeVersion
+      model
+      models
+      tools
+      deny
+      permissionMode
+      offeredModes
+      suggestedMode
+      houseCommands {
+        allow
+        ask
+      }
+      repositoryMode
+      repositoryIds
+    }
+  }
+`);
+
+/** What profiles and releases are made from. */
+export type Catalog = ResultOf<typeof CatalogQuery>;
+export type Profile = Catalog["profiles"][number];
+
+export function useCatalog(): UseQueryResult<Catalog> {
+  return useGraph(CatalogQuery, {});
+}
+
+export function versionsOf({ source, name }: Profile, profiles: Profile[]): Profile[] {
+  return profiles.filter((other) => other.source === source && other.name === name);
+}
+
+export function latestOf(profile: Profile, profiles: Profile[]): Profile {
+  return versionsOf(profile, profiles).find(({ latest }) => latest) ?? profile;
+}
+
+export function profileLabel({ name, version }: Profile): string {
+  return `${name} v${version}`;
+}
+
+export function useCanEdit(): (profile: Pick<Profile, "source">) => boolean {
+  const { can } = useViewer();
+  return ({ source }) => can(source === "OPERATOR" ? "installation.manage" : "profile.manage");
+}
+
+export function profilePath({ id }: Pick<Profile, "id">): string {
+  return `/settings/profiles/${id}`;
+}
+
+/** Where the next version is made, starting with these house commands added. */
+export function editorPath(profile: Profile, allow: string[] = []): string {
+  return `${profilePath(profile)}/edit?${new URLSearchParams(allow.map((command) => ["allow", command]))}`;
+}

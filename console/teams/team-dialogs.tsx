@@ -1,0 +1,149 @@
+import { Anchor, List, Text, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import type { ReactNode } from "react";
+import { Link, useNavigate } from "react-router";
+import { fieldError } from "../api/errors";
+import { graphql } from "../api/graphql";
+import { useChange, useGraph } from "../api/hooks";
+import { type Closable, Confirm, FormDialog, Safe } from "../ui";
+
+const CreateTeam = graphql(`
+  mutation CreateTeam($name: String!) {
+    createTeam(input: { name: $name }) {
+      team {
+        id
+      }
+    }
+  }
+`);
+
+const Rename = graphql(`
+  mutation RenameTeam($teamId: ID!, $name: String!) {
+    renameTeam(input: { teamId: $teamId, name: $name }) {
+      receiptId
+    }
+  }
+`);
+
+const Delete = graphql(`
+  mutation DeleteTeam($teamId: ID!) {
+    deleteTeam(input: { teamId: $teamId }) {
+      receiptId
+    }
+  }
+`);
+
+const AgentNames = graphql(`
+  query AgentNames($ids: [ID!]!) {
+    agents(ids: $ids, first: 100) {
+      nodes {
+        id
+        name
+      }
+    }
+  }
+`);
+
+interface TeamDialogProps extends Closable {
+  team: { id: string; name: string };
+}
+
+export function NewTeam({ onClose }: Closable): ReactNode {
+  const navigate = useNavigate();
+  const [name, setName] = useInputState("");
+  const create = useChange(CreateTeam, {
+    inline: true,
+    onSuccess: ({ createTeam }) => navigate(`/teams/${createTeam.team.id}`),
+  });
+  return (
+    <FormDialog
+      title="New team"
+      submit="Create team"
+      change={create}
+      fields={["name"]}
+      onSubmit={() => create.mutate({ name })}
+      onClose={onClose}
+    >
+      <TextInput
+        label="Name"
+        placeholder="Payments"
+        data-autofocus
+        required
+        value={name}
+        onChange={setName}
+        error={fieldError(create.error, "name")}
+      />
+    </FormDialog>
+  );
+}
+
+export function RenameTeam({ team, onClose }: TeamDialogProps): ReactNode {
+  const [name, setName] = useInputState(team.name);
+  const rename = useChange(Rename, { inline: true, onSuccess: onClose });
+  return (
+    <FormDialog
+      title="Rename the team"
+      submit="Rename"
+      change={rename}
+      fields={["name"]}
+      onSubmit={() => rename.mutate({ teamId: team.id, name })}
+      onClose={onClose}
+    >
+      <TextInput
+        label="Name"
+        data-autofocus
+        required
+        value={name}
+        onChange={setName}
+        error={fieldError(rename.error, "name")}
+      />
+    </FormDialog>
+  );
+}
+
+function AgentsInTheWay({ ids }: { ids: string[] }): ReactNode {
+  const { data } = useGraph(AgentNames, { ids: ids.slice(0, 100) });
+  return (
+    <div role="alert">
+      <Text fw={560}>This team cannot be deleted yet.</Text>
+      <Text>Give these agents another responsible team, or archive them:</Text>
+      <List size="sm" mt="xs">
+        {data?.agents.nodes.map(({ id, name }) => (
+          <List.Item key={id}>
+            <Anchor component={Link} to={`/agents/${id}/access`}>
+              <Safe>{name}</Safe>
+            </Anchor>
+          </List.Item>
+        ))}
+      </List>
+    </div>
+  );
+}
+
+export function DeleteTeam({ team, onClose }: TeamDialogProps): ReactNode {
+  const navigate = useNavigate();
+  const remove = useChange(Delete, {
+    inline: true,
+    done: "Team deleted",
+    onSuccess: () => navigate("/teams"),
+  });
+  const agentIds =
+    remove.error?.code === "TEAM_MANAGES_AGENTS" && (remove.error.details.agent_ids as string[]);
+  return (
+    <Confirm
+      title="Delete the team?"
+      submit="Delete team"
+      change={agentIds ? { ...remove, error: null } : remove}
+      onSubmit={() => remove.mutate({ teamId: team.id })}
+      onClose={onClose}
+    >
+      {agentIds ? (
+        <AgentsInTheWay ids={agentIds} />
+      ) : (
+        <>
+          The members of <Safe>{team.name}</Safe> lose the access that it gave them. This cannot be undone.
+        </>
+      )}
+    </Confirm>
+  );
+}
