@@ -13,12 +13,18 @@ const LONGEST_RETRY_MS = 4_000;
 const RESUBSCRIBE_MS = 1_000;
 
 let state: ConnectionState = "connecting";
+/** Subscriptions that the server has failed, and that wait to be sent again. */
+const failing = new Set<object>();
 let pongTimer: number | undefined;
 const watchers = new Set<() => void>();
 
+function announce(): void {
+  watchers.forEach((watcher) => watcher());
+}
+
 function setState(next: ConnectionState): void {
   state = next;
-  watchers.forEach((watcher) => watcher());
+  announce();
 }
 
 function watch(watcher: () => void): () => void {
@@ -27,7 +33,7 @@ function watch(watcher: () => void): () => void {
 }
 
 export function useConnection(): ConnectionState {
-  return useSyncExternalStore(watch, () => state);
+  return useSyncExternalStore(watch, () => (failing.size > 0 ? "lost" : state));
 }
 
 const client = createClient({
@@ -88,11 +94,15 @@ export function follow<Result, Variables>(
     if (error?.code === "UNAUTHORIZED") recheckViewer();
     if (error?.code === "NOT_FOUND" || error?.code === "FORBIDDEN") {
       stop();
-      refused?.(error);
-    } else again();
+      return refused?.(error);
+    }
+    if (!stopped) failing.add(subscribe);
+    announce();
+    again();
   }
 
   function subscribe(): void {
+    if (failing.delete(subscribe)) announce();
     const payload = {
       query: print(subscription),
       get variables() {
@@ -113,6 +123,7 @@ export function follow<Result, Variables>(
 
   function stop(): void {
     stopped = true;
+    if (failing.delete(subscribe)) announce();
     clearTimeout(timer);
     unsubscribe();
   }

@@ -26,7 +26,7 @@ function BehindLogin(): ReactNode {
   if (viewer === null) return <LoginScreen />;
   return (
     <ViewerContext value={viewer}>
-      <InboxProvider key={viewer.user.id}>
+      <InboxProvider>
         <Shell>
           <Routes>
             <Route index element={<Navigate to="/inbox" replace />} />

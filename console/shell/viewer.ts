@@ -49,9 +49,16 @@ export interface Viewer {
 
 const RECHECK_MS = 20_000;
 
+let firstUserId: string | undefined;
+
 async function readMe(): Promise<Me | null> {
   try {
-    return (await request(ViewerQuery, {})).me;
+    const { me } = await request(ViewerQuery, {});
+    firstUserId ??= me.user?.id;
+    if (me.user?.id === firstUserId) return me;
+    // Someone else has logged in from another tab, and must see nothing that this page has read.
+    location.reload();
+    return null;
   } catch (error) {
     if ((error as ApiError).code === "UNAUTHORIZED") return null;
     throw error;

@@ -1,5 +1,5 @@
 import { Button, Group, Modal, Stack, Text } from "@mantine/core";
-import type { PropsWithChildren, ReactNode } from "react";
+import { type PropsWithChildren, type ReactNode, useEffect, useState } from "react";
 import type { ApiError } from "../api/errors";
 import { Refusal } from "./states";
 
@@ -18,9 +18,16 @@ interface DialogProps extends PropsWithChildren {
   size?: "md" | "lg" | "xl";
 }
 
+/** Mantine gives the focus back when a dialog closes, but not when it unmounts. */
+function useFocusReturn(): void {
+  const [opener] = useState(() => document.activeElement);
+  useEffect(() => () => (opener as HTMLElement | null)?.focus({ preventScroll: true }), [opener]);
+}
+
 /** A form in a dialog. It is open while it is mounted, so its state starts afresh each time. */
 export function FormDialog(props: DialogProps): ReactNode {
   const { title, submit, onSubmit, onClose, change, fields, disabled, danger, size, children } = props;
+  useFocusReturn();
   return (
     <Modal opened onClose={onClose} title={title} size={size} closeOnClickOutside={false}>
       <form

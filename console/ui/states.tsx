@@ -5,6 +5,7 @@ import { Link } from "react-router";
 import { type ApiError, issuesOf } from "../api/errors";
 import type { Pages } from "../api/hooks";
 import { Safe } from "./safe-text";
+import { useTabTitle } from "./tab-title";
 import classes from "./ui.module.css";
 
 interface EmptyProps extends PropsWithChildren {
@@ -40,6 +41,7 @@ export function Loading({ rows = 3, page }: { rows?: number; page?: boolean }): 
 }
 
 export function NotFound({ what }: { what: string }): ReactNode {
+  useTabTitle("Not found");
   const home = (
     <Button component={Link} to="/inbox" variant="default">
       Go to the inbox

@@ -93,6 +93,7 @@ inBrowser("sessions", () => {
     await page.getByRole("option", { name: outsider.email }).click();
     await press(page, "Save");
     await shows(page, "Sharing saved.");
+    expect(await page.locator(":focus").innerText()).toBe("Share");
     expect(await outsider.refusal("GET", path)).toBe("200");
   });
 

@@ -5,6 +5,9 @@ import { Diff } from "./diff";
 import { LongText, type Span } from "./long-text";
 import classes from "./parameters.module.css";
 
+/** More parameters than this are shown as one folded text. */
+const MOST_LISTED = 40;
+
 type Input = Record<string, unknown>;
 
 interface ParametersProps {
@@ -46,7 +49,8 @@ export function Parameters(props: ParametersProps): ReactNode {
   return (
     <Stack gap="xs">
       {main}
-      {listed.length > 0 && (
+      {listed.length > MOST_LISTED && <LongText text={textOf(others)} />}
+      {listed.length > 0 && listed.length <= MOST_LISTED && (
         <dl className={classes.fields}>
           {listed.map(([name, value]) => (
             <Fragment key={name}>
