@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { graphql, type ResultOf, type Schema } from "../api/graphql";
 import { usePages } from "../api/hooks";
+import { Summary } from "../requests/summary";
 import { Ago, count, formatTime, Loaded, LoadMore, Safe, Section, sentenceCase } from "../ui";
 import { NoticeState, POLL } from "./notice-state";
 import classes from "./rows.module.css";
@@ -39,11 +40,11 @@ const FILTERS = [
 ];
 
 function Subject({ event, requestId, summary }: Notice): ReactNode {
-  if (event === "TEST") return <Text>Test notice</Text>;
+  if (event === "TEST") return <Text>A test notice</Text>;
   if (summary === null) return <Text c="dimmed">A request in a session that you do not see</Text>;
   return (
     <Anchor component={Link} to={`/requests/${requestId}`} c="inherit" lineClamp={2}>
-      <Safe>{summary}</Safe>
+      <Summary>{summary}</Summary>
     </Anchor>
   );
 }

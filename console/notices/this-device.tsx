@@ -103,7 +103,7 @@ export function ThisDevice(): ReactNode {
   return (
     <Section
       title="This device"
-      description="A notification for each request that you may answer, also with the console closed. It stops when you log out here."
+      description="A notification for each request that you may answer, even with the console closed, until you log out."
     >
       {obstacle ? (
         <Alert color="gray" icon={<Info />} p="sm" role="note">

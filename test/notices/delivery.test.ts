@@ -1,5 +1,5 @@
 import { Webhook } from "standardwebhooks";
-import { allow, attach, eventually, newWorkspace, startServer } from "../support";
+import { allow, attach, eventually, newWorkspace, onPostgres, startServer } from "../support";
 import { addBrowser, addWebhook, deliveryLog, logShows, startReceiver, status } from "./receivers";
 
 const hang = () => {};
@@ -113,6 +113,30 @@ describe("across restarts", () => {
       expect(stderr + server.output()).not.toContain(hook.token);
     }
     expect(await owner.get("/v1/web-push")).toMatchObject({ public_key });
+  });
+
+  onPostgres("on PostgreSQL", () => {
+    test("two replicas send each notice once between them", async () => {
+      const { owner } = await newWorkspace(server);
+      const env = { NOTICE_ALLOW_PRIVATE_ADDRESSES: "true", DATABASE_URL: server.databaseUrl };
+      const replica = await startServer({ env, args: ["--no-worker"] });
+      const hooks = await Promise.all([1, 2, 3, 4, 5, 6].map(() => addWebhook(owner)));
+      const gate = await attach(owner);
+      await Promise.all(["a", "b", "c", "d", "e"].map((id) => gate.risky(id)));
+      const log = await logShows(owner, null, Array(30).fill({ state: "delivered" }));
+      await replica.stop();
+      expect(hooks.flatMap(({ posts }) => posts.map(idOf)).sort()).toEqual(log.map(({ id }) => id).sort());
+    });
+
+    test("a notice is given up after three days", async () => {
+      const { owner } = await newWorkspace(server);
+      const hook = await addWebhook(owner, {}, status(500));
+      await (await attach(owner)).risky();
+      await server.sql("UPDATE notices SET created_at = now() - interval '73 hours' WHERE receiver_id = $1", [
+        hook.id,
+      ]);
+      await logShows(owner, hook, [{ state: "failed", problem: "The receiver answered 500." }]);
+    });
   });
 
   test("without the operator's leave, nothing goes to a private address, by number or by name", async () => {

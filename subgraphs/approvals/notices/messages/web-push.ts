@@ -12,9 +12,10 @@ function notification(news: News | null): object {
   return { title: headline(news), body, path: new URL(news.url).pathname };
 }
 
-/** Push services want to know who sends, by an https or mailto address. */
+/** Push services want to know who sends, by an https or mailto address. Apple's refuses `localhost`. */
 function contact({ baseUrl }: Settings): string {
-  return baseUrl.startsWith("https:") ? baseUrl : "mailto:operator@countersign.example";
+  const { protocol, hostname } = new URL(baseUrl);
+  return protocol === "https:" && hostname !== "localhost" ? baseUrl : "mailto:operator@countersign.example";
 }
 
 /** Encrypted for the browser, so that its push service learns nothing. That keeps it until the request expires. */
