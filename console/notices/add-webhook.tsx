@@ -1,9 +1,9 @@
 import { Button, Modal, NativeSelect, Radio, Stack, Text, TextInput } from "@mantine/core";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { visible } from "../../policy/visible";
 import { fieldError } from "../api/errors";
 import { graphql, type Schema } from "../api/graphql";
-import { useChange, usePages } from "../api/hooks";
+import { useAllPages, useChange } from "../api/hooks";
 import { CopyBlock, FormDialog } from "../ui";
 
 const Teams = graphql(`
@@ -33,10 +33,7 @@ const Create = graphql(`
 type Kind = Schema<"WebhookKind">;
 
 function ReadersSelect({ teamId, onChange }: { teamId: string; onChange: (id: string) => void }): ReactNode {
-  const { data = [], error, hasNextPage, fetchNextPage } = usePages(Teams, {}, ({ teams }) => teams);
-  useEffect(() => {
-    if (hasNextPage) void fetchNextPage();
-  }, [data.length, hasNextPage, fetchNextPage]);
+  const { data = [], error } = useAllPages(Teams, {}, ({ teams }) => teams);
   const teams = data
     .filter(({ holding }) => !holding)
     .map(({ id, name }) => ({ value: id, label: visible(name) }));
