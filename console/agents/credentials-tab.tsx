@@ -1,11 +1,11 @@
-import { Badge, Button, Group, Text, Title } from "@mantine/core";
+import { Badge, Button, Group, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { visible } from "../../policy/visible";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
 import { KeyList } from "../keys/key-list";
 import { NewKeyButton } from "../keys/new-key";
-import { type Closable, Confirm, count, DialogButton, formatTime, Named, Section } from "../ui";
+import { type Closable, Confirm, count, DialogButton, formatTime, ListHeading, Named, Section } from "../ui";
 import type { Settings, TabProps } from "./agent";
 
 const Bind = graphql(`
@@ -107,15 +107,12 @@ export function CredentialsTab(props: TabProps): ReactNode {
       </Section>
       {editable && (
         <>
-          <Group justify="space-between" gap="xs">
-            <div>
-              <Title order={2}>Agent keys</Title>
-              <Text c="dimmed">
-                An agent key reaches only this agent's sessions, and never answers its own.
-              </Text>
-            </div>
+          <ListHeading
+            title="Agent keys"
+            description="An agent key reaches only this agent's sessions, and never answers its own."
+          >
             <NewKeyButton agentId={agent.id} />
-          </Group>
+          </ListHeading>
           <KeyList agentId={agent.id} />
         </>
       )}

@@ -1,11 +1,21 @@
-import { Button, TextInput, Title } from "@mantine/core";
+import { Button, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { type ReactNode, useState } from "react";
 import { visible } from "../../policy/visible";
 import { fieldError } from "../api/errors";
 import { graphql } from "../api/graphql";
 import { useChange, useGraph } from "../api/hooks";
-import { Ago, type Closable, DataTable, FormDialog, Loaded, Named, Safe, ShownOnce } from "../ui";
+import {
+  Ago,
+  type Closable,
+  DataTable,
+  FormDialog,
+  ListHeading,
+  Loaded,
+  Named,
+  Safe,
+  ShownOnce,
+} from "../ui";
 import { type Role, RoleBadge, RoleChoices, useManagedRoles } from "./role-choices";
 
 const Invites = graphql(`
@@ -91,7 +101,7 @@ export function PendingInvites(): ReactNode {
       {({ invites }) =>
         invites.length > 0 && (
           <>
-            <Title order={2}>Pending invites</Title>
+            <ListHeading title="Pending invites" />
             <DataTable
               label="Pending invites"
               rows={invites}

@@ -76,3 +76,7 @@ export function profilePath({ id }: Pick<Profile, "id">): string {
 export function editorPath(profile: Profile, allow: string[] = []): string {
   return `${profilePath(profile)}/edit?${new URLSearchParams(allow.map((command) => ["allow", command]))}`;
 }
+
+export function editVerb({ source }: Profile): string {
+  return source === "OPERATOR" ? "New version" : "Edit";
+}

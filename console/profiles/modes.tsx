@@ -40,3 +40,11 @@ export function ModeWarning({
     </Hint>
   );
 }
+
+export const ENGINES: ChoiceWords<Schema<"ModelConnection">> = {
+  ANTHROPIC: { label: "Claude", description: "Through the Claude Agent SDK, with the worker's API key." },
+  FAKE_MESSAGES: {
+    label: "Scripted",
+    description: "Plays a script in the message, for trials and tests. It costs nothing.",
+  },
+};

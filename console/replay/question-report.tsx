@@ -1,4 +1,4 @@
-import { Card, Checkbox, Code, Group, Progress, Text, Title } from "@mantine/core";
+import { Card, Checkbox, Code, Group, Progress, Text } from "@mantine/core";
 import { MessageCircleQuestion } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { visible } from "../../policy/visible";
@@ -6,7 +6,18 @@ import { startOfLast } from "../api/days";
 import { graphql, type ResultOf } from "../api/graphql";
 import { useGraph } from "../api/hooks";
 import { Summary } from "../requests/summary";
-import { count, DataTable, DialogButton, Empty, Loaded, Muted, Named, Safe, sentenceCase } from "../ui";
+import {
+  count,
+  DataTable,
+  DialogButton,
+  Empty,
+  ListHeading,
+  Loaded,
+  Muted,
+  Named,
+  Safe,
+  sentenceCase,
+} from "../ui";
 import { REPLAYED_DAYS } from "./replay";
 import { SuggestionDialog } from "./suggestion-dialog";
 
@@ -69,11 +80,10 @@ function Suggestions({
   const chosen = commands.filter(({ command }) => ticked.includes(command));
   return (
     <>
-      <Group justify="space-between" gap="xs">
-        <div>
-          <Title order={2}>Suggested house commands</Title>
-          <Text c="dimmed">Each would run without asking. Its paths and redirections are still judged.</Text>
-        </div>
+      <ListHeading
+        title="Suggested house commands"
+        description="Each would run without asking. Its paths and redirections are still judged."
+      >
         <DialogButton
           variant="default"
           disabled={chosen.length === 0}
@@ -81,7 +91,7 @@ function Suggestions({
         >
           Replay selected
         </DialogButton>
-      </Group>
+      </ListHeading>
       <Checkbox.Group value={ticked} onChange={setTicked}>
         <DataTable
           label="Suggested house commands"
@@ -149,7 +159,7 @@ export function QuestionReport({ agentId }: { agentId?: string }): ReactNode {
               )}
             </Text>
             {commands.length > 0 && <Suggestions agentId={agentId} commands={commands} />}
-            <Title order={2}>Rules that ask most</Title>
+            <ListHeading title="Rules that ask most" />
             <DataTable
               label="Rules that ask most"
               rows={rules}

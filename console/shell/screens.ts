@@ -1,4 +1,15 @@
-import { Bell, Bot, Contact, Inbox, type LucideIcon, MessagesSquare, UsersRound } from "lucide-react";
+import {
+  Bell,
+  Bot,
+  ChartColumn,
+  Contact,
+  Inbox,
+  type LucideIcon,
+  MessagesSquare,
+  ScrollText,
+  Settings,
+  UsersRound,
+} from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import type { Action } from "./viewer";
 
@@ -47,8 +58,24 @@ export const SCREENS: Screen[] = [
   { path: "/account", component: lazy(() => import("../account/account-screen")) },
   { path: "/keys", component: lazy(() => import("../keys/keys-screen")) },
   {
+    path: "/usage",
+    component: lazy(() => import("../usage/usage-screen")),
+    link: { label: "Usage", icon: ChartColumn, group: "Workspace" },
+  },
+  {
+    path: "/audit",
+    component: lazy(() => import("../audit/audit-screen")),
+    needs: "audit.read",
+    link: { label: "Audit", icon: ScrollText, group: "Workspace" },
+  },
+  {
     path: "/notices",
     component: lazy(() => import("../notices/notices-screen")),
     link: { label: "Notices", icon: Bell, group: "Workspace" },
+  },
+  {
+    path: "/settings",
+    component: lazy(() => import("../settings/settings-screen")),
+    link: { label: "Settings", icon: Settings, group: "Workspace" },
   },
 ];

@@ -1,11 +1,11 @@
-import { Badge, Text, Title } from "@mantine/core";
+import { Badge, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useParams } from "react-router";
 import { AgentTable, useAgents } from "../agents/agent-table";
 import { graphql } from "../api/graphql";
 import { useGraph } from "../api/hooks";
 import { useViewer } from "../shell/viewer";
-import { count, DialogButton, Listed, Loaded, NotFound, Page } from "../ui";
+import { count, DialogButton, Listed, ListHeading, Loaded, NotFound, Page } from "../ui";
 import { DeleteTeam, RenameTeam } from "./team-dialogs";
 import { TeamMemberRow, TeamMembers } from "./team-members";
 
@@ -30,7 +30,7 @@ const Team = graphql(
 function TeamAgents({ teamId }: { teamId: string }): ReactNode {
   return (
     <>
-      <Title order={2}>Agents</Title>
+      <ListHeading title="Agents" />
       <Listed
         pages={useAgents({ responsibleTeamId: teamId })}
         empty={<Text c="dimmed">This team is responsible for no agent.</Text>}

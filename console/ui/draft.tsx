@@ -13,8 +13,11 @@ export interface Draft<Values> {
 }
 
 /** Edits laid over saved values. A field that was not touched follows what others save meanwhile. */
-export function useDraft<Values extends object>(saved: Values): Draft<Values> {
-  const [edits, setEdits] = useState<Partial<Values>>({});
+export function useDraft<Values extends object>(
+  saved: Values,
+  firstEdits: Partial<Values> = {},
+): Draft<Values> {
+  const [edits, setEdits] = useState(firstEdits);
   const changed = Object.entries(edits).filter(
     ([field, value]) => JSON.stringify(value) !== JSON.stringify(saved[field as keyof Values]),
   );

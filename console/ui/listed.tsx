@@ -12,7 +12,7 @@ interface ListedProps<Node> {
   children: (nodes: Node[]) => ReactNode;
 }
 
-const NO_MATCH = (
+export const NO_MATCH = (
   <Empty icon={SearchX} title="Nothing matches">
     Try other words, or fewer filters.
   </Empty>
