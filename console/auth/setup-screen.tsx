@@ -1,5 +1,6 @@
-import { TextInput } from "@mantine/core";
+import { Anchor, TextInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
+import { Link } from "react-router";
 import { fieldError } from "../api/errors";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
@@ -46,7 +47,15 @@ export default function SetupScreen(): ReactNode {
   }
 
   return (
-    <AuthFrame title="Set up your workspace" description="You will be its owner. Invite your team next.">
+    <AuthFrame
+      title="Set up your workspace"
+      description="You will be its owner. Invite your team next."
+      footer={
+        <Anchor component={Link} to="/login">
+          Set up already? Log in
+        </Anchor>
+      }
+    >
       <AuthForm
         submit="Create workspace"
         change={setUp}

@@ -3,11 +3,11 @@ import type { PropsWithChildren, ReactNode } from "react";
 import { Link } from "react-router";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
+import { MODES } from "../profiles/modes";
 import { Summary } from "../requests/summary";
 import { Facts } from "../ui/facts";
 import { Safe } from "../ui/safe-text";
 import { Ago } from "../ui/time";
-import { sentenceCase } from "../ui/words";
 import type { Session } from "./session";
 import { audienceOf } from "./share-dialog";
 
@@ -87,7 +87,7 @@ export function Details({ session }: { session: Session }): ReactNode {
           Started: <Ago at={session.createdAt} />,
           "Seen by": <Safe>{audienceOf(session.share)}</Safe>,
           Profile: <Safe>{runtime.profileId}</Safe>,
-          Mode: sentenceCase(runtime.permissionMode),
+          Mode: MODES[runtime.permissionMode].label,
           Model: kind === "HOSTED" && (
             <Safe>{runtime.kind === "SCRIPTED" ? "None (scripted)" : runtime.model}</Safe>
           ),

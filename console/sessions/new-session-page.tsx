@@ -5,9 +5,9 @@ import { visible } from "../../policy/visible";
 import { fieldError } from "../api/errors";
 import { graphql, type ResultOf } from "../api/graphql";
 import { useGraph } from "../api/hooks";
+import { MODES } from "../profiles/modes";
 import { Page, Section } from "../ui/page";
 import { Loaded, Refusal } from "../ui/states";
-import { sentenceCase } from "../ui/words";
 import { type AgentChoice, useAgentChoices } from "./agent-choices";
 import { ConnectClaudeCode } from "./connect-claude-code";
 import { sampleMessage } from "./sample";
@@ -65,7 +65,7 @@ function NewSessionForm({ agents, profiles, repositories }: Choices & { agents: 
           <Select
             label="Agent or profile"
             placeholder="Choose one"
-            description={profile && `Permission mode: ${sentenceCase(profile.permissionMode)}`}
+            description={profile && MODES[profile.permissionMode].description}
             searchable
             required
             miw={220}

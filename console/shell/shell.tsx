@@ -33,8 +33,8 @@ export function Shell({ children }: PropsWithChildren): ReactNode {
         <Group h="100%" px="md" justify="space-between">
           <Logo />
           <Group gap="sm">
-            <Link to="/inbox" onClick={close} className={classes.link} aria-label="Inbox">
-              <Inbox />
+            <Link to="/inbox" onClick={close} className={classes.link}>
+              <Inbox role="img" aria-label="Inbox" />
               <WaitingBadge />
             </Link>
             <Burger opened={opened} onClick={toggle} size="sm" aria-label="Menu" aria-expanded={opened} />

@@ -16,7 +16,7 @@ interface EmptyProps extends PropsWithChildren {
 
 export function Empty({ icon: Icon, title, action, children }: EmptyProps): ReactNode {
   return (
-    <Stack align="center" gap={6} py={56} px="md" ta="center">
+    <Stack align="center" gap={6} py={56} px="md" ta="center" style={{ textWrap: "balance" }}>
       <div className={classes.emblem}>
         <Icon />
       </div>

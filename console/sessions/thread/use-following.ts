@@ -22,6 +22,10 @@ export function useFollowing(): Following {
 
   const scrollerRef = useCallback((element: HTMLElement | Window | null) => {
     scroller.current = element as HTMLElement | null;
+    // What the reader has just unfolded must not scroll away.
+    element?.addEventListener("click", ({ target }) => {
+      if ((target as Element).closest("summary, button:not(form button)")) follows.current = false;
+    });
     let lastTop = 0;
     element?.addEventListener("scroll", () => {
       const { scrollTop, scrollHeight, clientHeight } = element as HTMLElement;
