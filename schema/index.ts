@@ -7,6 +7,6 @@ export * from "./decorators";
 export { enumType, type ValueOf } from "./enums";
 export { ErrorCode, forbidden, ForbiddenReason, invalid, notFound, Refusal, unauthorized } from "./errors";
 export { listLoader, rowLoader } from "./loaders";
-export { connectionOf, contains, type Page, PageArgs, paginate } from "./pagination";
+export { connectionOf, contains, type Page, PageArgs, pageLoader, paginate } from "./pagination";
 export type { Settings } from "./settings";
 export type { Figure, SubgraphDefinition } from "./subgraph";

@@ -5,6 +5,7 @@ import { between, Check } from "./checks";
 import type { RequestContext } from "./context";
 import { ArgsType, Field, Int, ObjectType, OPTIONAL, Shareable } from "./decorators";
 import { invalid } from "./errors";
+import { listLoader, rowLoader } from "./loaders";
 
 export const DEFAULT_PAGE_SIZE = 50;
 export const MAX_PAGE_SIZE = 100;
@@ -86,6 +87,8 @@ export interface List {
   descending?: boolean;
 }
 
+const sizeOf = ({ first }: PageArgs): number => first ?? DEFAULT_PAGE_SIZE;
+
 const badCursor = (): Error => invalid({ path: "after", message: "is not a cursor of this list" });
 
 function decodeCursor(cursor: string, length: number): string[] {
@@ -99,46 +102,81 @@ function decodeCursor(cursor: string, length: number): string[] {
   }
 }
 
-/** A cursor holds only the sort key of an item that the caller saw, so it gives away nothing. */
-export async function paginate<Node>(ctx: RequestContext, args: PageArgs, list: List): Promise<Page<Node>> {
+type Sorted<Node> = Node & { sortKey: string[] };
+
+function ordering({ orderBy, descending }: List): Sql {
+  return raw(orderBy.map((column) => (descending ? `${column} DESC` : column)).join());
+}
+
+/** Selects one row more than the page holds, to tell whether more follow. */
+function selectPage(list: List, size: number | Sql, after: string[] | null): Sql {
   const { select, from, where, orderBy, descending } = list;
-  const size = args.first ?? DEFAULT_PAGE_SIZE;
-  const after = typeof args.after === "string" ? decodeCursor(args.after, orderBy.length) : null;
   const pastCursor = after
     ? sql`AND (${raw(orderBy.join())}) ${raw(descending ? "<" : ">")} (${join(after)})`
     : empty;
+  return sql`SELECT ${select}, ARRAY[${raw(orderBy.map((column) => `${column}::text`).join())}] AS sort_key
+    FROM ${from} WHERE (${where}) ${pastCursor} ORDER BY ${ordering(list)} LIMIT ${size} + 1`;
+}
 
-  const rows = await ctx.store
-    .rows<Node & { sortKey: string[] }>(
-      sql`SELECT ${select}, ARRAY[${raw(orderBy.map((column) => `${column}::text`).join())}] AS sort_key
-          FROM ${from} WHERE (${where}) ${pastCursor}
-          ORDER BY ${raw(orderBy.map((column) => (descending ? `${column} DESC` : column)).join())}
-          LIMIT ${size + 1}`,
-    )
-    .catch((error: { code?: string }) => {
-      const isMalformedValue = error.code?.startsWith("22");
-      throw after && isMalformedValue ? badCursor() : error;
-    });
+function selectCount({ from, where }: List): Sql {
+  return sql`SELECT count(*)::int FROM ${from} WHERE ${where}`;
+}
 
-  const nodes = rows.slice(0, size);
+/** A cursor holds only the sort key of an item that the caller saw, so it gives away nothing. */
+function pageOf<Node>(rows: Sorted<Node>[], args: PageArgs, totalCount: () => Promise<number>): Page<Node> {
+  const nodes = rows.slice(0, sizeOf(args));
   const edges = nodes.map((node) => ({
     node,
     cursor: Buffer.from(JSON.stringify(node.sortKey)).toString("base64url"),
   }));
-  const hasNextPage = rows.length > size;
+  const hasNextPage = rows.length > nodes.length;
   const endCursor = edges.at(-1)?.cursor ?? null;
-  return {
-    nodes,
-    edges,
-    pageInfo: {
-      hasNextPage,
-      hasPreviousPage: after !== null,
-      startCursor: edges[0]?.cursor ?? null,
-      endCursor,
-      nextCursor: hasNextPage ? endCursor : null,
-    },
-    totalCount: async () =>
-      (await ctx.store.one<{ count: number }>(sql`SELECT count(*)::int FROM ${from} WHERE ${where}`)).count,
+  const pageInfo = {
+    hasNextPage,
+    hasPreviousPage: typeof args.after === "string",
+    startCursor: edges[0]?.cursor ?? null,
+    endCursor,
+    nextCursor: hasNextPage ? endCursor : null,
+  };
+  return { nodes, edges, pageInfo, totalCount };
+}
+
+export async function paginate<Node>(ctx: RequestContext, args: PageArgs, list: List): Promise<Page<Node>> {
+  const after = typeof args.after === "string" ? decodeCursor(args.after, list.orderBy.length) : null;
+  const rows = await ctx.store
+    .rows<Sorted<Node>>(selectPage(list, sizeOf(args), after))
+    .catch((error: { code?: string }) => {
+      const isMalformedValue = error.code?.startsWith("22");
+      throw after && isMalformedValue ? badCursor() : error;
+    });
+  return pageOf(rows, args, async () => (await ctx.store.one<{ count: number }>(selectCount(list))).count);
+}
+
+/**
+ * As `paginate`, for a list inside each item of another list: their first pages come in one statement.
+ * The list must select the columns that it is ordered by, and name them without their table.
+ */
+export function pageLoader<Node>(
+  listOf: (parentId: string | Sql) => List,
+): (ctx: RequestContext, parentId: string, args: PageArgs) => Promise<Page<Node>> {
+  const list = listOf(sql`split_part(page_key, ' ', 1)::uuid`);
+  const firstPage = selectPage(list, sql`split_part(page_key, ' ', 2)::int`, null);
+  const forEach = (keys: string[], select: Sql): Sql =>
+    sql`SELECT * FROM unnest(${keys}::text[]) page_key, LATERAL (${select}) page`;
+  const loadRows = listLoader<Sorted<Node> & { pageKey: string }>(
+    "pageKey",
+    (keys) => sql`${forEach(keys, firstPage)} ORDER BY ${ordering(list)}`,
+    "text",
+  );
+  const loadCount = rowLoader<{ pageKey: string; count: number }>(
+    "pageKey",
+    (keys) => forEach(keys, selectCount(list)),
+    "text",
+  );
+  return async (ctx, parentId, args) => {
+    if (typeof args.after === "string") return paginate(ctx, args, listOf(parentId));
+    const key = `${parentId} ${sizeOf(args)}`;
+    return pageOf<Node>(await loadRows(ctx, key), args, async () => (await loadCount(ctx, key))?.count ?? 0);
   };
 }
 

@@ -6,7 +6,7 @@ import {
   OPTIONAL,
   type Page,
   PageArgs,
-  paginate,
+  pageLoader,
   type RequestContext,
   Resolver,
   Root,
@@ -21,6 +21,13 @@ const loadOpen = listLoader<Call>(
   (ids) => sql`SELECT * FROM calls WHERE session_id = ANY(${ids}) AND ${isOpen} ORDER BY created_at, id`,
 );
 
+const loadPage = pageLoader<Call>((sessionId) => ({
+  select: sql`*`,
+  from: sql`calls`,
+  where: sql`session_id = ${sessionId} AND approvals_needed > 0`,
+  orderBy: ["created_at", "id"],
+}));
+
 @Resolver(() => SessionReference)
 export class SessionRequestsResolver {
   @FieldResolver(() => [Request], "Its open requests, oldest first.")
@@ -34,8 +41,7 @@ export class SessionRequestsResolver {
     @Args(() => PageArgs) page: PageArgs,
     @Ctx() ctx: RequestContext,
   ): Promise<Page<Call>> {
-    const where = sql`session_id = ${id} AND approvals_needed > 0`;
-    return paginate(ctx, page, { select: sql`*`, from: sql`calls`, where, orderBy: ["created_at", "id"] });
+    return loadPage(ctx, id, page);
   }
 
   @FieldResolver(() => Boolean, "Whether the caller may answer its requests.")
