@@ -6,6 +6,7 @@ import type { RequestContext } from "../../schema/context";
 import { toRefusal } from "../../schema/errors";
 import type { Gateway } from "../gateway";
 import { limitsHit } from "../monitoring/metrics";
+import { inWireNames } from "./shim/errors";
 
 const KEEP_ALIVE_MS = 15_000;
 
@@ -47,7 +48,8 @@ export function mountEventStream(app: FastifyInstance, gateway: Gateway): void {
     const ctx = gateway.forWaiting(await gateway.contextFor(request), reply);
     const variables = { sessionId: request.params.sessionId, after: request.headers["last-event-id"] };
     const events = await gateway.graph.subscribe(operation, variables, ctx);
-    if (!(Symbol.asyncIterator in events)) throw events.errors?.[0];
+    if (!(Symbol.asyncIterator in events))
+      throw inWireNames(toRefusal(events.errors?.[0], ctx.log), () => "Last-Event-ID");
 
     reply.headers({ "content-type": "text/event-stream; charset=utf-8", "x-accel-buffering": "no" }).hijack();
     reply.raw.writeHead(200, reply.getHeaders() as OutgoingHttpHeaders).flushHeaders();

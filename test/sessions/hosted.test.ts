@@ -100,9 +100,13 @@ test("server-sent events are gapless, in order, and resume after an id", async (
   const resumed = await owner.events(id, { "last-event-id": question.id });
   expect((await resumed.next()).data.phase).toBe("needs_input");
   for (const cursor of ["7", "ev_", "ev_zzzz"]) {
-    expect(
-      await owner.refusal("GET", `/v1/sessions/${id}/events`, undefined, { "last-event-id": cursor }),
-    ).toBe("400 BAD_REQUEST");
+    const { body } = await owner.send("GET", `/v1/sessions/${id}/events`, undefined, {
+      "last-event-id": cursor,
+    });
+    expect(body.error).toMatchObject({
+      code: "BAD_REQUEST",
+      details: { issues: [{ path: "Last-Event-ID" }] },
+    });
   }
 });
 

@@ -1,6 +1,6 @@
 import type { FastifyReply } from "fastify";
 import { z } from "zod";
-import { ErrorCode, type Refusal } from "../../../schema/errors";
+import { ErrorCode, invalid, type Issue, Refusal } from "../../../schema/errors";
 
 export const errorBody = z.object({
   error: z.object({
@@ -26,4 +26,14 @@ export function sendRestError(reply: FastifyReply, refusal: Refusal): void {
     error: { code, message, retryable, request_id: reply.request.id, details },
   };
   reply.code(status).send(body);
+}
+
+/** Names each fault by its place in the request, and not in the operation that the request became. */
+export function inWireNames(refusal: Refusal, wirePath: (path: string) => string): Refusal {
+  const { issues, ...rest } = refusal.details ?? {};
+  if (!issues) return refusal;
+  const renamed = invalid(
+    ...(issues as Issue[]).map(({ path, message }) => ({ path: wirePath(path), message })),
+  );
+  return new Refusal(refusal.code, renamed.message, { ...rest, ...renamed.details });
 }

@@ -1,12 +1,13 @@
 import type { FastifyInstance, FastifyRequest, RouteHandlerMethod } from "fastify";
 import type { GraphQLError } from "graphql";
 import type { RequestContext } from "../../../schema/context";
-import { invalid, type Issue, Refusal, toRefusal } from "../../../schema/errors";
+import { Refusal, toRefusal } from "../../../schema/errors";
 import { sendCookie } from "../../credentials";
 import type { Gateway } from "../../gateway";
 import { parseJson } from "../../json-body";
 import { longPoll } from "../../long-poll";
 import { compileRoute } from "./compile";
+import { inWireNames } from "./errors";
 import type { Route, WireObject } from "./route";
 
 export interface PreparedRoute {
@@ -30,22 +31,13 @@ export function prepareRoute({ graph }: Gateway, route: Route): PreparedRoute {
     }
   }
 
-  function inWireNames(refusal: Refusal): Refusal {
-    const { issues, ...rest } = refusal.details ?? {};
-    if (!issues) return refusal;
-    const renamed = invalid(
-      ...(issues as Issue[]).map(({ path, message }) => ({ path: wirePath(path), message })),
-    );
-    return new Refusal(refusal.code, renamed.message, { ...rest, ...renamed.details });
-  }
-
   const isSkipped = ({ extensions, path = [] }: GraphQLError): boolean =>
     route.skipsForbiddenFields === true && extensions.code === "FORBIDDEN" && path.length > 1;
 
   async function run(fields: WireObject, ctx: RequestContext): Promise<WireObject> {
     const { data, errors } = await graph.execute(operation, requestShape.variables(fields), ctx);
     const error = errors?.find((candidate) => !isSkipped(candidate));
-    if (error) throw inWireNames(toRefusal(error, ctx.log));
+    if (error) throw inWireNames(toRefusal(error, ctx.log), wirePath);
     const answer = response.convert(data);
     if (answer === null) throw new Refusal("NOT_FOUND", "Nothing has that id.");
     return answer as WireObject;

@@ -8,7 +8,11 @@ const SCALARS: Record<string, z.ZodType> = {
   Int: z.int32(),
   Float: z.number(),
   Boolean: z.boolean(),
-  DateTimeISO: z.iso.datetime({ offset: true }),
+  DateTimeISO: z.iso.datetime({
+    offset: true,
+    error: ({ input }) =>
+      input === undefined ? undefined : "must be a time with its zone, such as 2026-01-31T09:00:00Z",
+  }),
   JSONObject: z.record(z.string(), z.unknown()),
 };
 
