@@ -63,3 +63,8 @@ export function json(value: unknown): Sql {
 export function isUuid(text: string): boolean {
   return /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(text);
 }
+
+/** An id from a request, as a parameter. A malformed one matches no row, and so looks like an absent one. */
+export function uuidOrNull(text: string | undefined): string | null {
+  return text !== undefined && isUuid(text) ? text : null;
+}

@@ -15,7 +15,7 @@ import { forbidden, notFound, unauthorized } from "../errors";
 import { checkAgentAccess } from "./agent-access";
 import type { AgentAccessLevel } from "./matrix";
 import { requestRefusal, type SessionAccessLevel, sessionRefusal } from "./session-access";
-import { type CredentialKind, isCaller, type Role, type Scope } from "./viewer";
+import { checkScope, type CredentialKind, isCaller, type Role, type Scope } from "./viewer";
 import { checkReceiptAccess, checkRole, checkTeamAccess, WHO_HAS_ROLE } from "./workspace-access";
 
 /** Reads the argument at a dotted path or, given no path, the id of the object that holds the field. */
@@ -86,11 +86,7 @@ const scopeDirective: AccessDirective<{ any: Scope[] }> = {
     any: { type: someOf("Scope"), description: "The scopes, of which one is enough." },
   }),
   describe: ({ any }) => (any.length > 0 ? `the scope ${either(any)}` : "a login or any key"),
-  checkViewer({ any }, { caller }) {
-    if (any.length > 0 && !any.some((scope) => caller.scopes.includes(scope))) {
-      throw forbidden("scope", `This needs the scope ${any.join(" or ")}.`);
-    }
-  },
+  checkViewer: ({ any }, { caller }) => checkScope(caller, ...any),
 };
 
 const workspaceRoleDirective: AccessDirective<{ atLeast: Role; id?: string }> = {
@@ -179,7 +175,7 @@ const receiptAccessDirective: AccessDirective<{ id: string }> = {
     id: pathTo("the receipt's id"),
   }),
   describe: () =>
-    "SEE on the session or READ_SETTINGS on the agent that it is about; " +
+    "SEE on the session that it is about, or READ_SETTINGS on its agent with the scope WORKSPACE_MANAGE; " +
     "for any other receipt, whoever acted or a workspace owner or admin",
   checkTarget: ({ id }, ctx, find) => checkReceiptAccess(ctx, find(id) ?? ""),
 };

@@ -1,4 +1,5 @@
 import { enumType, type ValueOf } from "../enums";
+import { forbidden } from "../errors";
 
 export const Scope = enumType("Scope", "What a credential may be used for. A scope never adds to a role.", {
   "sessions:read": "Read sessions, their events and requests, profiles and receipts.",
@@ -65,6 +66,13 @@ export type Viewer = Caller | Runner | { kind: "worker_token" | "operator_token"
 
 export function isCaller(viewer: Viewer | null): viewer is Caller {
   return viewer !== null && "principalId" in viewer;
+}
+
+/** One of the scopes is enough. With none listed, any caller passes. */
+export function checkScope({ scopes }: Caller, ...any: Scope[]): void {
+  if (any.length > 0 && !any.some((scope) => scopes.includes(scope))) {
+    throw forbidden("scope", `This needs the scope ${any.join(" or ")}.`);
+  }
 }
 
 export function isRunner(viewer: Viewer | null): viewer is Runner {

@@ -5,7 +5,7 @@ import { rowLoader } from "../loaders";
 import { checkAgentAccess } from "./agent-access";
 import { isWorkspaceAdmin, teamsOf } from "./predicates";
 import { sessionRefusal } from "./session-access";
-import type { Role } from "./viewer";
+import { checkScope, type Role } from "./viewer";
 
 const ROLES_LOWEST_FIRST: Role[] = ["member", "admin", "owner"];
 
@@ -72,6 +72,8 @@ export async function checkReceiptAccess(ctx: RequestContext, receiptId: string)
         throw (error as { code?: string }).code === "NOT_FOUND" ? notFound("receipt") : error;
       },
     );
+    // A key that only reads sessions may lie beside an agent, and is not inside it.
+    checkScope(ctx.caller, "workspace:manage");
   } else if (!receipt.own && !(await hasRole(ctx, "admin"))) {
     throw notFound("receipt");
   }

@@ -89,7 +89,7 @@ test("an agent's administrators make, list and revoke its keys, which act as the
   await ws.owner.post(`/v1/members/${lead.userId}/disable`);
   expect(await key.get("/v1")).toEqual({ status: "ok", owner_id: agent.id });
   expect(await key.refusal("GET", "/v1/directory")).toBe("403 FORBIDDEN scope");
-  expect(await member.refusal("DELETE", `/v1/api-keys/${key.keyId}`)).toBe("404 NOT_FOUND");
+  expect(await member.refusal("DELETE", `/v1/api-keys/${key.keyId}`)).toBe("403 FORBIDDEN role");
 
   const { apiKeys } = await ws.owner.graphql("query ($id: ID) { apiKeys(agentId: $id) { nodes { id } } }", {
     id: agent.id,

@@ -10,7 +10,7 @@ import {
   ObjectType,
   type RequestContext,
 } from "../../../schema";
-import { sql, type Transaction } from "../../../store";
+import { sql, type Transaction, uuidOrNull } from "../../../store";
 
 @ObjectType("An assignment to administer an agent.")
 class Assignment {
@@ -77,18 +77,18 @@ export async function loadAdministrators(ctx: RequestContext, agentId: string): 
   };
 }
 
-async function assertAssignable(
+async function findAssignee(
   tx: Transaction,
-  workspaceId: string,
+  { workspaceId }: Caller,
   { userId, teamId }: Assignee,
-): Promise<void> {
+): Promise<{ disabledAt?: Date | null }> {
   const found = await tx.first<{ disabledAt?: Date | null }>(
     teamId === undefined
-      ? sql`SELECT disabled_at FROM users WHERE id = ${userId} AND workspace_id = ${workspaceId}`
-      : sql`SELECT FROM teams WHERE id = ${teamId} AND workspace_id = ${workspaceId}`,
+      ? sql`SELECT disabled_at FROM users WHERE id = ${uuidOrNull(userId)} AND workspace_id = ${workspaceId}`
+      : sql`SELECT FROM teams WHERE id = ${uuidOrNull(teamId)} AND workspace_id = ${workspaceId}`,
   );
   if (!found) throw notFound(teamId === undefined ? "person" : "team");
-  if (found.disabledAt) throw invalid({ path: "userId", message: "is a disabled member" });
+  return found;
 }
 
 /** Gives false if they were assigned already. */
@@ -98,7 +98,8 @@ export async function addAdministrator(
   agentId: string,
   assignee: Assignee,
 ): Promise<boolean> {
-  await assertAssignable(tx, caller.workspaceId, assignee);
+  const { disabledAt } = await findAssignee(tx, caller, assignee);
+  if (disabledAt) throw invalid({ path: "userId", message: "is a disabled member" });
   const added =
     await tx.first(sql`INSERT INTO agent_administrators (workspace_id, agent_id, user_id, team_id, created_by)
     VALUES (${caller.workspaceId}, ${agentId}, ${assignee.userId ?? null}, ${assignee.teamId ?? null}, ${caller.userId})
@@ -109,10 +110,13 @@ export async function addAdministrator(
 /** Gives false if they were not assigned. */
 export async function removeAdministrator(
   tx: Transaction,
+  caller: Caller,
   agentId: string,
-  { userId, teamId }: Assignee,
+  assignee: Assignee,
 ): Promise<boolean> {
+  await findAssignee(tx, caller, assignee);
+  const { userId = null, teamId = null } = assignee;
   const removed = await tx.first(sql`DELETE FROM agent_administrators
-    WHERE agent_id = ${agentId} AND (user_id = ${userId ?? null} OR team_id = ${teamId ?? null}) RETURNING id`);
+    WHERE agent_id = ${agentId} AND (user_id = ${userId} OR team_id = ${teamId}) RETURNING id`);
   return removed !== undefined;
 }

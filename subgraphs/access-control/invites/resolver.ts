@@ -23,7 +23,7 @@ import {
   Scoped,
   WorkspaceRole,
 } from "../../../schema";
-import { type Queryable, sql } from "../../../store";
+import { type Queryable, sql, uuidOrNull } from "../../../store";
 import { assertCallerUnchanged, protectOwners } from "../members/guards";
 import { emailTaken } from "../people/join";
 import { linkTo } from "../people/links";
@@ -65,7 +65,7 @@ class CreateInvitePayload extends InvitePayload {
 
 async function findInvite(db: Queryable, { workspaceId }: Caller, id: string): Promise<Invite> {
   const invite = await db.first<Invite>(
-    sql`${selectInvites} WHERE id = ${id} AND workspace_id = ${workspaceId}`,
+    sql`${selectInvites} WHERE id = ${uuidOrNull(id)} AND workspace_id = ${workspaceId}`,
   );
   if (!invite) throw notFound("invite");
   return invite;

@@ -5,6 +5,7 @@ import {
   ArgsType,
   ByCredential,
   type Caller,
+  checkAgentAccess,
   connectionOf,
   Ctx,
   Field,
@@ -25,7 +26,7 @@ import {
   Root,
   Scoped,
 } from "../../../schema";
-import { type Queryable, sql, type Sql } from "../../../store";
+import { sql, type Sql, uuidOrNull } from "../../../store";
 import { loadUser, Person } from "../people/user";
 import { MutationInput, write, Written } from "../receipts/write";
 import { CreateApiKeyInput, issueKey } from "./issue";
@@ -68,9 +69,14 @@ function managesKey(caller: Caller): Sql {
     OR api_keys.agent_id IN (SELECT agents.id FROM agents WHERE ${agentAllows(caller, "change_settings")}))`;
 }
 
-async function findKey(db: Queryable, caller: Caller, id: string): Promise<ApiKey> {
-  const key = await db.first<ApiKey>(sql`SELECT * FROM api_keys WHERE id = ${id} AND ${managesKey(caller)}`);
+/** An agent's keys are among its settings, so the matrix refuses them. Another person's key is not found. */
+async function findKey(ctx: RequestContext, id: string): Promise<ApiKey> {
+  const { store, caller } = ctx;
+  const key = await store.first<ApiKey>(sql`
+    SELECT * FROM api_keys WHERE id = ${uuidOrNull(id)} AND workspace_id = ${caller.workspaceId}
+      AND (kind = 'agent' OR created_by = ${caller.userId})`);
   if (!key) throw notFound("key");
+  if (key.agentId) await checkAgentAccess(ctx, "change_settings", "id", key.agentId);
   return key;
 }
 
@@ -80,7 +86,7 @@ export class KeyResolver {
   @Scoped("workspace:manage")
   apiKeys(@Args(() => ApiKeysArgs) args: ApiKeysArgs, @Ctx() ctx: RequestContext): Promise<Page<ApiKey>> {
     const where = sql`${managesKey(ctx.caller)} AND ${args.kind ? sql`kind = ${args.kind}` : sql`true`}
-      AND ${args.agentId ? sql`agent_id = ${args.agentId}` : sql`true`}`;
+      AND ${args.agentId ? sql`agent_id = ${uuidOrNull(args.agentId)}` : sql`true`}`;
     return paginate(ctx, args, { select: sql`*`, from: sql`api_keys`, where, orderBy: ["created_at", "id"] });
   }
 
@@ -97,7 +103,7 @@ export class KeyResolver {
     @Ctx() ctx: RequestContext,
   ): Promise<CreateApiKeyPayload> {
     const { keyId, ...issued } = await issueKey(ctx, input);
-    return { ...issued, key: await findKey(ctx.store, ctx.caller, keyId) };
+    return { ...issued, key: await findKey(ctx, keyId) };
   }
 
   @Mutation(
@@ -109,7 +115,7 @@ export class KeyResolver {
     @Input(() => RevokeApiKeyInput) input: RevokeApiKeyInput,
     @Ctx() ctx: RequestContext,
   ): Promise<ApiKeyPayload> {
-    const { id, agentId } = await findKey(ctx.store, ctx.caller, input.keyId);
+    const { id, agentId } = await findKey(ctx, input.keyId);
     const change = {
       operation: "revoke_api_key",
       target: { kind: "api_key", id, agentId },
@@ -120,6 +126,6 @@ export class KeyResolver {
       receipt.unchanged = (await revokeKeys(tx, sql`id = ${id}`)) === 0;
       return { keyId: id };
     });
-    return { receiptId, key: await findKey(ctx.store, ctx.caller, id) };
+    return { receiptId, key: await findKey(ctx, id) };
   }
 }

@@ -9,12 +9,12 @@ import {
   roleOf,
   unauthorized,
 } from "../../../schema";
-import { type Queryable, sql, type Transaction } from "../../../store";
+import { type Queryable, sql, type Transaction, uuidOrNull } from "../../../store";
 import type { User } from "../people/user";
 
 export async function findMember(db: Queryable, { workspaceId }: Caller, userId: string): Promise<User> {
   const member = await db.first<User>(
-    sql`SELECT * FROM users WHERE id = ${userId} AND workspace_id = ${workspaceId}`,
+    sql`SELECT * FROM users WHERE id = ${uuidOrNull(userId)} AND workspace_id = ${workspaceId}`,
   );
   if (!member) throw notFound("member");
   return member;

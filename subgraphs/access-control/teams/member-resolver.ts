@@ -13,7 +13,7 @@ import {
   TeamAccess,
   WorkspaceRole,
 } from "../../../schema";
-import { sql, type Transaction } from "../../../store";
+import { sql, type Transaction, uuidOrNull } from "../../../store";
 import { assertEnabled, findMember } from "../members/guards";
 import { changeTeam, TeamChangeInput, TeamPayload } from "./change";
 import { TeamMember, TeamRole } from "./member";
@@ -33,7 +33,7 @@ class SetTeamMemberRoleInput extends TeamMemberInput {
 async function findMembership(tx: Transaction, { teamId, userId }: TeamMemberInput): Promise<TeamMember> {
   const membership = await tx.first<TeamMember>(sql`
     SELECT team_members.*, email FROM team_members JOIN users ON users.id = user_id
-    WHERE team_id = ${teamId} AND user_id = ${userId}`);
+    WHERE team_id = ${teamId} AND user_id = ${uuidOrNull(userId)}`);
   if (!membership) throw notFound("member of this team");
   return membership;
 }

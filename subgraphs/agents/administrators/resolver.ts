@@ -86,7 +86,7 @@ export class AdministratorResolver {
       ctx,
       { operation: "remove_agent_admin", input, detail },
       async (tx, { id }, receipt) => {
-        receipt.unchanged = !(await removeAdministrator(tx, id, detail));
+        receipt.unchanged = !(await removeAdministrator(tx, ctx.caller, id, detail));
         return detail;
       },
     );

@@ -22,7 +22,7 @@ import {
   Resolver,
   Scoped,
 } from "../../../schema";
-import { isUuid, join, sql, type Sql } from "../../../store";
+import { isUuid, join, sql, type Sql, uuidOrNull } from "../../../store";
 import { Agent } from "./agent";
 
 const AgentConnection = connectionOf(Agent);
@@ -68,8 +68,7 @@ function filters(caller: Caller, { q, ids, responsibleTeamId, administered, draf
     contains(q, "agents.name", "agents.slug", "agents.description"),
   ];
   if (ids) conditions.push(sql`agents.id = ANY(${ids.filter(isUuid)})`);
-  if (responsibleTeamId)
-    conditions.push(sql`agents.managing_team_id = ANY(${[responsibleTeamId].filter(isUuid)})`);
+  if (responsibleTeamId) conditions.push(sql`agents.managing_team_id = ${uuidOrNull(responsibleTeamId)}`);
   if (typeof draft === "boolean") conditions.push(sql`(agents.active_release_id IS NULL) = ${draft}`);
   return join(conditions, " AND ");
 }

@@ -13,7 +13,7 @@ import {
   Resolver,
   Root,
 } from "../../../schema";
-import { sql } from "../../../store";
+import { sql, uuidOrNull } from "../../../store";
 import { Written } from "../../access-control";
 import { Agent, AgentSettings } from "../agents/agent";
 import { AgentInput, changeAgent, ChangesAgent } from "../agents/change";
@@ -104,7 +104,7 @@ export class CredentialResolver {
     const change = { operation: "unbind_credential", input, detail: {} };
     const { bindingId, receiptId } = await changeAgent(ctx, change, async (tx, agent, receipt) => {
       const binding = await tx.first<CredentialBinding>(sql`UPDATE credential_bindings SET revoked_at = now()
-        WHERE id = ${input.bindingId} AND agent_id = ${agent.id} AND revoked_at IS NULL RETURNING *`);
+        WHERE id = ${uuidOrNull(input.bindingId)} AND agent_id = ${agent.id} AND revoked_at IS NULL RETURNING *`);
       if (!binding) throw notFound("binding");
       receipt.detail = { credentialRef: binding.credentialRef };
       return { bindingId: binding.id };

@@ -1,6 +1,6 @@
 import { isBuiltinTool } from "../../../policy";
 import { Check, Field, ID, InputType, notFound, OPTIONAL, type RequestContext } from "../../../schema";
-import { json, sql } from "../../../store";
+import { json, sql, uuidOrNull } from "../../../store";
 import type { Written } from "../../access-control";
 import { AgentInput, changeAgent } from "../agents/change";
 import { type Card, effectiveTools } from "../cards/card";
@@ -67,7 +67,7 @@ export function createRelease(
     { operation: "create_agent_release", input, detail: {} },
     async (tx, agent, receipt) => {
       const version = await tx.first<AgentVersion>(
-        sql`SELECT * FROM agent_versions WHERE id = ${input.versionId} AND agent_id = ${agent.id}`,
+        sql`SELECT * FROM agent_versions WHERE id = ${uuidOrNull(input.versionId)} AND agent_id = ${agent.id}`,
       );
       if (!version) throw notFound("version");
       const profile = await chooseProfile(tx, ctx, input.runtimeProfileId);

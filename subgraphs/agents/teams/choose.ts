@@ -1,12 +1,12 @@
 import { type Caller, forbidden, isWorkspaceAdmin, notFound, teamsOf } from "../../../schema";
-import { isUuid, sql, type Transaction } from "../../../store";
+import { sql, type Transaction, uuidOrNull } from "../../../store";
 
 /**
  * The id of a team that the caller may make responsible for an agent. Deleting a team takes the workspace's
  * lock exclusively, so the team stays until the transaction ends.
  */
 export async function chooseTeam(tx: Transaction, caller: Caller, teamId: string): Promise<string> {
-  const asked = isUuid(teamId) ? teamId : null;
+  const asked = uuidOrNull(teamId);
   const { id, isAdmin, isOwnTeam } = await tx.one<{
     id: string | null;
     isAdmin: boolean;

@@ -17,7 +17,7 @@ import {
   Scoped,
   SessionAccess,
 } from "../../../schema";
-import { sql } from "../../../store";
+import { sql, uuidOrNull } from "../../../store";
 import { MutationInput, write, Written } from "../../access-control";
 import { changeSession } from "../../sessions";
 import { SessionReference } from "../requests/request";
@@ -65,7 +65,7 @@ export class RememberResolver {
     return write(ctx, { operation: "forget_call", target: { sessionId }, input, detail: {} }, (tx, receipt) =>
       changeSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId }, async () => {
         const forgotten = await tx.first<{ requestId: string }>(sql`
-          DELETE FROM remembered_calls WHERE id = ${rememberedId} AND session_id = ${sessionId} RETURNING call_id AS request_id`);
+          DELETE FROM remembered_calls WHERE id = ${uuidOrNull(rememberedId)} AND session_id = ${sessionId} RETURNING call_id AS request_id`);
         if (!forgotten) throw notFound("remembered call");
         receipt.target = { sessionId, ...forgotten };
         return forgotten;

@@ -24,7 +24,7 @@ import {
   sessionsAgentAllows,
   type ValueOf,
 } from "../../../schema";
-import { empty, isUuid, sql, type Sql } from "../../../store";
+import { empty, sql, type Sql, uuidOrNull } from "../../../store";
 import { Session, SessionStatus } from "./session";
 
 const SessionConnection = connectionOf(Session);
@@ -68,7 +68,7 @@ function matching(ctx: RequestContext, { agentId, q, relation }: SessionFilter):
     shared: sql`NOT ${createdSession(caller)}`,
     administered: sessionsAgentAllows(caller, "change_settings"),
   }[relation ?? "all"];
-  const ofAgent = agentId ? sql`AND sessions.agent_id = ${isUuid(agentId) ? agentId : null}` : empty;
+  const ofAgent = agentId ? sql`AND sessions.agent_id = ${uuidOrNull(agentId)}` : empty;
   return sql`${seesSession(caller)} AND ${related} AND ${contains(q, "sessions.title")} ${ofAgent}`;
 }
 
