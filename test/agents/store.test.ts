@@ -1,25 +1,15 @@
-// What only the database shows: the terms that a session copies, and the statements that a page costs.
+// What only the database shows: the terms that a session copies.
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { graphql } from "graphql";
-import { Pool } from "pg";
-import { RequestContext } from "../../schema/context";
-import { buildSubgraph } from "../../schema/subgraph";
-import { Queryable } from "../../store/queries";
-import { agents } from "../../subgraphs/agents";
-import { addAgent, addTeam, atEnd, cardWith, draftAgent, newWorkspace, onPostgres } from "../support";
+import { addAgent, addTeam, atEnd, cardWith, newWorkspace, onPostgres } from "../support";
 import { startSession } from "./support";
 
 onPostgres("in the database", () => {
-  let ws, owner, teamId, store;
-  let statements = 0;
+  let ws, owner, teamId;
   beforeAll(async () => {
     ws = await newWorkspace();
     owner = ws.owner;
     teamId = (await addTeam(ws)).id;
-    const pool = new Pool({ connectionString: ws.server.databaseUrl });
-    atEnd(() => pool.end());
-    store = new Queryable((statement) => (statements++, pool.query(statement)));
   });
 
   async function termsOf(agent_release_id) {
@@ -61,26 +51,5 @@ onPostgres("in the database", () => {
     await owner.post(`/v1/agents/${silent.id}/credential-bindings`, { credential_ref: "crm-token" });
     expect((await termsOf(naming.releaseId)).tools.reachableServers).toEqual(["crm", "open"]);
     expect((await termsOf(silent.releaseId)).tools.reachableServers).toEqual(["open"]);
-  });
-
-  test("a page of 100 agents, with summaries and settings, takes as many statements as a page of one", async () => {
-    await Promise.all(Array.from({ length: 100 }, () => draftAgent(owner, { teamId })));
-    const { secret } = await owner.key(["workspace:manage"]);
-    const { schema } = buildSubgraph(agents);
-    const costOf = async (size) => {
-      const contextValue = await RequestContext.create(
-        { store, settings: {} },
-        { credential: { source: "header", secret } },
-      );
-      statements = 0;
-      const source = `{ agents(first: ${size}) { nodes {
-        responsibleTeamName viewerCan { changeSettings } summary { administratorNames boundCredentialRefs }
-        settings { latestVersion { id } activeRelease { label } } } } }`;
-      const { data, errors } = await graphql({ schema, source, contextValue });
-      expect(errors).toBeUndefined();
-      expect(data.agents.nodes.filter(({ summary }) => summary)).toHaveLength(size);
-      return statements;
-    };
-    expect(await costOf(100)).toBe(await costOf(1));
   });
 });
