@@ -82,7 +82,8 @@ test("an agent's administrators make, list and revoke its keys, which act as the
   const agent = await draftAgent(ws.owner, { teamId: team.id });
   const ofAgent = { kind: "agent", agent_id: agent.id };
   expect(await making(member, ofAgent)).toBe("403 FORBIDDEN role");
-  expect(await making(lead, { agent_id: agent.id })).toBe("400 BAD_REQUEST");
+  for (const agent_id of [agent.id, team.id])
+    expect(await making(member, { agent_id })).toBe("400 BAD_REQUEST");
   expect(await making(lead, { ...ofAgent, scopes: ["workspace:manage"] })).toBe("403 SCOPE_NOT_GRANTABLE");
 
   const key = await lead.key(["sessions:read"], ofAgent);

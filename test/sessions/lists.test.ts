@@ -138,3 +138,26 @@ test("usage totals count unseen sessions too, for those who may ask", async () =
     { tokenCount: 100 },
   ]);
 });
+
+test("each session's past requests come in pages of their own", async () => {
+  const person = await addPerson(ws);
+  const gates = [await attach(person), await attach(person)];
+  const asked = [];
+  for (const id of ["1", "2", "3"]) asked.push({ id: (await gates[0].risky(id)).request_id });
+  await gates[0].harmless();
+  await gates[0].cancel("1");
+  const pagesAfter = async (after) => {
+    const { sessions } = await person.graphql(
+      `query ($after: String) { sessions(relation: STARTED) { nodes {
+        requests(first: 2, after: $after) { totalCount nodes { id } pageInfo { nextCursor } } } } }`,
+      { after },
+    );
+    return sessions.nodes.map(({ requests }) => requests);
+  };
+
+  const [none, first] = await pagesAfter(null);
+  expect(none).toEqual({ totalCount: 0, nodes: [], pageInfo: { nextCursor: null } });
+  expect(first).toMatchObject({ totalCount: 3, nodes: asked.slice(0, 2) });
+  const [, rest] = await pagesAfter(first.pageInfo.nextCursor);
+  expect(rest).toEqual({ totalCount: 3, nodes: asked.slice(2), pageInfo: { nextCursor: null } });
+});

@@ -5,6 +5,7 @@ import {
   type Caller,
   notFound,
   Check,
+  checkAgentAccess,
   DateTime,
   Field,
   ID,
@@ -65,6 +66,8 @@ export async function issueKey(
   if ((kind === "agent") !== (agentId !== null)) {
     throw invalid({ path: "agentId", message: "is given exactly when the key is an agent key" });
   }
+  // Not a directive, which would run first and look for an agent that a personal key has no use for.
+  if (agentId !== null) await checkAgentAccess(ctx, "change_settings", "id", agentId);
   const grantable = ctx.caller.scopes.filter((scope) => kind === "personal" || scope !== "workspace:manage");
   const beyond = scopes.find((scope) => !grantable.includes(scope));
   if (beyond) throw new Refusal("SCOPE_NOT_GRANTABLE", `You cannot give this key the scope ${beyond}.`);

@@ -1,6 +1,5 @@
 import {
   agentAllows,
-  AgentAccess,
   Args,
   ArgsType,
   ByCredential,
@@ -95,9 +94,11 @@ export class KeyResolver {
     return loadUser(ctx, key.createdBy);
   }
 
-  @Mutation(() => CreateApiKeyPayload, "Makes a personal key, or a key of an agent.")
+  @Mutation(
+    () => CreateApiKeyPayload,
+    "Makes a personal key or, with CHANGE_SETTINGS on an agent, a key of that agent.",
+  )
   @ByCredential("login")
-  @AgentAccess("change_settings", { id: "input.agentId" })
   async createApiKey(
     @Input(() => CreateApiKeyInput) input: CreateApiKeyInput,
     @Ctx() ctx: RequestContext,
@@ -108,7 +109,7 @@ export class KeyResolver {
 
   @Mutation(
     () => ApiKeyPayload,
-    "Revokes a key, which ends its streams and the gate tokens that it obtained.",
+    "Revokes a key that the caller could have made. Its streams end, as do the gate tokens that it obtained.",
   )
   @ByCredential("login")
   async revokeApiKey(
