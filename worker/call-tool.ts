@@ -1,6 +1,6 @@
 import { addAbortListener } from "node:events";
 import type { CallResult, Decision, GateClient } from "../client/gate";
-import { CountersignError, messageOf } from "../client/http";
+import { CountersignError } from "../client/http";
 import { inspect, readsSecret, type Effects } from "../policy";
 import type { Claim } from "./claim";
 import type { ProposedCall } from "./engines/engine";
@@ -53,10 +53,10 @@ export class ToolCaller {
   }
 
   private async gateAndRun(call: ProposedCall): Promise<CallResult> {
-    const { gate, lease, workspace, tools } = this.parts;
+    const { checkpoints, gate, lease, workspace, tools } = this.parts;
     lease.stopped.throwIfAborted();
     const tool = tools.find(({ name }) => name === call.tool);
-    const unsaved = tool?.needsCheckpoint && (await this.alone(() => this.saveCheckpoint()));
+    const unsaved = tool?.needsCheckpoint && (await this.alone(() => checkpoints.save()));
     if (unsaved) return failure(unsaved);
     const { decision, effects } = await this.ask(call);
     if (!decision.run) return decision.result;
@@ -64,19 +64,11 @@ export class ToolCaller {
     const context = { workspace, effects, answer: decision.answer, signal: lease.stopped };
     const run = () => this.run(tool, call, context);
     const { isSecret, ...result } = await (tool?.usesWorkspace
-      ? this.alone(() => run().finally(() => this.saveCheckpoint()))
+      ? this.alone(() => run().finally(() => checkpoints.save()))
       : run());
     const content = isSecret ? WITHHELD : result.content;
     await gate.report(call.id, decision.attempt, { ...result, content }, { signal: lease.lost });
     return result;
-  }
-
-  /** Gives the cause of a failure, and does not throw it: a call's result counts even if it broke the repository. */
-  private saveCheckpoint(): Promise<string | undefined> {
-    return this.parts.checkpoints.save().then(
-      () => undefined,
-      (error: unknown) => `Cannot take the workspace's latest commit: ${messageOf(error)}`,
-    );
   }
 
   private async ask(call: ProposedCall): Promise<{ decision: Decision; effects: Effects }> {

@@ -163,6 +163,33 @@ test("a push goes only to the session's branch, and never by force", async () =>
   });
 });
 
+test("a large push is sent whole, and its card says how much it leaves out", async () => {
+  const files = "head -c 8000000 /dev/urandom > big.bin; for n in $(seq 500); do echo $n > f$n; done";
+  const id = await startScript(owner, [bash(`${files}; git add -A; git commit -qm Large`), PUSH], basis);
+  await allow(owner, id, (await openRequests(owner, id))[0].request_id);
+  const push = await eventually(async () => {
+    const [first] = await pushes(id);
+    expect(first.state).toBe("requested");
+    return first;
+  });
+  expect([push.files.length, push.file_count]).toEqual([500, 501]);
+  await allow(owner, id, push.id);
+  await toolResults(owner, id);
+  expect(remote.git("cat-file", "-s", `${remote.tip(id)}:big.bin`)).toBe("8000000");
+});
+
+test("when an agent breaks its repository, people are told, and no older commit is pushed instead", async () => {
+  const id = await startScript(owner, [commit("a"), bash("rm .git/HEAD"), PUSH], basis);
+  await allow(owner, id, (await openRequests(owner, id))[0].request_id);
+  expect((await toolResults(owner, id))[1].state).toBe("executed");
+  const { data } = await (await owner.events(id)).next(({ event }) => event === "error");
+  expect(data).toMatchObject({
+    code: "CHECKPOINT_FAILED",
+    message: expect.stringContaining("not a git repository"),
+  });
+  expect(await pushes(id)).toEqual([]);
+});
+
 test("a card that forbids the tool, or an agent whose GitHub is off, cannot push", async () => {
   const forbidding = await pusher({ push_approval: false }, { card: cardWith({ forbidden: [PUSH.tool] }) });
   const off = await pusher({ push_approval: false });

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { messageOf } from "../../client/http";
 import type { Claim } from "../claim";
 import type { Lease } from "../lease";
 import { outputOf, type RunOptions } from "../sandbox/process";
@@ -16,15 +17,30 @@ export class Checkpoints {
   private saved: string | null;
 
   constructor(
-    claim: Claim,
+    private readonly claim: Claim,
     private readonly workspace: Workspace,
     private readonly lease: Lease,
   ) {
     this.saved = claim.checkpoint;
   }
 
-  /** No call may be using the workspace meanwhile. */
-  async save(): Promise<void> {
+  /**
+   * No call may be using the workspace meanwhile. It gives the cause of a failure and does not throw it, since
+   * a call's result counts even if that call broke the repository.
+   */
+  async save(): Promise<string | undefined> {
+    try {
+      await this.saveHead();
+      return undefined;
+    } catch (error) {
+      const message = `Cannot take the workspace's latest commit, so it cannot be pushed: ${messageOf(error)}`;
+      const data = { message, code: "CHECKPOINT_FAILED" };
+      await this.lease.append({ type: "error", key: `checkpoint:${this.claim.attempt_id}`, data });
+      return message;
+    }
+  }
+
+  private async saveHead(): Promise<void> {
     const { cleanCopy, isolation } = this.workspace;
     if (!cleanCopy || isolation === "none") return;
     const commit = /^[0-9a-f]{40}$/m.exec(await this.agentsGit(["rev-parse", "HEAD^{commit}"]))?.[0];
