@@ -88,6 +88,7 @@ function Editor({ agent, settings: { github } }: TabProps): ReactNode {
         />
         <MultiSelect
           label="Granted repositories"
+          placeholder="Add a repository"
           description="Its sessions can read any of these. Owners and admins register more under Settings."
           searchable
           data={[...new Set([...registered, ...values.repositories])]}

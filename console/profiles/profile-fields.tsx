@@ -80,6 +80,7 @@ function Runtime({ draft: { values, set }, catalog, base }: FieldsProps): ReactN
         <>
           <MultiSelect
             label="Repositories"
+            placeholder="Add a repository"
             description="Those in which its sessions may work."
             searchable
             data={[...new Set([...registered, ...values.repositoryIds])]}

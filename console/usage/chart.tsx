@@ -31,7 +31,7 @@ function dayLabel(day: string): string {
 }
 
 function fill(color: string): string {
-  return `var(--mantine-color-${color}-5)`;
+  return `var(--mantine-color-${color})`;
 }
 
 /** The chart's figures, for those who do not see it. */

@@ -34,21 +34,25 @@ export function Charts({ usageSummary, dailyCalls, dailyCosts }: Usage): ReactNo
         steps={COUNT_STEPS}
         format={(value) => value.toLocaleString("en")}
         series={[
-          { label: "Allowed", color: "brand", values: calls.map((row) => row?.allowed ?? null) },
-          { label: "Asked", color: "yellow", values: calls.map((row) => row?.asked ?? null) },
-          { label: "Denied", color: "red", values: calls.map((row) => row?.denied ?? null) },
+          { label: "Allowed", color: "brand-5", values: calls.map((row) => row?.allowed ?? null) },
+          { label: "Asked", color: "yellow-4", values: calls.map((row) => row?.asked ?? null) },
+          { label: "Denied", color: "red-5", values: calls.map((row) => row?.denied ?? null) },
         ]}
       />
       <SimpleGrid cols={{ base: 1, md: 2 }} spacing="lg">
         <DailyChart
           title="Time to answer"
-          description="The median wait of the requests that were answered."
+          description="The median wait for an answer."
           empty="No request was answered in this period."
           days={days}
           steps={SECOND_STEPS}
           format={(seconds) => formatDuration(seconds).replace(/ 00.$/, "")}
           series={[
-            { label: "Median", color: "blue", values: calls.map((row) => row?.medianAnswerSeconds ?? null) },
+            {
+              label: "Median",
+              color: "blue-5",
+              values: calls.map((row) => row?.medianAnswerSeconds ?? null),
+            },
           ]}
         />
         <DailyChart
@@ -59,7 +63,11 @@ export function Charts({ usageSummary, dailyCalls, dailyCosts }: Usage): ReactNo
           steps={COST_STEPS}
           format={dollars}
           series={[
-            { label: "Cost", color: "green", values: costs.map((row) => (row ? Number(row.costUsd) : null)) },
+            {
+              label: "Cost",
+              color: "green-5",
+              values: costs.map((row) => (row ? Number(row.costUsd) : null)),
+            },
           ]}
         />
       </SimpleGrid>

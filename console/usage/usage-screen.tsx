@@ -35,7 +35,7 @@ function Totals({ usageSummary, dailyCalls, achievements }: Usage): ReactNode {
       calls.toLocaleString("en"),
       `${(asked / (calls || 1)).toLocaleString("en", { style: "percent" })} asked for approval`,
     ],
-    ["Achievements", achievements.achievementCount.toLocaleString("en"), "Writes, pushes, pull requests"],
+    ["Achievements", achievements.achievementCount.toLocaleString("en"), "Writes that were done"],
     [
       "Estimated cost",
       dollars(Number(costUsd)),
