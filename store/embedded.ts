@@ -9,6 +9,16 @@ import { embeddedFolder, movedMarker } from "./data-folder";
 const AUTHENTICATION_OK = Buffer.from("R\0\0\0\x08\0\0\0\0", "latin1");
 const READY_FOR_QUERY = Buffer.from("Z\0\0\0\x05I", "latin1");
 const TERMINATE = "X".charCodeAt(0);
+const ENDS_OF_A_QUERY = Buffer.from("SQ");
+
+/** PGlite takes one query at a time, and the driver sends several together. */
+function* queriesIn(messages: Buffer): Generator<Buffer> {
+  for (let start = 0, next = 0; next < messages.length;) {
+    const type = messages.readUInt8(next);
+    next += 1 + messages.readInt32BE(next + 1);
+    if (ENDS_OF_A_QUERY.includes(type)) yield messages.subarray(start, (start = next));
+  }
+}
 
 /** Stands in for the driver's socket, so that one driver, with its pool and types, serves both stores. */
 class EmbeddedSocket extends Duplex {
@@ -27,7 +37,7 @@ class EmbeddedSocket extends Duplex {
     process.nextTick(() => this.emit("connect"));
   }
 
-  // The driver corks the stream, so the messages of one query arrive together.
+  // The driver corks the stream, so it never writes a part of a query.
   override _writev(chunks: { chunk: Buffer }[], done: (error?: Error) => void): void {
     this.answer(Buffer.concat(chunks.map(({ chunk }) => chunk))).then((reply) => {
       // PGlite never yields by itself, and a run of queries would starve every socket.
@@ -44,7 +54,10 @@ class EmbeddedSocket extends Duplex {
       return Buffer.concat([AUTHENTICATION_OK, READY_FOR_QUERY]);
     }
     if (messages[0] === TERMINATE) return null;
-    return Buffer.from(await this.database.execProtocolRaw(messages));
+    const replies: Buffer[] = [];
+    for (const query of queriesIn(messages))
+      replies.push(Buffer.from(await this.database.execProtocolRaw(query)));
+    return Buffer.concat(replies);
   }
 }
 

@@ -3,7 +3,7 @@ import type { Logger } from "pino";
 import sql, { join, raw } from "sql-template-tag";
 import { embeddedFolder, movedMarker } from "./data-folder";
 import { openStore } from "./open";
-import type { Transaction } from "./store";
+import type { Transaction } from "./transaction";
 
 const ROWS_PER_BATCH = 100;
 

@@ -51,7 +51,7 @@ export async function openStore(location: StoreLocation, log: Logger): Promise<S
   const connection = await connectionFor(location);
   const dataSource = new DataSource({
     type: "postgres",
-    extra: connection.pool,
+    extra: { ...connection.pool, pipeline: true },
     installExtensions: false,
     namingStrategy: new SnakeCaseColumns(),
     entities: getMetadataArgsStorage().tables.map(({ target }) => target),

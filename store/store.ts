@@ -1,29 +1,9 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Pool, PoolClient } from "pg";
-import type { DataSource, EntityManager, QueryRunner } from "typeorm";
+import type { DataSource } from "typeorm";
 import { Queryable } from "./queries";
+import { Transaction } from "./transaction";
 import type { Wakeups } from "./wakeups";
-
-export class Transaction extends Queryable {
-  readonly topics = new Set<string>();
-
-  constructor(
-    client: PoolClient,
-    private readonly runner: QueryRunner,
-  ) {
-    super((config) => client.query(config));
-  }
-
-  /** TypeORM's entity manager, inside this transaction. */
-  get entities(): EntityManager {
-    return this.runner.manager;
-  }
-
-  /** Wakes whoever watches the topic, once this transaction has committed. */
-  wake(topic: string): void {
-    this.topics.add(topic);
-  }
-}
 
 export interface StoreParts {
   dataSource: DataSource;
@@ -35,6 +15,7 @@ export interface StoreParts {
 }
 
 const PING_TIMEOUT_MS = 3000;
+const IN_FAILED_TRANSACTION = "25P02";
 
 // With one connection, a query beside an open transaction would wait for ever, so it throws instead.
 const openTransaction = new AsyncLocalStorage<true>();
@@ -58,17 +39,16 @@ export class Store extends Queryable {
   async transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
     assertOutsideTransaction();
     const runner = this.parts.dataSource.createQueryRunner();
+    const tx = new Transaction((await runner.connect()) as PoolClient, runner);
     try {
-      const tx = new Transaction((await runner.connect()) as PoolClient, runner);
-      await runner.startTransaction();
       const result = await (this.parts.embedded ? openTransaction.run(true, work, tx) : work(tx));
-      await runner.commitTransaction();
+      await tx.end("COMMIT");
       this.wakeups.publish(tx.topics);
       return result;
     } catch (error) {
-      // A rollback fails only on a lost connection, and the first error says more.
-      if (runner.isTransactionActive) await runner.rollbackTransaction().catch(() => undefined);
-      throw error;
+      const firstFailure = await tx.end("ROLLBACK").catch((failure: unknown) => failure);
+      // TypeORM's queries do not know of an earlier statement that failed with nobody waiting for it.
+      throw (error as { code?: string }).code === IN_FAILED_TRANSACTION ? (firstFailure ?? error) : error;
     } finally {
       await runner.release();
     }

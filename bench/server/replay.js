@@ -16,12 +16,11 @@ module.exports = async function replay() {
   for (const recorded of lines.map((line) => JSON.parse(line)))
     await call(recorded.input.command, { effects: inspect(recorded, files) });
   await copyRows(server, "calls", `calls, generate_series(2, ${Math.ceil(CALLS / lines.length)}) AS copy`, {
-    ...{
-      id: "gen_random_uuid()",
-      tool_use_id: "gen_random_uuid()::text",
-      created_at: "now() - random() * interval '30 days'",
-    },
-    ...{ state: "'executed'", run_deadline: "NULL" },
+    id: "gen_random_uuid()",
+    tool_use_id: "gen_random_uuid()::text",
+    created_at: "now() - random() * interval '30 days'",
+    state: "'executed'",
+    run_deadline: "NULL",
   });
   await server.sql("VACUUM ANALYZE");
 

@@ -22,13 +22,12 @@ async function workspaceOf(sessionCount) {
     created_at: "now() - random() * interval '300 days'",
   });
   await copyRows(server, "calls", `calls, sessions copy, generate_series(1, ${CALLS_PER_SESSION}) AS place`, {
-    ...{
-      id: "gen_random_uuid()",
-      session_id: "copy.id",
-      tool_use_id: "place::text",
-      created_at: "copy.created_at",
-    },
-    ...{ state: "'executed'", run_deadline: "NULL" },
+    id: "gen_random_uuid()",
+    session_id: "copy.id",
+    tool_use_id: "place::text",
+    created_at: "copy.created_at",
+    state: "'executed'",
+    run_deadline: "NULL",
   });
   await times(OPEN_REQUESTS, (place) => templates[place % AGENTS].call("rm -rf build"));
   await server.sql("VACUUM ANALYZE");

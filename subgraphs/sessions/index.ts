@@ -15,7 +15,7 @@ import { UsageResolver } from "./usage/resolver";
 
 export { CallState, DenialCause } from "./events/call-state";
 export { heldTurn, releaseLapsedLease } from "./leases/lease";
-export { changeSession, type LockedSession, type SessionKey } from "./sessions/locked-session";
+export { changeSession, type LockedSession, lockSession, type SessionKey } from "./sessions/locked-session";
 export { assertOpen, hasEnded, SESSION_DESCRIPTION, type Session } from "./sessions/session";
 export { cancelQueuedTurns, endTurn, interruptTurn, type TurnEnding } from "./turns/ending";
 export { attemptId, findTurn, type Turn } from "./turns/turn";

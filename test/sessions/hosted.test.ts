@@ -153,6 +153,13 @@ test("a session takes 20 queued messages and no more", async () => {
   expect((await owner.get(`/v1/sessions/${id}`)).queued_turn_count).toBe(20);
 });
 
+test("a write that fails halfway leaves nothing behind", async () => {
+  const before = await owner.get("/v1/sessions/counts");
+  const body = { profile_id: "general", title: "Half made", message: "a\u0000b" };
+  expect((await owner.send("POST", "/v1/sessions", body)).body.error.message).toContain("NUL");
+  expect((await owner.get("/v1/sessions/counts")).total).toBe(before.total);
+});
+
 test.each([
   [{ message: "hi" }, "400 BAD_REQUEST"],
   [{ message: " \n", profile_id: "general" }, "400 BAD_REQUEST"],

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
 import {
   Actor,
@@ -64,10 +65,11 @@ export async function recordAnswer(
   call: LockedCall,
   answer: Omit<Answer, "id" | "callId" | "createdAt">,
 ): Promise<string> {
-  const { id } = await tx.one<Answer>(sql`
-    INSERT INTO answers (workspace_id, call_id, decision, reason, answered_by, surface, receipt_id, created_at)
-    VALUES (${call.workspaceId}, ${call.id}, ${answer.decision}, ${answer.reason}, ${json(answer.answeredBy)},
-      ${answer.surface}, ${answer.receiptId}, ${call.now}) RETURNING id`);
+  const id = randomUUID();
+  await tx.run(sql`
+    INSERT INTO answers (id, workspace_id, call_id, decision, reason, answered_by, surface, receipt_id, created_at)
+    VALUES (${id}, ${call.workspaceId}, ${call.id}, ${answer.decision}, ${answer.reason}, ${json(answer.answeredBy)},
+      ${answer.surface}, ${answer.receiptId}, ${call.now})`);
   return id;
 }
 

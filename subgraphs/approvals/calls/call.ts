@@ -104,6 +104,6 @@ export function findCalls({ tx, row }: LockedSession, condition: Sql): Promise<L
 }
 
 /** A turn has call ids of its own, since a script that is sent twice uses the same ones. */
-export function isCallNamed(toolUseId: string, turnId: number | null): Sql {
-  return sql`calls.tool_use_id = ${toolUseId} AND coalesce(calls.turn_id, 0) = ${turnId ?? 0}`;
+export function isCallNamed(toolUseId: string, turnId: number | null | Sql): Sql {
+  return sql`calls.tool_use_id = ${toolUseId} AND coalesce(calls.turn_id, 0) = coalesce(${turnId}, 0)`;
 }

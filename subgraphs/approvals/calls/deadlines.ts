@@ -22,7 +22,7 @@ export function hasExpired(call: LockedCall): boolean {
 
 /** A countdown that ends under another policy leaves an ordinary request. */
 async function endCountdown(session: LockedSession, call: LockedCall): Promise<LockedCall> {
-  const facts = await loadFacts(session, call);
+  const facts = await loadFacts(session.tx, session.row.id, call);
   if (facts.writes !== "auto_approve" || (facts.approvals ?? 1) > 1) {
     await session.tx.run(sql`UPDATE calls SET auto_approve_at = NULL WHERE id = ${call.id}`);
     return { ...call, autoApproveAt: null };

@@ -1,6 +1,6 @@
 import type { Operation, Rules, Stop, WritePolicy } from "../../../policy";
-import { sql } from "../../../store";
-import { hasEnded, type LockedSession, type Session } from "../../sessions";
+import { sql, type Transaction } from "../../../store";
+import { hasEnded, type Session } from "../../sessions";
 import { isCallNamed } from "./call";
 
 /** What a verdict needs beyond the session's own row. It is read after the locks, so it is current. */
@@ -22,28 +22,30 @@ export interface Facts {
   recorded: boolean;
 }
 
+/** It needs nothing from the session's row, so that it can follow the locks without a round trip between. */
 export function loadFacts(
-  { tx, row }: LockedSession,
+  tx: Transaction,
+  sessionId: string,
   { tool, toolUseId }: { tool: string; toolUseId: string },
 ): Promise<Facts> {
   return tx.one(sql`
     SELECT clock_timestamp() AS now, workspaces.writes, workspaces.countdown_seconds,
-      least(workspaces.request_ttl_seconds, ${row.requestTtlSeconds}) AS ttl_seconds,
+      least(workspaces.request_ttl_seconds, sessions.request_ttl_seconds) AS ttl_seconds,
       CASE
         WHEN agents.status = 'archived' THEN 'agent_archived'
         WHEN EXISTS (SELECT FROM profile_states WHERE workspace_id = workspaces.id AND blocked
-          AND profile_id IN (${row.profileId}, ${row.baseProfileId})) THEN 'profile_blocked'
+          AND profile_id IN (sessions.profile_id, sessions.base_profile_id)) THEN 'profile_blocked'
         WHEN agents.halted_at IS NOT NULL THEN 'agent_halted'
         WHEN workspaces.halted_at IS NOT NULL THEN 'workspace_halted'
       END AS stop,
       declared.operation, declared.approvals, declared.summary_template, declared.link_path,
       turns.lease_hash, turns.interrupted,
-      EXISTS (SELECT FROM calls WHERE session_id = ${row.id} AND ${isCallNamed(toolUseId, row.currentTurnId)}) AS recorded
-    FROM workspaces
-      LEFT JOIN agents ON agents.id = ${row.agentId}
+      EXISTS (SELECT FROM calls WHERE session_id = sessions.id AND ${isCallNamed(toolUseId, sql`sessions.current_turn_id`)}) AS recorded
+    FROM sessions JOIN workspaces ON workspaces.id = sessions.workspace_id
+      LEFT JOIN agents ON agents.id = sessions.agent_id
       LEFT JOIN declared_tools declared ON declared.workspace_id = workspaces.id AND declared.name = ${tool}
-      LEFT JOIN turns ON turns.session_id = ${row.id} AND turns.id = ${row.currentTurnId}
-    WHERE workspaces.id = ${row.workspaceId}`);
+      LEFT JOIN turns ON turns.session_id = sessions.id AND turns.id = sessions.current_turn_id
+    WHERE sessions.id = ${sessionId}`);
 }
 
 export function rulesFor(

@@ -1,4 +1,4 @@
-import { createHash, randomBytes, randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { stringify } from "safe-stable-stringify";
 import {
   achieves,
@@ -98,51 +98,47 @@ function newCall(
   facts: Facts,
 ): LockedCall {
   const { tool, input, effects, toolUseId, turnId, attemptNumber } = proposal;
-  const inputSalt = randomBytes(16).toString("base64url");
+  const { now, summaryTemplate, linkPath } = facts;
+  const inputSalt = randomUUID();
   return {
-    ...{
-      id: randomUUID(),
-      workspaceId: row.workspaceId,
-      sessionId: row.id,
-      turnId,
-      attemptNumber,
-      toolUseId,
-    },
-    ...{ kind, tool, input, inputSalt, inputDigest: digestOf(inputSalt, proposal), effects, rules },
-    ...{
-      verdict: decision.verdict,
-      rule: decision.rule,
-      reason: decision.reason,
-      span: decision.span ?? null,
-    },
+    id: randomUUID(),
+    workspaceId: row.workspaceId,
+    sessionId: row.id,
+    turnId,
+    attemptNumber,
+    toolUseId,
+    kind,
+    tool,
+    input,
+    inputSalt,
+    inputDigest: digestOf(inputSalt, proposal),
+    effects,
+    rules,
+    verdict: decision.verdict,
+    rule: decision.rule,
+    reason: decision.reason,
+    span: decision.span ?? null,
     summary:
       summary ??
-      (facts.summaryTemplate
-        ? fillTemplate(facts.summaryTemplate, input)
-        : summarize(proposal, effects, decision)),
-    ...{
-      approvalsNeeded: 0,
-      rememberable: decision.rememberable,
-      achieves: achieves(effects, rules),
-      linkPath: facts.linkPath,
-    },
-    ...{
-      state: "pending",
-      cause: null,
-      runnerAttempt: null,
-      answers: null,
-      answerReceiptIds: [],
-      result: null,
-    },
-    ...{
-      expiresAt: null,
-      autoApproveAt: null,
-      runDeadline: null,
-      decidedAt: null,
-      startedAt: null,
-      finishedAt: null,
-    },
-    ...{ createdAt: facts.now, now: facts.now },
+      (summaryTemplate ? fillTemplate(summaryTemplate, input) : summarize(proposal, effects, decision)),
+    approvalsNeeded: 0,
+    rememberable: decision.rememberable,
+    achieves: achieves(effects, rules),
+    linkPath,
+    state: "pending",
+    cause: null,
+    runnerAttempt: null,
+    answers: null,
+    answerReceiptIds: [],
+    result: null,
+    expiresAt: null,
+    autoApproveAt: null,
+    runDeadline: null,
+    decidedAt: null,
+    startedAt: null,
+    finishedAt: null,
+    createdAt: now,
+    now,
   };
 }
 
@@ -154,10 +150,8 @@ export async function recordCall(
   facts: Facts,
   start: Start | null,
 ): Promise<LockedCall> {
-  const call = {
-    ...newCall(session, proposal, judgement, facts),
-    ...firstState(proposal.tool, judgement.decision, facts, start),
-  };
+  const call = newCall(session, proposal, judgement, facts);
+  Object.assign(call, firstState(proposal.tool, judgement.decision, facts, start));
   await session.tx.run(sql`
     INSERT INTO calls (id, workspace_id, session_id, turn_id, attempt_number, tool_use_id, kind, tool, input, input_salt,
       input_digest, effects, rules, verdict, rule, reason, span, summary, approvals_needed, rememberable, achieves, link_path, state,

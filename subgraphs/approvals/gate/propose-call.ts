@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { effectsFor, standingRefusal } from "../../../policy";
 import { Refusal, type RequestContext, type Runner, unauthorized } from "../../../schema";
 import { sql } from "../../../store";
-import { changeSession, findTurn, type LockedSession } from "../../sessions";
+import { findTurn, type LockedSession, lockSession } from "../../sessions";
 import { findCalls, isCallNamed, type LockedCall } from "../calls/call";
 import { applyDeadlines } from "../calls/deadlines";
 import { type Facts, loadFacts, rulesFor } from "../calls/facts";
@@ -82,25 +82,39 @@ async function resume(
 }
 
 /** Null when the classifier has yet to be asked. */
+async function record(
+  session: LockedSession,
+  { proposal, start }: Asking,
+  facts: Facts,
+  classification: Classification | null,
+): Promise<LockedCall | null> {
+  const judgement = await judge(session, proposal, facts, classification);
+  if (!judgement) return null;
+  const isPaused = session.row.admissionState === "paused";
+  const call = await recordCall(session, proposal, judgement, facts, isPaused ? null : start);
+  if (judgement.push) await recordPush(session, call, judgement.push, byRunner(session));
+  return call;
+}
+
+/** An allowed call takes two round trips here: the locks with the facts, then the writes with the commit. */
 function advance(
   ctx: RequestContext,
   asking: Asking,
   classification: Classification | null,
 ): Promise<LockedCall | null> {
-  const { runner, proposal, start } = asking;
-  return ctx.store.transaction((tx) =>
-    changeSession(tx, runner, async (session) => {
-      const facts = await loadFacts(session, proposal);
-      if (runner.kind === "lease_token" && !facts.leaseHash?.equals(runner.tokenHash)) throw unauthorized();
-      if (facts.recorded) return resume(session, asking, facts);
-      const judgement = await judge(session, proposal, facts, classification);
-      if (!judgement) return null;
-      const isPaused = session.row.admissionState === "paused";
-      const call = await recordCall(session, proposal, judgement, facts, isPaused ? null : start);
-      if (judgement.push) await recordPush(session, call, judgement.push, byRunner(session));
-      return call;
-    }),
-  );
+  const { runner, proposal } = asking;
+  return ctx.store.transaction(async (tx) => {
+    const [session, facts] = await Promise.all([
+      lockSession(tx, runner),
+      loadFacts(tx, runner.sessionId, proposal),
+    ]);
+    if (runner.kind === "lease_token" && !facts.leaseHash?.equals(runner.tokenHash)) throw unauthorized();
+    const call = await (facts.recorded
+      ? resume(session, asking, facts)
+      : record(session, asking, facts, classification));
+    await session.save();
+    return call;
+  });
 }
 
 /** A hosted agent's request is its turn's message, whatever the runner says. */

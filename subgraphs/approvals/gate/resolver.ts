@@ -64,7 +64,9 @@ function answerFor(ctx: RequestContext, call: Call, attempt?: string): GateAnswe
   const { state, cause, result, answers } = call;
   const asked = hasAsked(call);
   return {
-    ...{ state, cause, answers },
+    state,
+    cause,
+    answers,
     run: state === "started" && call.runnerAttempt === attempt,
     reason: state === "denied" && result ? result.content : call.reason,
     requestId: asked ? call.id : null,

@@ -42,7 +42,12 @@ async function startPush(session: LockedSession): Promise<PushClaim | null> {
     return null;
   }
   const start = { attempt: randomUUID(), runSeconds: RUN_SECONDS };
-  const { state } = await startApproved(session, call, await loadFacts(session, call), start);
+  const { state } = await startApproved(
+    session,
+    call,
+    await loadFacts(session.tx, session.row.id, call),
+    start,
+  );
   const { url, credentialRef } = repository;
   return state === "started"
     ? { id, sessionId, attempt: start.attempt, gitCommit, repositoryId, url, credentialRef }

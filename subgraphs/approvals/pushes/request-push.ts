@@ -33,7 +33,7 @@ export async function requestPush(
     attemptNumber: null,
     parentCallId: null,
   };
-  const facts = await loadFacts(session, proposal);
+  const facts = await loadFacts(session.tx, session.row.id, proposal);
   const rules = withoutCardLists(rulesFor(session.row, facts));
   const decision = decide(proposal.effects, rules);
   const { verdict } = decision;

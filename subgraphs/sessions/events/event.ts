@@ -67,7 +67,14 @@ export function eventCursor(number: number): string {
 export function typedFields(data: EventData): object {
   const { subtype, text, message, content, state, cause, link, phase, tool_call: call } = data;
   return {
-    ...{ subtype, text, message, content, state, cause, link, phase },
+    subtype,
+    text,
+    message,
+    content,
+    state,
+    cause,
+    link,
+    phase,
     toolUseId: call?.id ?? data.tool_use_id,
     tool: call?.name,
     input: call?.input,

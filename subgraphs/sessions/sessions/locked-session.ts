@@ -99,18 +99,26 @@ export class LockedSession {
   }
 }
 
-/** Locks the workspace (shared) and then the session, does the work, and saves what it changed. */
-export async function changeSession<Result>(
+/** Locks the workspace (shared) and then the session. The caller must `save` it. */
+export async function lockSession(
   tx: Transaction,
   { workspaceId, sessionId }: SessionKey,
-  work: (session: LockedSession) => Promise<Result>,
-): Promise<Result> {
+): Promise<LockedSession> {
   // A row is locked only once the join has produced it, and so after the workspace.
   const row = await tx.first<Session>(sql`
     SELECT sessions.* FROM (${sharedWorkspaceLock(workspaceId)}) AS workspace, sessions
     WHERE id = ${sessionId} AND workspace_id = ${workspaceId} FOR NO KEY UPDATE OF sessions`);
   if (!row) throw notFound("session");
-  const session = new LockedSession(tx, row);
+  return new LockedSession(tx, row);
+}
+
+/** Locks the session, does the work, and saves what it changed. */
+export async function changeSession<Result>(
+  tx: Transaction,
+  key: SessionKey,
+  work: (session: LockedSession) => Promise<Result>,
+): Promise<Result> {
+  const session = await lockSession(tx, key);
   const result = await work(session);
   await session.save();
   return result;

@@ -1,0 +1,66 @@
+import type { Client, PoolClient, QueryConfig, QueryResult } from "pg";
+import type { Sql } from "sql-template-tag";
+import type { EntityManager, QueryRunner } from "typeorm";
+import { Queryable } from "./queries";
+
+/** Sends statements without waiting for those before them. PostgreSQL still runs them in order. */
+class Pipeline {
+  private failure: { error: unknown } | null = null;
+
+  constructor(private readonly client: PoolClient) {}
+
+  /** Rejects with the transaction's first failure, which says more than those that follow from it. */
+  async send(config: QueryConfig): Promise<QueryResult> {
+    // All that is sent before this code next waits leaves in one write.
+    const { stream } = (this.client as unknown as Client).connection;
+    if (stream.writableCorked === 0) {
+      stream.cork();
+      process.nextTick(() => stream.uncork());
+    }
+    const result = await this.client
+      .query(config)
+      .catch((error: unknown) => void (this.failure ??= { error }));
+    if (!result || this.failure) throw this.failure?.error;
+    return result;
+  }
+}
+
+export class Transaction extends Queryable {
+  readonly topics = new Set<string>();
+  private readonly pipeline: Pipeline;
+
+  constructor(
+    client: PoolClient,
+    private readonly runner: QueryRunner,
+  ) {
+    const pipeline = new Pipeline(client);
+    super((config) => pipeline.send(config));
+    this.pipeline = pipeline;
+    pipeline.send({ text: "BEGIN" }).catch(() => {});
+    // Or TypeORM's `save` would begin a transaction of its own, and commit this one.
+    Object.assign(runner, { isTransactionActive: true });
+  }
+
+  /** Does not wait for the statement. If it fails, so does the next read, or the commit. */
+  override async run(statement: Sql): Promise<void> {
+    this.rows(statement).catch(() => {});
+  }
+
+  /** TypeORM's entity manager, inside this transaction. */
+  get entities(): EntityManager {
+    return this.runner.manager;
+  }
+
+  /** Wakes whoever watches the topic, once this transaction has committed. */
+  wake(topic: string): void {
+    this.topics.add(topic);
+  }
+
+  /** For the store alone. */
+  async end(verb: "COMMIT" | "ROLLBACK"): Promise<void> {
+    const { command } = await this.pipeline.send({ text: verb });
+    // After a failed statement, PostgreSQL answers COMMIT by rolling back, with no error.
+    if (command !== verb)
+      throw new Error("The transaction was rolled back, as one of its statements had failed.");
+  }
+}
