@@ -10,8 +10,12 @@ export function withoutVariableValues(message: string): string {
   );
 }
 
-/** The error as a caller may see it: with one of our codes, and nothing of an unexpected fault. */
-export function publicError(error: GraphQLError, log: Logger): GraphQLError {
+/**
+ * The error as a caller may see it: with one of our codes, and nothing of an unexpected fault.
+ * Whatever their types say, both executors list what is thrown outside a resolver as it is.
+ */
+function publicError(error: Error, log: Logger): GraphQLError {
+  if (!(error instanceof GraphQLError)) return toRefusal(error, log);
   const isAboutRequest = error.path === undefined && error.extensions.code === undefined;
   const refusal = isAboutRequest
     ? new Refusal("BAD_REQUEST", withoutVariableValues(error.message))
