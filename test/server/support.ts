@@ -37,8 +37,8 @@ export function logLines(output) {
 }
 
 /** The value of the sample that starts so, such as `countersign_open_calls{state="pending"}`. */
-export async function metric(server, sample) {
-  const lines = (await (await fetch(`${server.url}/metrics`)).text()).split("\n");
+export async function metric(server, sample, headers = {}) {
+  const lines = (await (await fetch(`${server.url}/metrics`, { headers })).text()).split("\n");
   const line = lines.find((candidate) => candidate.startsWith(`${sample} `));
   return line === undefined ? undefined : Number(line.slice(sample.length));
 }
