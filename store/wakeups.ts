@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as delay } from "node:timers/promises";
 import { Client, type ClientConfig, type Pool } from "pg";
 import type { Logger } from "pino";
 
@@ -21,13 +22,19 @@ const TOPICS_PER_NOTIFY = 150;
 const RECONNECT_MS = 500;
 // Rows are the truth, so a lost wake-up delays a watcher by this much and never strands it.
 const SLOW_POLL_MS = 5000;
+// Thousands of watchers poll less often, or their polling would slow the calls that they wait for.
+const POLLS_PER_SECOND = 50;
+const GATHER_MS = 20;
 
 /** Remembers a wake-up that arrives while its owner is busy reading, so that none is missed. */
 export class Watch {
   private woken = false;
   private resume: (() => void) | null = null;
 
-  constructor(readonly close: () => void) {}
+  constructor(
+    private readonly pollMs: () => number,
+    readonly close: () => void,
+  ) {}
 
   wake(): void {
     this.woken = true;
@@ -35,7 +42,7 @@ export class Watch {
   }
 
   /** Returns on a wake-up, on abort, or when it is time to poll. */
-  async sleep(signal: AbortSignal, atMostMs: number = SLOW_POLL_MS): Promise<void> {
+  async sleep(signal: AbortSignal, atMostMs: number = Infinity): Promise<void> {
     if (!this.woken && !signal.aborted) {
       await new Promise<void>((resolve) => {
         const resume = (): void => {
@@ -44,11 +51,18 @@ export class Watch {
           this.resume = null;
           resolve();
         };
-        const timer = setTimeout(resume, Math.min(atMostMs, SLOW_POLL_MS));
+        const timer = setTimeout(resume, Math.min(atMostMs, this.pollMs()));
         signal.addEventListener("abort", resume);
         this.resume = resume;
       });
     }
+    this.woken = false;
+  }
+
+  /** For a stream: lets a waiting agent go first, and takes a burst of changes in one read. */
+  async sleepAndGather(signal: AbortSignal): Promise<void> {
+    await this.sleep(signal);
+    await delay(GATHER_MS);
     this.woken = false;
   }
 }
@@ -57,6 +71,7 @@ export class Watch {
 export class Wakeups {
   private readonly origin = randomUUID();
   private readonly watches = new Map<string, Set<Watch>>();
+  private readonly open = new Set<Watch>();
   private readonly unsent = new Set<string>();
   private sending: Promise<void> | null = null;
   private listener: Client | null = null;
@@ -69,13 +84,15 @@ export class Wakeups {
   ) {}
 
   watch(...watched: string[]): Watch {
-    const watch = new Watch(() => {
+    const watch = new Watch(this.pollMs, () => {
+      this.open.delete(watch);
       for (const topic of watched) {
         const watches = this.watches.get(topic);
         watches?.delete(watch);
         if (watches?.size === 0) this.watches.delete(topic);
       }
     });
+    this.open.add(watch);
     for (const topic of watched) this.watches.set(topic, (this.watches.get(topic) ?? new Set()).add(watch));
     return watch;
   }
@@ -112,6 +129,10 @@ export class Wakeups {
     this.closed = true;
     await Promise.all([this.sending, this.listener?.end()]);
   }
+
+  /** It varies, so that watchers which began together do not poll together. */
+  private readonly pollMs = (): number =>
+    Math.max(SLOW_POLL_MS, (this.open.size / POLLS_PER_SECOND) * 1000) * (1 - Math.random() / 2);
 
   private wakeLocally(changed: Iterable<string>): void {
     for (const topic of changed) this.watches.get(topic)?.forEach((watch) => watch.wake());

@@ -18,7 +18,7 @@ module.exports = async function federation() {
 
   const urls = {};
   for (const name of ["sessions", "agents", "approvals"])
-    urls[name] = (await countersign(["subgraph", name], server.databaseUrl)).url;
+    urls[name] = (await countersign(["subgraph", name], server.databaseUrl, { PUBLIC_URL: server.url })).url;
   const stock = await listening([join(__dirname, "peers/stock-gateway.js")], {
     SUBGRAPH_URLS: JSON.stringify(urls),
   });

@@ -94,7 +94,7 @@ async function* followInbox(ctx: RequestContext): AsyncGenerator<PendingRequestE
       if (rows.length === 0) return;
       yield* compare(rows, sent);
       if (isFirst) yield { change: "synced", request: null };
-      await watch.sleep(signal);
+      await watch.sleepAndGather(signal);
     }
   } finally {
     watch.close();

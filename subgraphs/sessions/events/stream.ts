@@ -58,7 +58,7 @@ async function* follow(
       }
       const isBehind = rows.length === BATCH;
       after = isBehind ? Number(last.number) : last.lastEventNumber;
-      if (!isBehind) await watch.sleep(signal);
+      if (!isBehind) await watch.sleepAndGather(signal);
     }
   } finally {
     watch.close();
