@@ -4,6 +4,7 @@ import { buildConsole } from "./build";
 import { CHROMIUM, launchChromium } from "./chromium";
 
 export * from "./cards";
+export * from "./controls";
 export { wireTo } from "./wire";
 
 export const DESKTOP = { width: 1280, height: 800 };

@@ -1,0 +1,38 @@
+export function press(scope, name) {
+  return scope.getByRole("button", { name, exact: true }).click();
+}
+
+export function followLink(scope, name) {
+  return scope.getByRole("link", { name, exact: true }).click();
+}
+
+/** Fills the fields whose labels start with these words. */
+export async function fill(scope, fields) {
+  for (const [label, value] of Object.entries(fields))
+    await scope.getByLabel(new RegExp(`^${label}`)).fill(value);
+}
+
+export async function choose(page, label, option) {
+  await page.getByRole("combobox", { name: label }).click();
+  await page.getByRole("option", { name: option }).click();
+}
+
+export async function chooseFromMenu(page, subject, action) {
+  await press(page, `Actions for ${subject}`);
+  await page.getByRole("menuitem", { name: action }).click();
+}
+
+export function pickRadio(scope, name) {
+  return scope.getByRole("radio", { name, exact: true }).check();
+}
+
+/** Waits until the card or page shows each text, whole. */
+export async function shows(scope, ...texts) {
+  for (const text of texts) await scope.getByText(text, { exact: true }).first().waitFor();
+}
+
+/** Presses a dialog's button, and waits until the dialog has done its work and gone. */
+export async function confirm(page, name) {
+  await press(page.getByRole("dialog"), name);
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+}
