@@ -143,10 +143,15 @@ function isPart(part: unknown): boolean {
     isObject(part) &&
     typeof part.text === "string" &&
     (part.span === undefined ||
-      (isObject(part.span) && Number.isInteger(part.span.start) && Number.isInteger(part.span.end))) &&
+      (isObject(part.span) && isOffset(part.span.start) && isOffset(part.span.end))) &&
     isListOf(part.words, (word) => typeof word === "string") &&
     isListOf(part.effects, isEffect)
   );
+}
+
+/** A span is served as two GraphQL integers, which have 32 bits. */
+function isOffset(value: unknown): boolean {
+  return typeof value === "number" && Number.isInteger(value) && value >= 0 && value < 2 ** 31;
 }
 
 function isEffect(effect: unknown): boolean {

@@ -1,6 +1,6 @@
-import { areWellFormed, type Effects, EFFECTS_VERSION, type Part } from "./effects";
+import { areWellFormed, type EffectKind, type Effects, EFFECTS_VERSION, type Part } from "./effects";
 import { FILE_TOOLS } from "./file-tools";
-import { Budget } from "./limits";
+import { Budget, MAX_EFFECTS_BYTES } from "./limits";
 import { Disk } from "./paths/disk";
 import type { Files } from "./paths/files";
 import type { ToolCall } from "./rules";
@@ -20,12 +20,19 @@ export function effectsFor(call: ToolCall, sent: unknown): Effects {
 
 function partsOrFailure(call: ToolCall, files: Files | null): Part[] {
   try {
-    return partsOf(call, files);
+    const parts = partsOf(call, files);
+    return Buffer.byteLength(JSON.stringify(parts)) > MAX_EFFECTS_BYTES
+      ? unexamined("too_complex", "")
+      : parts;
   } catch (error) {
-    const site = new Site(null, null);
-    site.note("inspection_failed", String(error));
-    return [{ text: "The call", words: [], effects: site.effects }];
+    return unexamined("inspection_failed", String(error));
   }
+}
+
+function unexamined(kind: EffectKind, subject: string): Part[] {
+  const site = new Site(null, null);
+  site.note(kind, subject);
+  return [{ text: "The call", words: [], effects: site.effects }];
 }
 
 function partsOf({ tool, input }: ToolCall, files: Files | null): Part[] {

@@ -1,4 +1,6 @@
 export const MAX_COMMAND_BYTES = 64 * 1024;
+/** For a call's effects as JSON, which must fit beside its input in the gate's 4 MiB. */
+export const MAX_EFFECTS_BYTES = 3 * 1024 * 1024;
 export const MAX_DEPTH = 32;
 /** For one glob, search or brace expansion. */
 export const MAX_PATHS = 10_000;

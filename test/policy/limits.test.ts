@@ -18,6 +18,11 @@ test.each([
   ["over 64 KiB in fewer characters", `echo ${"é".repeat(40_000)}`, "too_long"],
   ["64 KiB of small commands", "cat README.md; ".repeat(4_300), "in_range"],
   ["64 KiB of different paths", Array.from({ length: 5_000 }, (_, n) => `cat a${n}`).join("\n"), "in_range"],
+  [
+    "64 KiB of commands so small that their effects would not fit the gate",
+    "a;".repeat(32_000),
+    "too_complex",
+  ],
   ["nesting 32 deep", nest("( ", " )", 32), "in_range"],
   ["nesting 33 deep", nest("( ", " )", 33), "too_deep"],
   ["substitutions 33 deep", nest("echo $(", ")", 33), "too_deep"],
