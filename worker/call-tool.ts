@@ -1,15 +1,15 @@
-import { addAbortListener } from "node:events";
+import { randomUUID } from "node:crypto";
+import { addAbortListener, setMaxListeners } from "node:events";
 import type { CallResult, Decision, GateClient } from "../client/gate";
-import { CountersignError } from "../client/http";
 import { inspect, readsSecret, type Effects } from "../policy";
 import type { Claim } from "./claim";
 import type { ProposedCall } from "./engines/engine";
+import { isRefusal } from "./gate-errors";
 import type { Lease } from "./lease";
 import { failure, resultOf, type Tool, type ToolContext } from "./tools/tool";
 import type { Checkpoints } from "./workspace/checkpoints";
 import type { Workspace } from "./workspace/workspace";
 
-const REFUSED_PROPOSAL = ["BAD_REQUEST", "IDEMPOTENCY_CONFLICT", "PAYLOAD_TOO_LARGE"];
 const CHANGED = "Not run: what this call would touch changed after it was allowed. Propose it again.";
 const WITHHELD = "[This call read a secret. Its result went to the model and is not recorded.]";
 
@@ -26,9 +26,16 @@ interface Parts {
 export class ToolCaller {
   private readonly open = new Set<Promise<unknown>>();
   private readonly waiting = new Set<ProposedCall>();
+  private readonly ending = new AbortController();
+  /** No call may wait any longer: the turn was stopped, or its engine is done. */
+  private readonly isOver: AbortSignal;
   private workspaceFree: Promise<unknown> = Promise.resolve();
+  private lastRecorded = Promise.resolve();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly parts: Parts) {
+    this.isOver = AbortSignal.any([parts.lease.stopped, this.ending.signal]);
+    setMaxListeners(0, this.isOver);
+  }
 
   /** Whether a call waits for a person, or for its session to be resumed. */
   get isWaiting(): boolean {
@@ -38,8 +45,7 @@ export class ToolCaller {
   /** Whatever happens to the call is a result for the model. It rejects only when the turn cannot go on. */
   call(call: ProposedCall): Promise<CallResult> {
     const result = this.gateAndRun(call).catch((error: unknown) => {
-      if (error instanceof CountersignError && REFUSED_PROPOSAL.includes(error.code))
-        return failure(error.message);
+      if (isRefusal(error)) return this.refused(error.message);
       throw error;
     });
     this.open.add(result);
@@ -48,7 +54,7 @@ export class ToolCaller {
 
   /** Withdraws the calls that still wait, and lets those that run report, so that the turn can end. */
   async settled(): Promise<void> {
-    for (const call of this.waiting) this.withdraw(call);
+    this.ending.abort();
     await Promise.allSettled(this.open);
   }
 
@@ -59,6 +65,8 @@ export class ToolCaller {
     const unsaved = tool?.needsCheckpoint && (await this.alone(() => checkpoints.save()));
     if (unsaved) return failure(unsaved);
     const { decision, effects } = await this.ask(call);
+    // An interrupt cancels calls, and the engine must hear of it before it goes on from this result.
+    if (decision.answer.cause === "cancelled") await lease.renew();
     if (!decision.run) return decision.result;
 
     const context = { workspace, effects, answer: decision.answer, signal: lease.stopped };
@@ -80,20 +88,38 @@ export class ToolCaller {
       tool: call.tool,
       input: call.input,
       parentCallId: call.parentId,
-      userRequest: claim.message,
       inspect: () => (effects = this.inspect(call)),
     };
+    // Calls are recorded one after another, so that their cards come in the order of their proposal.
+    // In `auto` each would wait for the classifier's verdict on the one before.
+    const earlier = this.lastRecorded;
+    let recorded = () => {};
+    if (claim.permission_mode !== "auto") this.lastRecorded = new Promise((resolve) => (recorded = resolve));
     const onWaiting = () => {
+      recorded();
       this.waiting.add(call);
-      interruption = addAbortListener(lease.stopped, () => this.withdraw(call));
+      interruption = addAbortListener(this.isOver, () => this.withdraw(call));
     };
     try {
+      await earlier;
       const decision = await gate.ask(proposal, { signal: lease.lost, keepOpen: true, onWaiting });
       return { decision, effects };
     } finally {
+      recorded();
       this.waiting.delete(call);
       interruption?.[Symbol.dispose]();
     }
+  }
+
+  /** Such a call has no record, so an event tells the people who watch. */
+  private async refused(cause: string): Promise<CallResult> {
+    const message = `A call was not run, as the gate cannot take it. ${cause}`;
+    await this.parts.lease.append({
+      type: "error",
+      key: randomUUID(),
+      data: { message, code: "CALL_REFUSED" },
+    });
+    return failure(message);
   }
 
   private async run(

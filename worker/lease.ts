@@ -57,19 +57,19 @@ export class Lease {
     this.stop.abort(reason);
   }
 
+  /** Also learns whether the turn has been interrupted, and waits this long for that. */
+  async renew(waitSeconds = 0): Promise<void> {
+    const { body } = await this.post("/worker/renew", { wait_seconds: waitSeconds }, waitSeconds);
+    this.lost.throwIfAborted();
+    this.expiry.refresh();
+    if (body.interrupted) this.stop.abort(new Error("The turn was interrupted."));
+  }
+
   private async keepRenewing(): Promise<void> {
     for (;;) {
-      const { body } = await this.post(
-        "/worker/renew",
-        { wait_seconds: RENEW_WAIT_SECONDS },
-        RENEW_WAIT_SECONDS,
-      );
-      this.lost.throwIfAborted();
-      this.expiry.refresh();
-      if (!body.interrupted) continue;
-      this.stop.abort(new Error("The turn was interrupted."));
-      // From now on the server answers at once.
-      await sleep(RENEW_PAUSE_MS, undefined, { signal: this.lost });
+      await this.renew(RENEW_WAIT_SECONDS);
+      // Once the turn is interrupted, the server answers at once.
+      if (this.stopped.aborted) await sleep(RENEW_PAUSE_MS, undefined, { signal: this.lost });
     }
   }
 

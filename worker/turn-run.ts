@@ -1,17 +1,21 @@
 import type { Logger } from "pino";
 import { GateClient } from "../client/gate";
-import { CountersignError, messageOf } from "../client/http";
+import { messageOf } from "../client/http";
 import { ToolCaller } from "./call-tool";
 import type { Claim } from "./claim";
 import { claudeEngine } from "./engines/claude";
 import type { Engine } from "./engines/engine";
 import { scriptedEngine } from "./engines/scripted";
+import { isOutage } from "./gate-errors";
 import { recordedCalls } from "./history";
 import type { Host } from "./host";
 import { Lease, type Outcome } from "./lease";
 import { openToolbox } from "./tools/toolbox";
 import { Checkpoints } from "./workspace/checkpoints";
 import { openWorkspace } from "./workspace/workspace";
+
+/** Longer than the longest time that a server can give its classifier. */
+const CLASSIFIED_TIMEOUT_MS = 50_000;
 
 const engines: Record<Claim["runtime_kind"], Engine> = {
   scripted: scriptedEngine,
@@ -32,8 +36,9 @@ export class TurnRun {
     private readonly host: Host,
   ) {
     const server = { url: host.serverUrl, token: claim.lease_token };
+    const timeoutMs = claim.permission_mode === "auto" ? CLASSIFIED_TIMEOUT_MS : undefined;
     this.lease = new Lease(server);
-    this.gate = new GateClient(server);
+    this.gate = new GateClient({ ...server, timeoutMs });
     this.log = host.log.child({ session: claim.session_id, turn: claim.turn_id });
     this.ended = this.run()
       .catch((error: unknown) => this.log.info(`Gave the turn up: ${messageOf(error)}`))
@@ -112,10 +117,6 @@ export class TurnRun {
     await this.lease.append({ type: "error", key: `failed:${this.claim.attempt_id}`, data: { message } });
     return { outcome: "failed", text: message, terminal_reason: "engine_error" };
   }
-}
-
-function isOutage(error: unknown): boolean {
-  return error instanceof CountersignError && (error.code === "UNREACHABLE" || (error.status ?? 0) > 500);
 }
 
 function said(text: string, parentCallId?: string): object {

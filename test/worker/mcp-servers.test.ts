@@ -1,4 +1,7 @@
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
 import { startTaskTracker } from "../../examples/task-tracker";
 import {
   addAgent,
@@ -91,4 +94,32 @@ test("a server that refuses the credential is reported, and the turn goes on wit
     message: expect.stringContaining("stale is not available"),
   });
   expect((await turnEnded(owner, id)).status).toBe("completed");
+});
+
+test("so is one that lists a tool whose name the gate cannot take", async () => {
+  const results = {
+    initialize: {
+      protocolVersion: "2025-06-18",
+      capabilities: { tools: {} },
+      serverInfo: { name: "odd", version: "1" },
+    },
+    "tools/list": { tools: [{ name: "two\nlines", inputSchema: { type: "object" } }] },
+  };
+  const odd = createServer(async (request, response) => {
+    const { id, method } = request.method === "POST" ? await json(request) : {};
+    if (!results[method]) return response.writeHead(method?.startsWith("notifications/") ? 202 : 405).end();
+    response.setHeader("content-type", "application/json");
+    response.end(JSON.stringify({ jsonrpc: "2.0", id, result: results[method] }));
+  });
+  await once(odd.listen(0, "127.0.0.1"), "listening");
+  atEnd(() => odd.close());
+  const other = (await newWorkspace(ws.server)).owner;
+  await other.put("/v1/mcp-servers/odd", { url: `http://127.0.0.1:${odd.address().port}` });
+  const id = await startScript(other, []);
+  const { data } = await (await other.events(id)).next(({ event }) => event === "error");
+  expect(data).toMatchObject({
+    code: "MCP_SERVER_UNAVAILABLE",
+    message: expect.stringContaining("printable"),
+  });
+  expect((await turnEnded(other, id)).status).toBe("completed");
 });

@@ -16,6 +16,7 @@ test.each([
   ["{id: 1}", "not valid JSON"],
   ['{"id":"a","steps":[{"input":{}}]}', "steps.0.0.tool"],
   ['{"id":"a","steps":[],"finalDelayMs":-1}', "finalDelayMs"],
+  ['{"id":"a","steps":[[]],"usage":{"input_tokens":1000000000}}', "usage: adds up to more"],
 ])("the script %s is refused, with the cause", (text, cause) => {
   expect(() => findScript(`GATE-SPEC ${text}`)).toThrow(cause);
 });

@@ -93,6 +93,44 @@ test("interrupting a turn kills its command, withdraws its card, and leaves the 
   expect(await toolResults(owner, id, 2)).toMatchObject([{ content: "README.md" }]);
 });
 
+test("an agent does not go on from a call that an interrupt cancelled", async () => {
+  const id = await startScript(owner, [bash("rm README.md")]);
+  await openRequests(owner, id);
+  await owner.post(`/v1/sessions/${id}/interrupt`, { target_turn_id: "1" });
+  const events = await owner.events(id);
+  expect(await events.next(({ data }) => data.phase === "interrupting")).toMatchObject({
+    attempt_id: "att_01",
+  });
+  await events.next(({ event }) => event === "result");
+  expect(events.items.map(({ event }) => event)).not.toContain("assistant");
+});
+
+test("calls that are proposed together get their cards in that order", async () => {
+  // The first takes longest to send and to judge.
+  const steps = ["a ".repeat(5_000), ..."bcdefgh"].map((name) => bash(`rm ${name}`));
+  const id = await startScript(owner, [steps]);
+  const requests = await openRequests(owner, id, steps.length);
+  expect(requests.map(({ input }) => input)).toEqual(steps.map(({ input }) => input));
+  await owner.post(`/v1/sessions/${id}/interrupt`, { target_turn_id: "1" });
+});
+
+test("the model hears of an expired request and of a call that the gate cannot take, and so do people", async () => {
+  const id = await startScript(owner, [], {
+    message: script([{ tool: "a\nb", input: {} }, bash("rm README.md")], {
+      probe: btoa("printable characters"),
+    }),
+    permission_wait: { expire_after_seconds: 1 },
+  });
+  const { data } = await (await owner.events(id)).next(({ event }) => event === "error");
+  expect(data).toMatchObject({ code: "CALL_REFUSED", message: expect.stringContaining("tool: must be") });
+  expect((await turnEnded(owner, id)).result.result).toBe("done [probe:found]");
+
+  await owner.post(`/v1/sessions/${id}/messages`, {
+    message: script([], { probe: btoa("the request expired") }),
+  });
+  expect((await turnEnded(owner, id, 2)).result.result).toBe("done [probe:found]");
+});
+
 test("an approved read of a secret reaches the model and not the record, even when the command fails", async () => {
   const secret = "s3cret-in-a-file";
   const id = await startScript(owner, []);

@@ -1,7 +1,9 @@
+import { appendFile, mkdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallResult } from "../../client/gate";
 import type { CallTool, Engine, ProposedCall, Reply, Turn } from "./engine";
-import { findScript, type Script } from "./script";
+import { findScript, type Script, totalUsage } from "./script";
 
 const NO_SCRIPT =
   "This session runs the scripted engine, which has no model. It plays the GATE-SPEC script in a message, and this message has none.";
@@ -27,32 +29,33 @@ async function play(script: Script, turn: Turn, callTool: CallTool): Promise<Rep
     return callTool(call);
   }
 
-  const results: CallResult[] = [];
+  // Where a real engine keeps its conversation, so that a later turn's probe finds what a model would remember.
+  const memory = join(turn.stateFolder, "results.txt");
+  await mkdir(turn.stateFolder, { recursive: true });
+
+  let proposed = 0;
   for (const step of script.steps) {
-    const calls = step.map(({ tool, input, delayMs }, position) =>
-      resultOf({ id: `toolu_gate_${script.id}_${results.length + position}`, tool, input }, delayMs),
+    const calls = step.map(({ tool, input, delayMs }) =>
+      resultOf({ id: `toolu_gate_${script.id}_${proposed++}`, tool, input }, delayMs),
     );
-    results.push(...(await Promise.all(calls)));
+    const results = await Promise.all(calls);
+    await appendFile(memory, results.map(({ content }) => `${content}\n`).join(""));
   }
   await wait(script.finalDelayMs);
   turn.signal.throwIfAborted();
 
-  const replies = script.steps.length + 1;
-  return {
-    text: script.final + (script.probe ? probe(script.probe, turn, results) : ""),
-    inputTokens: script.usage && script.usage.input_tokens * replies,
-    outputTokens: script.usage && script.usage.output_tokens * replies,
-  };
+  const found = script.probe ? await probe(script.probe, turn, memory) : "";
+  return { text: script.final + found, ...totalUsage(script) };
 }
 
 /** Says whether a model would have been given the text. */
-function probe(base64: string, turn: Turn, results: CallResult[]): string {
+async function probe(base64: string, turn: Turn, memory: string): Promise<string> {
   const sought = Buffer.from(base64, "base64").toString();
   const modelInput = [
     ...turn.earlierTurns.flatMap(({ message, result }) => [message, result ?? ""]),
     turn.message,
     JSON.stringify(turn.tools),
-    ...results.map(({ content }) => content),
+    await readFile(memory, { encoding: "utf8", flag: "a+" }),
   ];
   return modelInput.some((text) => text.includes(sought)) ? " [probe:found]" : " [probe:missing]";
 }

@@ -5,9 +5,18 @@ import { messageOf } from "../../client/http";
 import { resultText } from "../../client/result-text";
 import type { McpServer } from "../claim";
 import { readCredential, type Credential } from "../credential";
+import { isOutage } from "../gate-errors";
 import type { Host } from "../host";
 import { cutText } from "../sandbox/output";
-import { failure, joinToolboxes, type Tool, type Toolbox, type ToolFamily, type TurnContext } from "./tool";
+import {
+  failure,
+  joinToolboxes,
+  MAY_HAVE_RUN,
+  type Tool,
+  type Toolbox,
+  type ToolFamily,
+  type TurnContext,
+} from "./tool";
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const CALL_TIMEOUT_MS = 10 * 60 * 1000;
@@ -19,23 +28,23 @@ export const mcpTools: ToolFamily = async (turn) =>
 
 async function toolsOf(server: McpServer, { claim, host, gate, lease }: TurnContext): Promise<Toolbox> {
   const signal = lease.stopped;
-  let listed: McpTool[];
   try {
-    listed = await withClient(server, host, signal, async (client, credential) => {
+    const listed = await withClient(server, host, signal, async (client, credential) => {
       const { tools } = await client.listTools(undefined, { signal, timeout: CONNECT_TIMEOUT_MS });
       return credential.hideIn(tools);
     });
+    const offered = await gate.offeredTools(server.name, listed);
+    const asTools = (tools: McpTool[]) => tools.map((tool) => asTool(server, tool, host));
+    return { all: asTools(listed), offered: asTools(listed.filter(({ name }) => offered.includes(name))) };
   } catch (error) {
-    // The turn goes on, since it may not need this server.
     signal.throwIfAborted();
+    if (isOutage(error)) throw error;
+    // The turn goes on, since it may not need this server.
     const message = `The MCP server ${server.name} is not available: ${cutText(messageOf(error), MAX_CAUSE_BYTES)}`;
     const data = { message, code: "MCP_SERVER_UNAVAILABLE" };
     await lease.append({ type: "error", key: `mcp:${server.name}:${claim.attempt_id}`, data });
     return { all: [], offered: [] };
   }
-  const offered = await gate.offeredTools(server.name, listed);
-  const asTools = (tools: McpTool[]) => tools.map((tool) => asTool(server, tool, host));
-  return { all: asTools(listed), offered: asTools(listed.filter(({ name }) => offered.includes(name))) };
 }
 
 function asTool(server: McpServer, { name, description = "", inputSchema }: McpTool, host: Host): Tool {
@@ -50,9 +59,7 @@ function asTool(server: McpServer, { name, description = "", inputSchema }: McpT
           (result) => asResult(credential.hideIn(result)),
           (error: unknown) => {
             const cause = credential.hide(messageOf(error));
-            return failure(
-              `${server.name} gave no result: ${cause}\nThe call may have taken effect; check before you retry.`,
-            );
+            return failure(`${server.name} gave no result: ${cause}\n${MAY_HAVE_RUN}`);
           },
         ),
       ),

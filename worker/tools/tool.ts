@@ -11,6 +11,9 @@ import type { Workspace } from "../workspace/workspace";
 
 const MAX_RESULT_BYTES = 48_000;
 
+/** For a call to another service that ended with no answer. */
+export const MAY_HAVE_RUN = "The call may have taken effect; check before you retry.";
+
 /** What a model is told of a tool. */
 export interface ToolDefinition {
   name: string;

@@ -50,9 +50,10 @@ export async function endTurn(session: LockedSession, turn: Turn, ending: TurnEn
 export async function interruptTurn(session: LockedSession, receiptId?: string): Promise<void> {
   const { tx, row } = session;
   if (row.currentTurnId === null) return;
-  await tx.run(sql`
+  const { attempts } = await tx.one<Pick<Turn, "attempts">>(sql`
     UPDATE turns SET interrupted = true, interrupt_receipt_ids = interrupt_receipt_ids || ${receiptId ? [receiptId] : []}::uuid[]
-    WHERE session_id = ${row.id} AND id = ${row.currentTurnId}`);
+    WHERE session_id = ${row.id} AND id = ${row.currentTurnId} RETURNING attempts`);
+  session.attribute({ turnId: row.currentTurnId, attemptNumber: attempts });
   session.emit("status", { phase: "interrupting" });
   tx.wake(topics.interrupt(row.id));
 }

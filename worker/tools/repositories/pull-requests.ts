@@ -2,11 +2,10 @@ import type { Octokit } from "@octokit/core";
 import { z } from "zod";
 import type { CallResult } from "../../../client/gate";
 import { isObject, messageOf } from "../../../client/http";
-import { defineTool, type Tool, type ToolContext, type TurnContext } from "../tool";
+import { defineTool, MAY_HAVE_RUN, type Tool, type ToolContext, type TurnContext } from "../tool";
 import { gitHubAddress } from "./github";
 
 const TIMEOUT_MS = 60_000;
-const MAYBE = "The call may have taken effect; check before you retry.";
 
 const number = z.int().positive().describe("Of a pull request that this session opened");
 const title = z.string().trim().min(1);
@@ -40,7 +39,7 @@ function explain(error: unknown): never {
   throw new Error(
     status && status < 500
       ? `GitHub answered ${status}: ${messageOf(error)}`
-      : `GitHub gave no result: ${messageOf(error)}\n${MAYBE}`,
+      : `GitHub gave no result: ${messageOf(error)}\n${MAY_HAVE_RUN}`,
   );
 }
 
