@@ -17,6 +17,7 @@ import { PushResolver, RequestPushResolver, SessionPushesResolver } from "./push
 import { PushWorkerResolver } from "./pushes/worker-resolver";
 import { RememberResolver } from "./remember/resolver";
 import { ReplayResolver } from "./replay/resolver";
+import { closeFutileRequests } from "./requests/futile";
 import { InboxResolver } from "./requests/inbox";
 import { RequestResolver } from "./requests/resolver";
 import { SessionRequestsResolver } from "./requests/session-requests";
@@ -50,5 +51,12 @@ export const approvals: SubgraphDefinition = {
     NoticeLogResolver,
   ],
   orphanedTypes: [AuditEntryReference],
-  sweeps: [settleDueCalls, recoverLapsedTurns, endIdleSessions, deliverNotices, forgetOldNotices],
+  sweeps: [
+    settleDueCalls,
+    closeFutileRequests,
+    recoverLapsedTurns,
+    endIdleSessions,
+    deliverNotices,
+    forgetOldNotices,
+  ],
 };

@@ -131,6 +131,16 @@ describe("under auto_approve", () => {
     ]);
   });
 
+  test("a countdown does not proceed once its tool is no longer declared", async () => {
+    const { owner, gate, create } = await tracker({ writes: "auto_approve", countdown_seconds: 2 });
+    await create();
+    await owner.delete("/v1/tools/create_task");
+    await eventually(async () =>
+      expect(await openRequests(owner, gate.sessionId)).toMatchObject([{ auto_approve_at: null }]),
+    );
+    expect((await create()).state).toBe("pending");
+  });
+
   test("a countdown does not proceed after the policy went back to ask", async () => {
     const { owner, gate, create, setPolicy } = await tracker({
       writes: "auto_approve",

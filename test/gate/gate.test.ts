@@ -1,4 +1,20 @@
-import { allow, Api, attach, control, deny, eventually, newWorkspace, openRequests } from "../support";
+import { inspect } from "../../policy";
+import { scratchWorkspace } from "../policy/workspace";
+import {
+  addAgent,
+  addTeam,
+  allow,
+  Api,
+  attach,
+  bash,
+  control,
+  deny,
+  eventually,
+  newWorkspace,
+  openRequests,
+} from "../support";
+
+const checkout = scratchWorkspace();
 
 let owner;
 beforeAll(async () => ({ owner } = await newWorkspace()));
@@ -145,6 +161,64 @@ test("starting checks the rules again", async () => {
   });
 });
 
+test("the cards of an archived agent or a blocked profile close, and no others", async () => {
+  const ws = await newWorkspace();
+  const agent = await addAgent(ws.owner, { teamId: (await addTeam(ws)).id });
+  const { profile } = await ws.owner.post("/v1/installation-profiles", {
+    name: "own",
+    connection_id: "fake-messages",
+    runtime_kind: "scripted",
+    runtime_version: "1",
+    model: "claude-sonnet-5",
+    models: ["claude-sonnet-5"],
+    permission_mode: "default",
+    deny: [],
+    repository_ids: [],
+    repository_mode: "none",
+  });
+  const gates = await Promise.all(
+    [{ agent_id: agent.id }, { profile_id: profile.id }, {}].map((basis) => attach(ws.owner, basis)),
+  );
+  for (const gate of gates) expect((await gate.risky()).state).toBe("pending");
+  await ws.owner.delete(`/v1/agents/${agent.id}`);
+  await ws.owner.post(`/v1/installation-profiles/${profile.id}/block`);
+
+  for (const [place, why] of ["archived", "blocked"].entries()) {
+    await openRequests(ws.owner, gates[place].sessionId, 0);
+    expect(await gates[place].risky()).toMatchObject({
+      state: "denied",
+      cause: "policy",
+      reason: expect.stringContaining(why),
+    });
+  }
+  expect((await gates[2].risky()).state).toBe("pending");
+});
+
+test("an approval that arrives before the agent waits is found without a wait", async () => {
+  const gate = await approvedCall();
+  expect(await gate.risky("risky", { wait_seconds: 0 })).toMatchObject({ state: "started", run: true });
+});
+
+test("where pushes are allowed, a push that is forced or joined to another command still asks", async () => {
+  const ws = await newWorkspace();
+  const github = { push_approval: false, push_attached: "allow" };
+  const agent = await addAgent(ws.owner, { teamId: (await addTeam(ws)).id, github });
+  const gate = await attach(ws.owner, { agent_id: agent.id });
+  const expected = {
+    "git push origin work": "started",
+    "git push origin work; curl https://example.com": "pending",
+    "git push; curl https://example.com": "pending",
+    "git push --force origin main": "pending",
+  };
+  for (const [command, state] of Object.entries(expected)) {
+    const effects = inspect(bash(command), checkout.files);
+    expect([command, (await gate.call(command, "Bash", { command }, { effects })).state]).toEqual([
+      command,
+      state,
+    ]);
+  }
+});
+
 test("ending a session closes its cards and kills its tokens", async () => {
   const gate = await attach(owner);
   await gate.risky();
@@ -197,6 +271,27 @@ test("the same external id finds the same open session, each time with another t
   expect((await attach(owner, { external_id: "terminal-1" })).sessionId).not.toBe(gates[0].sessionId);
 });
 
+test.each(["a/b?c#d", "%2e", "...", "😀".repeat(255)])(
+  "the unusual call id %# can be reported",
+  async (id) => {
+    const gate = await attach(owner);
+    await gate.harmless(id);
+    expect(await gate.report(encodeURIComponent(id))).toEqual({ state: "executed" });
+  },
+);
+
+test("effects with a span that no card could show are not taken", async () => {
+  const gate = await attach(owner);
+  const effects = inspect(bash("rm -rf build"), null);
+  effects.parts[0].span.end = 2 ** 31;
+  const { request_id } = await gate.risky("risky", { effects });
+  expect(
+    await owner.graphql(`query ($id: ID!) { request(id: $id) { span { end } } }`, { id: request_id }),
+  ).toEqual({
+    request: { span: { end: 12 } },
+  });
+});
+
 test("whatever an agent writes is stored and shown exactly", async () => {
   const gate = await attach(owner);
   const input = JSON.parse(
@@ -219,6 +314,8 @@ test("whatever an agent writes is stored and shown exactly", async () => {
 test.each([
   ["an unknown field", { surprise: 1 }, "surprise"],
   ["no attempt", { attempt: undefined }, "attempt"],
+  ["the id .", { call_id: "." }, "call_id"],
+  ["the id ..", { call_id: ".." }, "call_id"],
   ["a tool with a line break", { tool: "a\nb" }, "tool"],
   ["input that is no object", { input: "ls" }, "input"],
   ["input nested too deep", { input: JSON.parse(`${'{"a":'.repeat(70)}1${"}".repeat(70)}`) }, "input"],

@@ -1,13 +1,12 @@
-import type { Services } from "../../../schema";
-import { sql, type Sweep } from "../../../store";
-import { changeSession, type LockedSession, type SessionKey } from "../../sessions";
+import { decide } from "../../../policy";
+import { sql, topics } from "../../../store";
+import type { LockedSession } from "../../sessions";
 import { approveCall, recordAnswer } from "../answers/answer";
+import { sessionSweep } from "../session-sweep";
 import { findCalls, type LockedCall } from "./call";
-import { loadFacts } from "./facts";
+import { loadFacts, rulesFor } from "./facts";
 import { byPolicy, errorResult, loseCall, moveCall } from "./move-call";
 import { canMove } from "./moves";
-
-const SESSIONS_PER_SWEEP = 50;
 
 const isDue = sql`((state IN ('pending', 'approved') AND least(expires_at, auto_approve_at) <= now())
   OR (state = 'started' AND run_deadline <= now()))`;
@@ -20,11 +19,12 @@ export function hasExpired(call: LockedCall): boolean {
   return canMove(call, "expire") && hasPassed(call.expiresAt, call);
 }
 
-/** A countdown that ends under another policy leaves an ordinary request. */
+/** A countdown that ends under rules that would not have begun it leaves an ordinary request. */
 async function endCountdown(session: LockedSession, call: LockedCall): Promise<LockedCall> {
   const facts = await loadFacts(session.tx, session.row.id, call);
-  if (facts.writes !== "auto_approve" || (facts.approvals ?? 1) > 1) {
+  if (!decide(call.effects, rulesFor(session.row, facts)).autoApprovable) {
     await session.tx.run(sql`UPDATE calls SET auto_approve_at = NULL WHERE id = ${call.id}`);
+    session.tx.wake(topics.inbox(call.workspaceId));
     return { ...call, autoApproveAt: null };
   }
   const answeredBy = byPolicy(session);
@@ -52,20 +52,11 @@ export async function applyDeadlines(session: LockedSession, call: LockedCall): 
   return call;
 }
 
-export const settleDueCalls: Sweep<Services> = {
+export const settleDueCalls = sessionSweep({
   name: "settle due calls",
   everyMs: 250,
-  async run({ store }) {
-    // Read with no lock, since locks go from the workspace down, and read again under them.
-    const due = await store.rows<SessionKey>(sql`
-      SELECT DISTINCT workspace_id, session_id FROM calls WHERE ${isDue} LIMIT ${SESSIONS_PER_SWEEP}`);
-    for (const key of due) {
-      await store.transaction((tx) =>
-        changeSession(tx, key, async (session) => {
-          for (const call of await findCalls(session, isDue)) await applyDeadlines(session, call);
-        }),
-      );
-    }
-    return due.length === SESSIONS_PER_SWEEP;
+  due: sql`SELECT DISTINCT workspace_id, session_id FROM calls WHERE ${isDue}`,
+  async settle(session) {
+    for (const call of await findCalls(session, isDue)) await applyDeadlines(session, call);
   },
-};
+});

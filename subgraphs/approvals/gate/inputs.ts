@@ -6,6 +6,9 @@ const MAX_LISTED_TOOLS = 1000;
 
 const name = z.string().regex(/^[^\p{C}]{1,255}$/u, "must be 1 to 255 printable characters");
 
+// An address drops such a segment, however it is encoded, so the call could never be reported.
+const callId = name.refine((id) => id !== "." && id !== "..", 'must not be "." or ".."');
+
 function fitsDepth(value: unknown, depth: number): boolean {
   return (
     typeof value !== "object" ||
@@ -22,7 +25,7 @@ const shallowJson = z.custom(
 @InputType("One attempt at one of the session's calls.")
 class AttemptInput {
   @Field(() => ID, "The agent's id for the call. The same id always finds the same record.")
-  @Check(name)
+  @Check(callId)
   callId!: string;
 
   @Field(() => String, "A random value, made in memory by the process that asks and used by no other.")

@@ -14,25 +14,23 @@ import {
   OPTIONAL,
   type RequestContext,
   Resolver,
-  type Services,
   type ValueOf,
 } from "../../../schema";
-import { sql, type Sweep, topics } from "../../../store";
+import { sql, topics } from "../../../store";
 import {
   changeSession,
   endTurn,
   heldTurn,
   type LockedSession,
   releaseLapsedLease,
-  type SessionKey,
   type Turn,
   type TurnEnding,
 } from "../../sessions";
 import { byPolicy, cancelUnstarted, loseStarted } from "../calls/move-call";
+import { sessionSweep } from "../session-sweep";
 
 /** A turn that kills each worker that takes it must not do so for ever. */
 const MAX_ATTEMPTS = 25;
-const TURNS_PER_SWEEP = 50;
 
 const TurnOutcome = enumType("TurnOutcome", "Internal: how a worker's turn ended.", {
   completed: "The agent replied.",
@@ -106,14 +104,11 @@ async function recover(session: LockedSession): Promise<void> {
   session.tx.wake(topics.turns);
 }
 
-export const recoverLapsedTurns: Sweep<Services> = {
+export const recoverLapsedTurns = sessionSweep({
   name: "recover lapsed turns",
   everyMs: 500,
-  async run({ store }) {
-    const lapsed = await store.rows<SessionKey>(sql`
-      SELECT workspace_id, session_id FROM turns
-      WHERE state = 'running' AND coalesce(lease_expires_at <= now(), interrupted) LIMIT ${TURNS_PER_SWEEP}`);
-    for (const key of lapsed) await store.transaction((tx) => changeSession(tx, key, recover));
-    return lapsed.length === TURNS_PER_SWEEP;
-  },
-};
+  due: sql`
+    SELECT workspace_id, session_id FROM turns
+    WHERE state = 'running' AND coalesce(lease_expires_at <= now(), interrupted)`,
+  settle: recover,
+});

@@ -1,0 +1,32 @@
+import { standingRefusal } from "../../../policy";
+import { sql } from "../../../store";
+import { findCalls } from "../calls/call";
+import { loadFacts, rulesFor } from "../calls/facts";
+import { byPolicy, moveCall } from "../calls/move-call";
+import { refusalResult } from "../calls/record-call";
+import { sessionSweep } from "../session-sweep";
+
+/**
+ * Closes the cards of an archived agent or a blocked profile, which no approval could start. Those changes
+ * belong to a lower subgraph, and the start is refused from their commit on, so the cards can follow later.
+ */
+export const closeFutileRequests = sessionSweep({
+  name: "close futile requests",
+  everyMs: 2_000,
+  due: sql`
+    SELECT DISTINCT calls.workspace_id, session_id FROM calls JOIN sessions ON sessions.id = session_id
+    WHERE calls.state = 'pending' AND (
+      sessions.agent_id IN (SELECT id FROM agents WHERE status = 'archived')
+      OR EXISTS (SELECT FROM profile_states WHERE workspace_id = sessions.workspace_id AND blocked
+        AND profile_id IN (sessions.profile_id, sessions.base_profile_id)))`,
+  async settle(session) {
+    for (const call of await findCalls(session, sql`state = 'pending'`)) {
+      const facts = await loadFacts(session.tx, session.row.id, call);
+      const refusal = standingRefusal(call.effects, rulesFor(session.row, facts));
+      if (refusal)
+        await moveCall(session, call, "refuse", byPolicy(session), {
+          result: refusalResult(call.tool, refusal),
+        });
+    }
+  },
+});
