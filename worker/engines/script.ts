@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { messageOf } from "../../client/http";
 import { describeIssues } from "../issues";
+import type { Reply } from "./engine";
 
 const MARK = "GATE-SPEC ";
 const LONGEST_DELAY_MS = 24 * 60 * 60 * 1000;
@@ -30,14 +31,13 @@ const script = z
     message: `adds up to more than ${MAX_TURN_TOKENS} tokens`,
   });
 
-/** A script's `usage` counts for each reply: one for each step, and the closing text. */
-export function totalUsage({
-  steps,
-  usage,
-}: {
+interface Usage {
   steps: unknown[];
   usage?: { input_tokens: number; output_tokens: number };
-}) {
+}
+
+/** A script's `usage` counts for each reply: one for each step, and the closing text. */
+export function totalUsage({ steps, usage }: Usage): Pick<Reply, "inputTokens" | "outputTokens"> {
   const replies = steps.length + 1;
   return {
     inputTokens: usage && usage.input_tokens * replies,
