@@ -98,6 +98,11 @@ export const TRAITS: Record<EffectKind, Traits> = KINDS;
 
 const RANKS = new Map(Object.keys(KINDS).map((kind, rank) => [kind, rank]));
 
+/** Sorts the gravest first. */
+export function byGravity(left: Effect, right: Effect): number {
+  return (RANKS.get(left.kind) ?? 0) - (RANKS.get(right.kind) ?? 0);
+}
+
 export interface Finding {
   part: Part;
   effect: Effect;

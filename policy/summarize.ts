@@ -1,10 +1,12 @@
-import { type Effects, gravest, gravestOf, type Part, TRAITS } from "./effects";
+import { byGravity, type Effect, type Effects, gravestOf, type Part, TRAITS } from "./effects";
+import { PUSH_KINDS } from "./push";
 import type { Decision, ToolCall } from "./rules";
 import { countsAs, parseMcpTool } from "./tools";
 import { clip, quoted, visible } from "./visible";
 
 const COMMAND_LIMIT = 160;
 const MAX_RISKY_PARTS = 4;
+const MAX_HIDDEN_FAULTS = 3;
 const MAX_FIELDS = 4;
 
 type Input = ToolCall["input"];
@@ -31,39 +33,58 @@ export function summarize({ tool, input }: ToolCall, effects: Effects, decision?
 function summarizeCommand(command: string, effects: Effects, decision?: Decision): string {
   const push = gravestOf(effects, ["push"]);
   const pushed = push ? `, which pushes ${visible(push.effect.subject)}` : "";
-  const whole = command.trim();
+  const whole = withoutMargins(command);
   if (whole.length <= COMMAND_LIMIT) return `Run ${quoted(whole, COMMAND_LIMIT)}${pushed}`;
   const risky = riskyParts(effects, decision);
   if (risky.length === 0) return `Run ${quoted(whole, COMMAND_LIMIT)} (${whole.length} characters)${pushed}`;
-  const shown = risky.slice(0, MAX_RISKY_PARTS).map((part) => excerpt(part, effects));
+  const shown = risky.slice(0, MAX_RISKY_PARTS).map(excerpt);
   if (risky.length > shown.length) shown.push(`${risky.length - shown.length} more to check`);
   return `Run a command of ${whole.length} characters, with ${shown.join(", ")}${pushed}`;
 }
 
-/** The parts that are not always in range: the one that the decision names, then the gravest first. */
-function riskyParts(effects: Effects, decision?: Decision): Part[] {
-  const named = effects.parts.find(({ span }) => span && span.start === decision?.span?.start);
-  const ordered = new Set<Part>(named ? [named] : []);
-  while (ordered.size < MAX_RISKY_PARTS) {
-    const next = gravest(
-      effects,
-      ({ kind }, part) => TRAITS[kind].inRange !== "always" && !ordered.has(part),
-    );
-    if (!next) break;
-    ordered.add(next.part);
-  }
-  const risky = effects.parts.filter((part) =>
-    part.effects.some(({ kind }) => TRAITS[kind].inRange !== "always"),
-  );
-  return [...new Set([...ordered, ...risky])];
+/** Only what the shell skips is dropped. `trim` would also drop a `\r` or a no-break space, which it does not. */
+function withoutMargins(command: string): string {
+  let end = command.length;
+  while (end > 0 && " \t\n".includes(command.charAt(end - 1))) end--;
+  return command.slice(0, end).replace(/^[ \t\n]+/, "");
 }
 
-/** A part's text, followed by what is at fault in it if clipping has hidden that. */
-function excerpt(part: Part, effects: Effects): string {
+function isRisky({ kind }: Effect): boolean {
+  return TRAITS[kind].inRange !== "always" || (kind !== "push" && PUSH_KINDS.some((push) => push === kind));
+}
+
+/**
+ * The part that the decision names, then the gravest first, and each text once however often a loop repeats it.
+ * With nothing risky in the command, they are the parts that change something.
+ */
+function riskyParts({ parts }: Effects, decision?: Decision): Part[] {
+  const findings = parts.flatMap((part) => part.effects.map((effect) => ({ part, effect })));
+  const risky = findings.filter(({ effect }) => isRisky(effect));
+  const ordered = (risky.length > 0 ? risky : findings.filter(({ effect }) => !TRAITS[effect.kind].onlyReads))
+    .sort((left, right) => byGravity(left.effect, right.effect))
+    .map(({ part }) => part);
+  const isNamed = ({ span }: Part): boolean =>
+    span !== undefined && span.start === decision?.span?.start && span.end === decision.span.end;
+  const named = ordered.find(isNamed) ?? parts.find(isNamed);
+  const byText = new Map<string, Part>();
+  for (const part of named ? [named, ...ordered] : ordered)
+    if (!byText.has(part.text)) byText.set(part.text, part);
+  return [...byText.values()];
+}
+
+/** A part's text, followed by what is at fault in it where the text does not show that. */
+function excerpt(part: Part): string {
   const text = quoted(part.text, 80);
-  const fault = gravest({ ...effects, parts: [part] }, ({ kind }) => TRAITS[kind].inRange !== "always");
-  const subject = fault?.effect.subject ?? "";
-  return text.includes(visible(subject)) ? text : `${text} (${quoted(subject, 80)})`;
+  const subjects = new Set(
+    part.effects
+      .filter(isRisky)
+      .sort(byGravity)
+      .map(({ subject }) => subject),
+  );
+  const hidden = [...subjects].filter((subject) => !text.includes(visible(subject)));
+  const shown = hidden.slice(0, MAX_HIDDEN_FAULTS).map((subject) => quoted(subject, 80));
+  if (hidden.length > shown.length) shown.push("and more");
+  return shown.length > 0 ? `${text} (${shown.join(", ")})` : text;
 }
 
 /** Where a file tool really goes, when that is out of range and its input does not say so. */

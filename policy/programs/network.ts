@@ -8,6 +8,9 @@ export const NETWORK: Family = {
     { site },
   ) => {
     site.note("network", name);
+    // Noted so that a summary can name it, wherever in a long command it stands.
+    for (const word of args)
+      if (URL.canParse(word) && word.includes("://")) site.note("network", new URL(word).host);
     mentionAll(args, site);
   },
 };

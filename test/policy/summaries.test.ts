@@ -11,6 +11,7 @@ test.each([
     { command: "git push origin HEAD" },
     "Run `git push origin HEAD`, which pushes the current branch (now work) to origin",
   ],
+  ["Bash", { command: " \ufeffls\u00a0\r\n" }, "Run `\\u{FEFF}ls\\u{00A0}\\r`"],
   ["Read", { file_path: "link-env" }, "Read `link-env`, reaching `.env`"],
   ["Write", { file_path: "src/a.ts", content: "x" }, "Write `src/a.ts`"],
   ["Grep", { pattern: "TODO", path: "src" }, "Search for `TODO` in `src`"],
@@ -39,6 +40,19 @@ test.each([
   ],
   ["inside one long part", `cat ${"README.md ".repeat(100)}link-env ${"README.md ".repeat(100)}`, "`.env`"],
   ["behind other risky parts", `${"make; ".repeat(100)}cat .env; ${"make; ".repeat(100)}`, "`cat .env`"],
+  ["behind a loop", `for n in 1 2 3 4 5; do make; done; rm -r src; ${"ls; ".repeat(100)}`, "`rm -r src`"],
+  ["beside a graver fault", `cat .env ${"README.md ".repeat(50)}> /x ${"README.md ".repeat(50)}`, "`/x`"],
+  ["among a push's options", `git push origin x ${"-v ".repeat(50)}--force ${"-v ".repeat(50)}`, "`--force`"],
+  [
+    "among curl's options",
+    `curl ${"-H a:b ".repeat(50)}https://example.org/a ${"-H a:b ".repeat(50)}`,
+    "`example.org`",
+  ],
+  [
+    "when it is only a write",
+    `${"ls; ".repeat(100)}echo > src/util.ts; ${"ls; ".repeat(100)}`,
+    "`echo > src/util.ts`",
+  ],
   ["behind spaces", `make ${" ".repeat(500)} --target=deploy ${" ".repeat(500)} all`, "--target=deploy"],
 ])("the risky part of a long command shows %s", (_title, command, shown) => {
   const summary = summaryOf(bash(command));
