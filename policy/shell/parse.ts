@@ -12,17 +12,30 @@ export function parse(source: string): ParsedScript {
 
 const MAX_REREAD_CHARACTERS = 200_000;
 
+const BRACKET = /[$<>]?\(|\$\{|[)}]/g;
+/** Inside a substitution, a bracket closes nothing if it is escaped, quoted or in a comment. */
+const BRACKET_OR_COVER = new RegExp(
+  String.raw`${BRACKET.source}|\\.|'[^'\n]*'|"(\\.|[^"\\\n])*"|\x60[^\x60\n]*\x60|(?<=[\s(])#.*`,
+  "g",
+);
+
 /**
  * The parser reads a text again for each substitution around it, and takes seconds over thousands of them.
- * This ignores quotes, so it refuses only a text that both looks too deep and would be slow.
+ * This only estimates the depth, so it refuses only a text that both looks too deep and would be slow.
  */
 export function isTooDeepToParse(source: string): boolean {
-  const outerDepths: number[] = [];
-  let depth = 0;
-  for (const token of source.match(/[$<>]?\(|\)/g) ?? []) {
-    if (token === ")") depth = outerDepths.pop() ?? 0;
-    else outerDepths.push(token === "(" ? depth : depth++);
-    if (depth > MAX_DEPTH && depth * source.length > MAX_REREAD_CHARACTERS) return true;
+  const maxDepth = Math.max(MAX_DEPTH, MAX_REREAD_CHARACTERS / source.length);
+  if (source.length <= maxDepth) return false;
+  const open: { closer: string; outerDepth: number }[] = [];
+  for (let at = 0, depth = 0; depth <= maxDepth;) {
+    const pattern = depth > 0 ? BRACKET_OR_COVER : BRACKET;
+    pattern.lastIndex = at;
+    const token = pattern.exec(source)?.[0];
+    if (token === undefined) return false;
+    at = pattern.lastIndex;
+    if (token === open.at(-1)?.closer) depth = open.pop()?.outerDepth ?? 0;
+    else if (token === "(") open.push({ closer: ")", outerDepth: depth });
+    else if (/^[$<>]/.test(token)) open.push({ closer: token === "${" ? "}" : ")", outerDepth: depth++ });
   }
-  return false;
+  return true;
 }

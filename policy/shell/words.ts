@@ -4,6 +4,7 @@ import { expandBraces } from "../paths/braces";
 import { expandGlob } from "../paths/glob";
 import { hasWildcard, isOrdinaryPattern, unescape } from "../paths/wildcard";
 import { homeOf, NULL_DEVICE, type Site, UNKNOWN } from "../site";
+import { printedText } from "./printed";
 
 export interface WordContext {
   site: Site;
@@ -15,6 +16,7 @@ export interface WordContext {
 }
 
 const PLAIN = /^[\w./:@%+=,^-]+$/;
+const UNQUOTED_PATTERN = /^[\w./-]*[{*?][\w./{},*?-]*$/;
 /** Keeps the place of `""` through brace expansion, where an empty word that was never quoted is dropped. */
 const EMPTY_QUOTES = "\0";
 /** In `$'…'`, a numeric escape but for plain ASCII: a NUL ends the string, and a raw byte may be half a character. */
@@ -25,6 +27,8 @@ const WORD_COST = 8;
 /** The arguments that a word becomes, after quoting, braces, `~` and globs. */
 export function expandWord(word: Word, context: WordContext): string[] {
   if (PLAIN.test(word.text)) return [word.text];
+  // Parsing thousands more of these, only to refuse each, would take longer than all the rest.
+  if (context.budget.isSpent && UNQUOTED_PATTERN.test(word.text)) return tooManyPaths(word.text, context);
   const [first, second] = word.parts ?? [];
   if (first?.type === "ProcessSubstitution" && !second) {
     context.substitute(first.script);
@@ -33,15 +37,19 @@ export function expandWord(word: Word, context: WordContext): string[] {
   const pattern = patternOf(word, context);
   if (pattern === null || hasUnsureBraces(word, pattern, context)) return [UNKNOWN + word.value];
   const choices = affordBraces(pattern, context.budget);
-  if (!choices) {
-    context.site.note("too_many_paths", word.text);
-    return [UNKNOWN + word.value];
-  }
+  if (!choices) return tooManyPaths(word.value, context);
+  // What a sequence makes is mostly plain, and there may be thousands.
+  if (choices.length > 1 && choices.every((choice) => PLAIN.test(choice))) return choices;
   return choices
     .filter((choice) => choice !== "")
     .flatMap((choice) =>
       expandPaths(expandTilde(choice, context.site).replaceAll(EMPTY_QUOTES, ""), context.site),
     );
+}
+
+function tooManyPaths(text: string, { site }: WordContext): string[] {
+  site.note("too_many_paths", text);
+  return [UNKNOWN + text];
 }
 
 /** An expansion that passes its limit has done that much work first, and is charged for it. */
@@ -110,7 +118,7 @@ function pieceOf(part: WordPart, inQuotes: boolean, context: WordContext): strin
       return valueOf(context.variables.get(part.text.slice(2, -1)), part.text, inQuotes, context);
     case "CommandExpansion":
       context.substitute(part.script);
-      return valueOf(printedDocument(part), part.text, inQuotes, context);
+      return valueOf(printedText(part), part.text, inQuotes, context);
     case "ProcessSubstitution":
       context.substitute(part.script);
       return unknown(part.text, context);
@@ -153,30 +161,6 @@ function valueOf(
   // Outside quotes the shell splits a value into words and globs them.
   if (value === undefined || !(inQuotes || PLAIN.test(value))) return unknown(text, context);
   return context.budget.spend(value.length / 16) ? escape(value) : unknown(text, context);
-}
-
-/** What `$(cat <<'EOF' … EOF)` prints. */
-function printedDocument({
-  script,
-  text,
-}: {
-  script: ParsedScript | undefined;
-  text: string;
-}): string | undefined {
-  const [statement, ...more] = script?.commands ?? [];
-  const command = statement?.command;
-  if (command?.type !== "Command" || more.length > 0 || statement?.background || !text.startsWith("$("))
-    return;
-  const [document, ...rest] = [...command.prefix, ...command.suffix];
-  if (command.name?.text !== "cat" || document?.type !== "HereDoc" || document.descriptor || rest.length > 0)
-    return;
-  const { body, delimiter, operator } = document;
-  if (body.parts?.some(({ type }) => type !== "Literal")) return;
-  const lines = operator === "<<-" ? body.text.replace(/^\t+/gm, "") : body.text;
-  const printed = delimiter?.quoted ? lines : lines.replace(/\\([$`\\])|\\\n/g, "$1");
-  let end = printed.length;
-  while (printed[end - 1] === "\n") end--;
-  return printed.slice(0, end);
 }
 
 function unknown(text: string, { site }: WordContext): null {

@@ -44,6 +44,7 @@ const TEMPLATES = `
   rg c|rg c %|rg -L c %|rg -g % c|rg -g '!config' c|rg -g '!config' -g % c|rg --pre=curl c %|echo '!.env' > .ignore
   find %|find % -fprint %|find % -exec curl {} +|find % -delete|sed -n p %|sed -n w% %|sed r% %|sed 1ecurl %
   touch %|cp % %|cp -r % %|cp -rL % %|mv % %|rm -rf %|rmdir %|curl %|timeout 5 cat %|nice curl|CI=1 cat %|git status
+  cat "$(echo '%')"|cat $(printf "%")|cp /dev/null %
   for f in % %; do cat $f; done|if cd %; then cat %; fi`
   .trim()
   .split(/\s*[|\n]\s*/);

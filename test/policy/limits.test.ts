@@ -1,6 +1,7 @@
 import { linkSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { decide, defaultRules, inspect } from "../../policy";
+import { isTooDeepToParse } from "../../policy/shell/parse";
 import { bash, scratchWorkspace } from "./workspace";
 
 const { judge, ws, files } = scratchWorkspace({ files: { ".gitignore": "big\nconfig\n" } });
@@ -28,6 +29,11 @@ test.each([
   ["substitutions 33 deep", nest("echo $(", ")", 33), "too_deep"],
   ["nesting 5,000 deep", nest("{ ", "; }", 5_000), "too_deep"],
   ["30,000 substitutions that never close", `echo ${"$(".repeat(30_000)}`, "too_deep"],
+  [
+    "a long script written to a file",
+    `cat > a.sh <<'E'\n${`a="$(dirname "$(b "$0")")" # it's (c)\n$('#d').e(\`\${f({ g })}\`)\n`.repeat(900)}E`,
+    "in_range",
+  ],
   ["quoted text that only looks deep", `echo '${"$(".repeat(100)}'`, "in_range"],
   ["many sequences that each keep to the limit", `echo ${"{1..9999} ".repeat(6_000)}`, "too_many_paths"],
   ["wrappers 33 deep", nest("nice ", "", 33), "too_deep"],
@@ -46,6 +52,13 @@ test.each([
 ])("%s is decided as it should be", (_title, command, rule) => {
   expect(judge(command).rule).toBe(rule);
 });
+
+test.each(["$(')'", '$(")"', "$(\\)", "$(#)\n", "$(`)`", "<(')'", "$(${x/)/}", '"${a:-'])(
+  "thousands of %j, which never close, are refused before they are parsed",
+  (unit) => {
+    expect(isTooDeepToParse(`echo ${unit.repeat(6_000)}`)).toBe(true);
+  },
+);
 
 test("a folder too large to list in full asks, even where a filter skips all that was listed", () => {
   const entries = Array.from({ length: 30_001 }, (_, n) => ({ name: `${n}.png`, kind: "file" as const }));
