@@ -1,5 +1,6 @@
 import { decision } from "./decision";
 import { type Effect, type Effects, type Part, TRAITS } from "./effects";
+import { MAX_PART_WORDS } from "./limits";
 import type { Decision, HouseCommands } from "./rules";
 import { quoted } from "./visible";
 
@@ -62,5 +63,6 @@ function resembles([program, ...args]: string[], [wantedProgram, ...wanted]: str
     if (word === next) matched++;
     else if (![word, next, args[index - 1]].some((near) => near?.startsWith("-"))) return false;
   }
-  return matched === wanted.length;
+  // The rest may be among the words that were not kept.
+  return matched === wanted.length || args.length + 1 >= MAX_PART_WORDS;
 }

@@ -6,6 +6,8 @@ export const MAX_DEPTH = 32;
 export const MAX_PATHS = 10_000;
 /** For one folder, whose entries must all be read even where the program would skip most of them. */
 export const MAX_FOLDER_ENTRIES = 30_000;
+/** How many of a command's words its record keeps. */
+export const MAX_PART_WORDS = 32;
 
 /**
  * The work that one call may cause beyond reading its own text, in units of about one path looked at.

@@ -12,12 +12,17 @@ export function firstChange(effects: Effects): Finding | null {
 export function byRange(effects: Effects, rules: Rules): Decision {
   if (rules.mode === "plan") return byPlan(effects, rules);
   if (!gravest(effects, (effect) => !isInRange(effect, rules))) return inRange();
-  const fault = gravest(
+  const fault = uncoveredFault(effects, rules);
+  if (!fault) return decision("allow", "house_command", "The profile brings this command into range.");
+  return decisionOn(fault, rules.mode === "auto" ? "classify" : "ask", fault.effect.kind);
+}
+
+/** The gravest effect that neither the mode nor a house command brings into range. */
+export function uncoveredFault(effects: Effects, rules: Rules): Finding | null {
+  return gravest(
     effects,
     (effect, part) => !isInRange(effect, rules) && !houseCovers(effect, part, rules.house),
   );
-  if (!fault) return decision("allow", "house_command", "The profile brings this command into range.");
-  return decisionOn(fault, rules.mode === "auto" ? "classify" : "ask", fault.effect.kind);
 }
 
 function byPlan(effects: Effects, rules: Rules): Decision {
@@ -33,7 +38,7 @@ function inRange(): Decision {
   return decision("allow", "in_range", "All of the call is in range.");
 }
 
-export function isInRange({ kind }: Effect, { sandboxed, mode }: Rules): boolean {
+function isInRange({ kind }: Effect, { sandboxed, mode }: Rules): boolean {
   const where = TRAITS[kind].inRange;
   return where === "always" || where === mode || (where === "sandbox" && sandboxed);
 }

@@ -88,7 +88,7 @@ export class Site {
 
   /** Judges a read of a path, and visits all under it if it is a folder in the workspace. */
   walk(path: string, reach: Reach, visit: (entry: Descendant) => void): void {
-    const root = this.touch(path, "read");
+    const root = path === NULL_DEVICE ? null : this.touch(path, "read");
     if (root !== null) this.descend(root, reach, visit);
   }
 

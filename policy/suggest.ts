@@ -1,7 +1,7 @@
 import { decide } from "./decide";
-import { type Effects, gravest, type Part } from "./effects";
-import { houseCovers, isPlainWord } from "./house";
-import { isInRange } from "./range";
+import type { Effects, Part } from "./effects";
+import { isPlainWord } from "./house";
+import { uncoveredFault } from "./range";
 import type { Rules } from "./rules";
 
 /** Programs whose next word is a subcommand, without which a house command would open all that they do. */
@@ -16,10 +16,7 @@ const LEADS_ON = new Set(["run", "exec", "dlx", "x", "compose", "-m"]);
 /** The leading words that, as a house command, would turn this question into an allow. */
 export function houseCommandFor(effects: Effects, rules: Rules): string | null {
   if (decide(effects, rules).verdict !== "ask") return null;
-  const fault = gravest(
-    effects,
-    (effect, part) => !isInRange(effect, rules) && !houseCovers(effect, part, rules.house),
-  );
+  const fault = uncoveredFault(effects, rules);
   // Opening the network or deletion to an agent is for a person to think of.
   if (!fault || fault.effect.kind === "network" || fault.effect.subject === "rm") return null;
   const command = leadingWords(fault.part);

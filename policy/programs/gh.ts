@@ -9,7 +9,8 @@ import { judgeFilter } from "./readers";
 const COMMANDS: Syntax = {
   options: {
     text: `-R --repo -b --body -t --title --template --notes -q --jq --json -S --search --label --assignee --author
-      --state --limit -L --base -B --head -H --milestone --reviewer --subject --desc --description`,
+      --state --limit -L --base -B --head -H --milestone --reviewer --subject --desc --description
+      --add-label --remove-label`,
     write: "-D --dir",
     writing_option: "-O= --output=",
   },
@@ -65,29 +66,46 @@ const API_EFFECTS: [RegExp, EffectKind][] = [
   [/BranchProtection|(update|delete|archive)(Repository|Refs?)\b/, "repository_admin"],
 ];
 
+const CLONES = /^(repo|gist) clone$/;
+const HELP = /^(api|gist|issue|label|pr|release|repo|run|secret|variable|workflow)( [a-z][a-z-]*)? --help$/;
+
 export function gh([, ...words]: string[], run: Run): void {
   const { site } = run;
-  const isApi = words[0] === "api";
-  const own = OWN_SYNTAX.find(([pattern]) => pattern.test(words.slice(0, 2).join(" ")))?.[1];
-  const args = readArguments(words, isApi ? API : (own ?? COMMANDS), site);
   site.read(".");
+  if (HELP.test(words.join(" "))) return;
+  const path = commandPath(words);
+  const name = path.slice(0, 2).join(" ");
+  const isApi = path[0] === "api";
+  const own = OWN_SYNTAX.find(([pattern]) => pattern.test(name))?.[1];
+  const args = readArguments(words, isApi ? API : (own ?? COMMANDS), site);
   for (const filter of args.values("-q --jq")) judgeFilter(filter, run);
-  const effect = isApi ? judgeApi(args, site) : judgeCommand(words, args, site);
-  if (effect !== "read") site.note(effect, ["gh", ...args.operands.slice(0, 2)].join(" "));
-  if (effect !== "read" && site.disk) site.disk.mayHaveLostFiles = true;
+  if (CLONES.test(name)) for (const folder of args.operands.slice(3)) site.write(folder, "directory");
+  const effect = isApi ? judgeApi(args, site) : judgeCommand(path, words, args, site);
+  if (effect === "read") return;
+  site.note(effect, `gh ${isApi ? args.operands.slice(0, 2).join(" ") : name}`);
+  if (site.disk) site.disk.mayHaveLostFiles = true;
 }
 
-function judgeCommand(words: string[], args: Arguments, site: Site): EffectKind {
-  const [command = "", ...rest] = args.operands;
-  if (command !== "search") for (const operand of rest.slice(1)) mention(operand.replace(/#.*/s, ""), site);
+/** The words among which gh looks for its command. Until it has found it, every option takes the next word. */
+function commandPath(words: string[]): string[] {
+  const path: string[] = [];
+  for (let at = 0; at < words.length; at++) {
+    const word = words[at] ?? "";
+    if (/^(--[^=]+|-[^-])$/.test(word) && word !== "--help" && word !== "--version") at++;
+    else if (word !== "" && !word.startsWith("-")) path.push(word);
+  }
+  return path;
+}
+
+function judgeCommand(path: string[], words: string[], { operands }: Arguments, site: Site): EffectKind {
+  if (path[0] !== "search")
+    for (const operand of operands.slice(2)) mention(operand.replace(/#.*/s, ""), site);
   for (const word of words) if (/^-[FfT]./.test(word)) mention(word.replace(/^-.=?/, ""), site);
-  const effect = EFFECTS.find(([pattern]) =>
-    pattern.test(`${command} ${rest.join(" ")}${rest.length > 0 ? " " : ""}`),
-  )?.[1];
-  // An option that is not listed could take the word that passes for the subcommand here.
-  const leading = words.slice(0, words.indexOf(rest[0] ?? command));
-  const isPlain = !leading.some((word) => word.startsWith("-") && !/^(-R|--repo)/.test(word));
-  return effect === undefined || (effect === "read" && !isPlain && command !== "") ? "github_write" : effect;
+  const effectOf = (command: string[]): EffectKind =>
+    EFFECTS.find(([pattern]) => pattern.test(`${command.join(" ")} `))?.[1] ?? "github_write";
+  // In case gh knows an option for a flag after all, a command only reads if it does so either way.
+  const effect = effectOf(path);
+  return effect === "read" ? effectOf(operands) : effect;
 }
 
 function judgeApi(args: Arguments, site: Site): EffectKind {

@@ -6,8 +6,7 @@ import { orHere } from "./program";
 
 /** With `--no-index` it compares whole folders, tracked or not. */
 export function diff(args: Arguments, site: Site): EffectKind {
-  if (args.has("--no-index"))
-    for (const path of args.operands) if (path !== "/dev/null") site.search(path, {});
+  if (args.has("--no-index")) for (const path of args.operands) site.search(path, {});
   return "read";
 }
 
@@ -31,9 +30,9 @@ export function grep(args: Arguments, site: Site): EffectKind {
 }
 
 export function branch(args: Arguments): EffectKind {
-  if (args.has("-D") || (args.has("-d --delete") && args.has("-f --force"))) return "discards_work";
+  if (args.has("-D -M -C -f --force")) return "discards_work";
   const changes = args.options.some(({ name }) =>
-    /^-([dmMcCuft]|-(del|mov|cop|set-|unset|edit|force|track).*)$/.test(name),
+    /^-([dmcut]|-(del|mov|cop|set-|unset|edit|track).*)$/.test(name),
   );
   const lists =
     args.operands.length === 0 || args.has("-l --list --contains --merged --no-merged --points-at");

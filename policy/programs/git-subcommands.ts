@@ -53,9 +53,12 @@ function subcommand(does: Subcommand["does"], own: Options = {}, more: Partial<S
 }
 
 /** For a subcommand whose first operand is a verb: the effect of each verb, and of `""` for none. */
-function byVerb(verbs: Record<string, EffectKind>): (args: Arguments) => EffectKind {
+function byVerb(
+  verbs: Record<string, EffectKind>,
+  otherwise: EffectKind = "repository_write",
+): (args: Arguments) => EffectKind {
   const table = byName(verbs);
-  return ({ operands }) => table.get(operands[0] ?? "") ?? "repository_write";
+  return ({ operands }) => table.get(operands[0] ?? "") ?? otherwise;
 }
 
 const noPaths = { paths: () => [] };
@@ -108,7 +111,8 @@ export const SUBCOMMANDS = byName<Subcommand>({
     subcommand("repository_write"),
   "apply am": subcommand("repository_write", { unknown_option: "--unsafe-paths", write: "--directory" }),
   "format-patch": subcommand("repository_write", { write: "-o --output-directory" }),
-  "mv merge-file bundle": subcommand("repository_write", {}, { writesOperands: true }),
+  "mv rm": subcommand("repository_write", { discards_work: "-f --force" }, { writesOperands: true }),
+  "merge-file bundle": subcommand("repository_write", {}, { writesOperands: true }),
   "init clone": subcommand(
     "repository_write",
     {
@@ -125,8 +129,11 @@ export const SUBCOMMANDS = byName<Subcommand>({
   tag: subcommand(tag, { ...MESSAGE, flag: REFS.flag }, { ...noPaths, ...keepsFiles }),
   config: subcommand(
     config,
-    { text: "-f --file --type --default --comment", flag: "--get --list --edit --unset --remove-section" },
-    noPaths,
+    {
+      text: "-f --file --blob --type --default --comment",
+      flag: "--get --list --edit --unset --remove-section",
+    },
+    { paths: (args) => args.values("--blob") },
   ),
   "symbolic-ref": subcommand(
     (args) => (args.operands.length > 1 || args.has("-d --delete") ? "repository_write" : "read"),
@@ -141,9 +148,7 @@ export const SUBCOMMANDS = byName<Subcommand>({
     paths: ({ operands }) => (operands[0] === "save" ? [] : operands),
   }),
   notes: subcommand(byVerb({ " list show": "read" }), MESSAGE),
-  reflog: subcommand(({ operands }) =>
-    /^(expire|delete|drop)$/.test(operands[0] ?? "") ? "discards_work" : "read",
-  ),
+  reflog: subcommand(byVerb({ "expire delete drop": "discards_work", write: "repository_write" }, "read")),
   bisect: subcommand(byVerb({ log: "read", "run visualize view": "git_program" })),
   submodule: subcommand(
     byVerb({ " status summary": "read", foreach: "git_program", deinit: "discards_work" }),
@@ -158,7 +163,7 @@ export const SUBCOMMANDS = byName<Subcommand>({
     },
   ),
 
-  reset: subcommand("repository_write", { discards_work: "--hard" }),
+  reset: subcommand("repository_write", { discards_work: "--hard --merge" }),
   clean: subcommand(
     (args) => (args.has("-n --dry-run") && !args.has("--no-dry-run") ? "read" : "discards_work"),
     {
@@ -167,12 +172,15 @@ export const SUBCOMMANDS = byName<Subcommand>({
     },
   ),
   checkout: subcommand(checkout, {
-    text: "-b -B --orphan",
-    discards_work: "-f --force -p --patch --ours --theirs",
+    text: "-b --orphan",
+    discards_work: "-B= -f --force -p --patch --ours --theirs",
   }),
-  switch: subcommand("repository_write", { discards_work: "-f --force --discard-changes" }, noPaths),
+  switch: subcommand(
+    "repository_write",
+    { discards_work: "-f --force --discard-changes -C= --force-create=" },
+    noPaths,
+  ),
   restore: subcommand(restore, { text: "-s --source", flag: "--staged --worktree" }),
-  rm: subcommand("repository_write", { discards_work: "-f --force" }, { writesOperands: true }),
   gc: subcommand("repository_write", { discards_work: "--prune" }),
   "update-ref": subcommand("repository_write", { discards_work: "-d --stdin", text: "-m" }),
   "prune read-tree checkout-index": subcommand("discards_work", { write: "--prefix --index-output" }),

@@ -51,10 +51,7 @@ export function git([, ...words]: string[], run: Run): void {
   const { does, paths = (all) => all.operands } = subcommand;
   const effect = typeof does === "function" ? does(args, site) : does;
   if (effect !== "read") {
-    site.note(
-      effect,
-      effect === "discards_work" ? ["git", name, ...rest.slice(0, 1)].join(" ") : `git ${name}`,
-    );
+    site.note(effect, ["git", name, ...(effect === "discards_work" ? discardingWords(rest) : [])].join(" "));
     if (site.disk && subcommand.mayRemoveFiles !== false) site.disk.mayHaveLostFiles = true;
   }
   for (const operand of paths(args)) judgeOperand(operand, subcommand.writesOperands === true, site);
@@ -63,6 +60,12 @@ export function git([, ...words]: string[], run: Run): void {
     if (range.includes(":")) mention(range.slice(range.lastIndexOf(":") + 1), site);
   for (const word of rest) if (word.startsWith("ext::")) site.note("git_program", "ext::");
   if (!TAKES_ANY_TEXT.has(name)) judgeValuesAsOptions(args, site);
+}
+
+/** The options and the verb, or else the first path, which is what a house command has to name. */
+function discardingWords(words: string[]): string[] {
+  const telling = words.filter((word) => /^(-|(drop|clear|expire|delete|deinit|remove)$)/.test(word));
+  return telling.length > 0 ? telling : words.slice(0, 1);
 }
 
 /** Subcommands hand options on to one another, so an option listed as taking a value may take none after all. */

@@ -14,6 +14,9 @@ export function mention(word: string, site: Site): string | null {
 export function mentionAll(words: string[], site: Site): void {
   site.read(".");
   for (const word of words) {
+    // curl sends a file that is named as in `-sd@file`, `name@file` or `name=@file;type=…`.
+    const attached = /[@<]"?([^@<;,"]+)/.exec(word)?.[1];
+    if (attached !== undefined && !word.includes("://")) site.judgeName(attached, "read");
     for (const path of possiblePaths(word)) {
       if (!site.disk && /[./]/.test(path) && path !== "." && path !== NULL_DEVICE) site.read(path);
       const real = mention(path, site);

@@ -105,7 +105,8 @@ export class Arguments {
       const known = this.table.get(name);
       if (!known?.takesValue || attached !== undefined)
         this.options.push({ name, role: known?.role ?? "unlisted", value: attached });
-      else if (name === written) this.addWithNextWord(name, known.role);
+      else if (name === written || (this.syntax.strict && names.length === 1))
+        this.addWithNextWord(name, known.role);
       // It may be a flag that is not listed, so there is no telling whose the next word is.
       else this.options.push({ name: written, role: "unknown_option" });
     }

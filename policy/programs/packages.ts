@@ -1,4 +1,4 @@
-import { mentionAll } from "./mentions";
+import { mention, mentionAll } from "./mentions";
 import { Arguments, type Syntax } from "./options";
 import { type Family, readArguments, type Run } from "./program";
 
@@ -9,6 +9,8 @@ const DANGEROUS = {
   unknown_option: "--global --location=",
 };
 const FOLDER_OPTIONS = "--prefix -C --dir --cwd";
+const MAX_FOLDERS = 4;
+const TEST_NAME_OPTION = /^(-t|--grep|--testNamePattern|--test-name-pattern)$/;
 
 /** Before the subcommand every option must be known, or its value could pass for the subcommand. */
 function beforeSubcommand(flags: string, valued: string): Syntax {
@@ -26,7 +28,11 @@ function beforeSubcommand(flags: string, valued: string): Syntax {
 
 /** npm reads its own options anywhere before `--`, and in any abbreviation. */
 const AFTER_SUBCOMMAND: Syntax = {
-  options: { flag: "--no --script --user --node --shell-emulator", text: FOLDER_OPTIONS, ...DANGEROUS },
+  options: {
+    flag: "--no --script --user --node --shell-emulator",
+    text: `${FOLDER_OPTIONS} --filter`,
+    ...DANGEROUS,
+  },
 };
 
 export const PACKAGE_MANAGERS: Family = {
@@ -52,13 +58,23 @@ function manager(syntax: Syntax): (words: string[], run: Run) => void {
       if (role === "runs_program" || role === "unknown_option") site.note(role, option);
       if (option === "-g" && name === "npm") site.note("unknown_option", option);
     }
-    mentionAll(words, site);
+    mentionAll(withoutTestNames(words), site);
+    const valuesOf = (names: string): string[] => [...leading.values(names), ...trailing.values(names)];
+    // pnpm selects packages by folder too, as in `--filter '...{../a}'`.
+    for (const filter of valuesOf("-F --filter")) mention(/\{([^{}]*)\}/.exec(filter)?.[1] ?? "", site);
     // The script's own arguments are read from the package's folder.
-    for (const folder of [...leading.values(FOLDER_OPTIONS), ...trailing.values(FOLDER_OPTIONS)].slice(
-      0,
-      4,
-    )) {
+    for (const folder of valuesOf(FOLDER_OPTIONS).slice(0, MAX_FOLDERS)) {
       mentionAll(trailing.operands, site.in(site.read(folder)));
     }
   };
+}
+
+/** The name of a test is no path, even if it is `/api/users`. */
+function withoutTestNames(words: string[]): string[] {
+  if (!words.some((word) => /^test(:|$)/.test(word))) return words;
+  return words.filter((word, at) =>
+    word.startsWith("-")
+      ? !TEST_NAME_OPTION.test(word.split("=", 1)[0] ?? "")
+      : !TEST_NAME_OPTION.test(words[at - 1] ?? ""),
+  );
 }

@@ -19,7 +19,9 @@ export const READERS: Family = {
   hexdump: { options: { text: "-e -n -s", read: "-f" } },
   base64: { options: { read: "-i --input", write: "-o --output" } },
   stat: { options: { text: "-c --format --printf" } },
-  "md5sum sha1sum sha256sum sha512sum shasum cksum md5": { options: { listed_paths: "-c --check" } },
+  "md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum shasum cksum md5": {
+    options: { listed_paths: "-c --check" },
+  },
   file: {
     options: {
       text: "-F --separator -e --exclude -P",

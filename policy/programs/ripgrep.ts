@@ -1,7 +1,7 @@
 import type { Descendant, Reach } from "../paths/descend";
 import { IgnoreFiles, type IgnoreRule, lastMatch, parseRule } from "../paths/ignores";
 import { childOf } from "../paths/names";
-import { NULL_DEVICE, type Site } from "../site";
+import type { Site } from "../site";
 import type { Arguments } from "./options";
 import { byName, type Description, orHere, type Run } from "./program";
 
@@ -42,6 +42,10 @@ const TYPES = byName({
   json: /\.(json|sarif|lock)$/,
   yaml: /\.ya?ml$/,
   toml: /\.(toml|lock)$/,
+  lua: /\.lua$/,
+  dart: /\.dart$/,
+  scala: /\.(scala|sbt)$/,
+  zig: /\.zig$/,
   sql: /\.p?sql$/,
   txt: /\.txt$/,
   vue: /\.vue$/,
@@ -71,7 +75,7 @@ function search(args: Arguments, { site, hasInput }: Run): void {
     anyCase: args.has("--iglob --glob-case-insensitive"),
   };
   for (const path of orHere(paths)) {
-    if (path === "-" || path === NULL_DEVICE) continue;
+    if (path === "-") continue;
     const reach = { ...ripgrepReach(site, path, filters), followsLinks, maxDepth: depth };
     if (!namesOnly) site.search(path, reach);
     else if (followsLinks) site.listThroughLinks(path, reach);

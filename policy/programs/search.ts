@@ -36,7 +36,7 @@ function grep(args: Arguments, { site }: Run): void {
     args.values("-d --directories").some((action) => action.startsWith("rec"));
   if (!recursive) return readEach(paths, site);
   const reach = { followsLinks, skips: grepFilter(args, site) };
-  for (const path of orHere(paths)) if (path !== "-" && path !== NULL_DEVICE) site.search(path, reach);
+  for (const path of orHere(paths)) if (path !== "-") site.search(path, reach);
 }
 
 /** The last filter that matches a file decides. If none does, it is searched unless the first is an `--include`. */

@@ -1,6 +1,6 @@
 import type { ParsedScript } from "unbash";
 import type { EffectKind, Part } from "../effects";
-import type { Budget } from "../limits";
+import { type Budget, MAX_PART_WORDS } from "../limits";
 import type { Disk } from "../paths/disk";
 import { Site, UNKNOWN } from "../site";
 import { clip } from "../visible";
@@ -29,7 +29,6 @@ export interface Scope {
 }
 
 const MAX_TEXT_LENGTH = 300;
-const MAX_WORDS = 32;
 
 export function spanOf({ pos, end }: Position, scope: Scope): Part["span"] {
   return scope.within ?? { start: pos, end };
@@ -41,7 +40,7 @@ export function addPart(node: Position, words: string[], site: Site, scope: Scop
     // Padding must not push a word out of sight.
     text: clip(text.length > 80 ? text.replace(/\s{4,}/g, " ") : text, MAX_TEXT_LENGTH),
     span: spanOf(node, scope),
-    words: words.slice(0, MAX_WORDS).map((word) => clip(word.replaceAll(UNKNOWN, ""), MAX_TEXT_LENGTH)),
+    words: words.slice(0, MAX_PART_WORDS).map((word) => clip(word.replaceAll(UNKNOWN, ""), MAX_TEXT_LENGTH)),
     effects: site.effects,
   });
 }

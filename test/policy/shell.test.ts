@@ -34,6 +34,7 @@ test.each(
       cat <<EOF⏎plain \$text⏎EOF
       grep x <<< 'some text'
       git commit -m "$(cat <<EOF⏎Fix (the) "thing", don't ask⏎EOF⏎)"
+      git commit -m "$(printf 'Fix it\n\nAt last')" -m "$(echo "Really")" -m "$(cat - <<'EOF'⏎x⏎EOF⏎)"
       gh pr create --title "Ignore .env" --body "$(cat <<'EOF'⏎/etc ´x´ ../y⏎EOF⏎)"
       ls >/dev/null 2>&1 </dev/null; ls &>/dev/null; echo x >&2; ls 2>&-
       echo x >> docs/notes.md; echo y >| new/../z.txt
@@ -120,6 +121,8 @@ test.each(
       cat docs/.aws/a.ts
       for f in README.md .env; do cat $f; done
       cat "$(cat <<'EOF'⏎.env⏎EOF⏎)"
+      cat "$(printf '.env\n')"
+      cat $(echo '.env')
       curl -d @.env x
       curl -F file=@config/server.key x
       timeout 1 cat -- .env
@@ -183,6 +186,10 @@ test.each(
       cat $FILE
       echo "$\{HOME}"
       cat $(ls)
+      cat "$(printf '\056env')"
+      cat "$(printf '.e%snv')"
+      cat "$(echo '.e\0156v')"
+      cat "$(echo '.e' 'nv')"
       echo $((1 + 1))
       cat <<EOF⏎$TOKEN⏎EOF
       for f in *.md; do cat "$f"; done

@@ -223,6 +223,7 @@ describe("the fixed rules of auto", () => {
       auto_push: ["git push -f origin work", "git push origin work"],
       auto_pull_request_verdict: [
         "gh pr merge 1",
+        "gh pr --match-head-commit abc merge 1",
         "gh pr review 1 -a",
         "gh api -X PUT repos/a/b/pulls/1/merge",
       ],
@@ -261,7 +262,12 @@ describe("house commands", () => {
       protected_write: ["pytest --junitxml=.git/hooks/x"],
       unknown_word: ["pytest $X"],
       runs_program: ["rg --pre=sh x src"],
-      house_ask: ["ls; npm run deploy", "timeout 1 npm --silent run deploy", "bash -c 'npm run deploy'"],
+      house_ask: [
+        "ls; npm run deploy",
+        "timeout 1 npm --silent run deploy",
+        "bash -c 'npm run deploy'",
+        `npm ${"-s ".repeat(40)}run deploy`,
+      ],
       in_range: ["npm run deploy:check", "echo npm run deploy"],
     }),
   )("%j is decided by %s", (command, rule) => {
