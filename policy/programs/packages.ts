@@ -1,5 +1,5 @@
 import { mention, mentionAll } from "./mentions";
-import { Arguments, type Syntax } from "./options";
+import { Arguments, type Option, type Syntax } from "./options";
 import { type Family, readArguments, type Run } from "./program";
 
 const RUNS_SCRIPT = new Set(["test", "t", "tst", "run", "run-script"]);
@@ -36,9 +36,17 @@ const AFTER_SUBCOMMAND: Syntax = {
 };
 
 export const PACKAGE_MANAGERS: Family = {
-  npm: manager(beforeSubcommand("--workspaces --include-workspace-root --ignore-scripts", "-w --workspace")),
+  npm: manager(
+    beforeSubcommand(
+      "--workspaces --include-workspace-root --ignore-scripts --no-audit --no-fund",
+      "-w --workspace",
+    ),
+  ),
   pnpm: manager(
-    beforeSubcommand("-r --recursive -w --workspace-root --parallel --stream", "-F --filter --reporter"),
+    beforeSubcommand(
+      "-r --recursive -w --workspace-root --parallel --stream --no-bail",
+      "-F --filter --reporter --workspace-concurrency",
+    ),
   ),
   yarn: manager(beforeSubcommand("--non-interactive", "")),
   bun: manager(beforeSubcommand("-b --bun --watch --hot --smol", "-F --filter")),
@@ -47,6 +55,8 @@ export const PACKAGE_MANAGERS: Family = {
 function manager(syntax: Syntax): (words: string[], run: Run) => void {
   return ([name = "", ...words], { site }) => {
     const leading = readArguments(words, syntax, site);
+    for (const option of leading.options.filter(mayShiftSubcommand))
+      site.note("unknown_option", `${option.name}=${option.value}`);
     const [subcommand = "", ...rest] = leading.operands;
     if (!RUNS_SCRIPT.has(subcommand) || (name === "bun" && subcommand !== "run" && subcommand !== "test")) {
       site.note("package_command", `${name} ${subcommand || words.join(" ")}`.trim());
@@ -67,6 +77,12 @@ function manager(syntax: Syntax): (words: string[], run: Run) => void {
       mentionAll(trailing.operands, site.in(site.read(folder)));
     }
   };
+}
+
+/** npm reads `--json=install test` as `--json install test`, and may not take an option for another's value. */
+function mayShiftSubcommand({ role, value }: Option): boolean {
+  if (value === undefined) return false;
+  return role === "flag" ? !/^(true|false|always|never|auto)$/.test(value) : value.startsWith("-");
 }
 
 /** The name of a test is no path, even if it is `/api/users`. */

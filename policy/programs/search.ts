@@ -29,7 +29,9 @@ export const SEARCH: Family = {
 };
 
 function grep(args: Arguments, { site }: Run): void {
-  const paths = args.operands.slice(args.has("-e --regexp -f --file") ? 0 : 1);
+  // On macOS the number is optional, so in `grep --context x file` the pattern is `x`.
+  const lostPattern = args.values("-C --context").some((lines) => !/^\d+$/.test(lines));
+  const paths = args.operands.slice(lostPattern || args.has("-e --regexp -f --file") ? 0 : 1);
   const followsLinks = args.has("-R --dereference-recursive -S");
   const recursive =
     args.has("-r --recursive -R --dereference-recursive") ||

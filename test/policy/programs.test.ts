@@ -32,6 +32,7 @@ describe("in a sandbox", () => {
         sed '1i write e' README.md; sed -n 'w copy.txt' README.md; sed '/x/r docs/notes.md' README.md
         npm run lint -- --fix src; npm t; npm --prefix src test; npm run build -w a; npm -s run x
         pnpm -r --filter a test; yarn --cwd src run x; bun test --watch; bun run src/index.ts
+        npm --no-audit --color=always test; pnpm -r --workspace-concurrency=1 test
         npm test -- --no-cache --user x -g pattern
         git log --grep .env -S .env --author=/x --format='/%h' --pretty=/x -n 3 main..work
         git commit -am .env; git commit -m"../x"; git tag -m .env v1; git stash push -m .env
@@ -54,6 +55,7 @@ describe("in a sandbox", () => {
         curl --data-urlencode a@.env x
         grep -f .env README.md
         grep -e x .env
+        grep --context x .env
         grep --regexp=x .env
         grep -r x
         grep x -R linked
@@ -194,6 +196,8 @@ describe("in a sandbox", () => {
       unknown_option: commands`
         sed -f README.md README.md
         npm --tag test run
+        npm --json=install test
+        npm -w --loglevel test install
         find . -frobnicate
       `,
       file_change: commands`
