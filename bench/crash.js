@@ -1,4 +1,4 @@
-// Gated calls with real side effects, while servers, workers and PostgreSQL are killed. See docs/performance.md.
+// Gated calls with real side effects, while servers, workers and PostgreSQL are killed. See docs/operations.md.
 const { mkdtempSync, chmodSync, rmSync } = require("node:fs");
 const { tmpdir } = require("node:os");
 const { join } = require("node:path");
@@ -6,8 +6,9 @@ const { setTimeout: sleep } = require("node:timers/promises");
 const { parseArgs } = require("node:util");
 const { CALLS_PER_SESSION, runSession } = require("./crash/agents");
 const { startApprover } = require("./crash/approver");
-const { check } = require("./crash/checks");
 const { startCluster } = require("./crash/cluster");
+const { gatherEvidence } = require("./crash/evidence");
+const { report } = require("./crash/report");
 const { waitFor } = require("./crash/waiting");
 
 const VICTIMS = [
@@ -70,7 +71,7 @@ async function main() {
   }
   await waitFor(() => run.sessions.every(({ isOver }) => isOver), SETTLE_MS, "the last sessions");
 
-  const passed = await check(run);
+  const passed = report(await gatherEvidence(run));
   console.log(`${passed ? "Passed" : "FAILED"} in ${Math.round((Date.now() - startedAt) / 1000)} s.`);
   await cluster.stop();
   if (passed) rmSync(folder, { recursive: true, maxRetries: 3 });
