@@ -21,7 +21,9 @@ export async function startServer(given: Settings, log: Logger, withWorker: bool
   const workerToken = given.WORKER_TOKEN ?? newSecret("other").secret;
   const operatorToken = newSecret("other").secret;
   const localOnly = LOOPBACK.test(given.HOST) && !given.PUBLIC_URL;
-  await mkdir(dataDir, { recursive: true, mode: 0o700 });
+  await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch((error: Error) => {
+    throw new Error(`Cannot make the data folder (${error.message}). Choose another with --data.`);
+  });
 
   const gateway = await startGateway(
     { ...inOneProcess(given), WORKER_TOKEN: workerToken, operatorToken, localOnly },

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
@@ -70,10 +70,24 @@ describe("settings", () => {
     ).toContain("Set PUBLIC_URL");
   });
 
-  test("the manual lists every one", () => {
+  test("the manual lists every one, and every other variable that the code reads", () => {
+    const sources = ["cli", "client", "gateway", "policy", "schema", "store", "subgraphs", "worker"]
+      .flatMap((folder) =>
+        readdirSync(join(ROOT, folder), { recursive: true }).map((file) => join(ROOT, folder, file)),
+      )
+      .filter((file) => file.endsWith(".ts"));
+    const read = sources.flatMap(
+      (file) => readFileSync(file, "utf8").match(/(?<=process\.env\.)(?!PATH\b|USER\b)\w+/g) ?? [],
+    );
+    expect(read).toContain("COUNTERSIGN_SANDBOX");
     const manual = readFileSync(join(ROOT, "docs/operations.md"), "utf8");
-    expect(SETTING_NAMES.filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
+    expect([...SETTING_NAMES, ...read].filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
   });
+});
+
+test("a data folder that cannot be made is named", async () => {
+  const said = await complaint(["serve", "--data", join(ROOT, "package.json")]);
+  expect(said).toMatch(/Cannot make the data folder .*package\.json/);
 });
 
 test("a database that is down at the start is named, without its password", async () => {
