@@ -12,6 +12,7 @@ beforeAll(async () => {
       MAX_SOCKETS: "3",
       MAX_SUBSCRIPTIONS: "2",
       STALLED_SUBSCRIBER_SECONDS: "2",
+      NODE_OPTIONS: "--max-old-space-size=300",
       TRUSTED_PROXIES: "127.0.0.1, 10.0.0.0/8",
     },
   });
@@ -132,15 +133,27 @@ describe("a subscriber that stops reading", () => {
     reader.socket.close();
   });
 
-  test("is dropped on SSE", async () => {
+  test("is dropped on SSE, and 24 of them fit in a heap that could not hold their events", async () => {
     const before = await hits("stalled_subscriber");
-    const [response] = await once(
-      get(`${server.url}/v1/sessions/${sessionId}/events`, { headers: key.headers }),
-      "response",
+    const keys = await Promise.all(Array.from({ length: 24 }, newKey));
+    const opened = await Promise.all(
+      keys.map(({ headers }) =>
+        once(get(`${server.url}/v1/sessions/${sessionId}/events`, { headers }), "response"),
+      ),
     );
-    await eventually(async () => expect(await hits("stalled_subscriber")).toBe(before + 1));
+    await eventually(async () => expect(await hits("stalled_subscriber")).toBe(before + keys.length));
     await until("countersign_open_subscriptions", 0);
-    await expect(response.toArray()).rejects.toThrow("aborted");
+    for (const [response] of opened) await expect(response.toArray()).rejects.toThrow("aborted");
     expect(server.output()).not.toMatch(STACK_TRACE);
+  });
+
+  test("gets every event when it comes back", async () => {
+    const events = await key.events(sessionId);
+    await events.next(({ data }) => data.tool_use_id === "call-47" && data.content);
+    expect(events.items.map(({ id }) => id)).toEqual(
+      events.items.map((_, n) => `ev_${(n + 1).toString(36)}`),
+    );
+    expect(events.items.filter(({ event }) => event === "tool_result")).toHaveLength(48);
+    events.close();
   });
 });

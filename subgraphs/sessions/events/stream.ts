@@ -5,6 +5,11 @@ import { attemptId } from "../turns/turn";
 import { eventCursor, type EventType, type SessionEvent, typedFields } from "./event";
 
 const BATCH = 100;
+/**
+ * A subscriber that stops reading keeps its batch in memory, so large events come a few at a time.
+ * This counts stored bytes, which are compressed, since the true size would take unpacking every event.
+ */
+const BATCH_BYTES = 32 * 1024;
 
 export interface StreamArgs {
   sessionId: string;
@@ -28,9 +33,10 @@ function readBatch(
 ): Promise<Row[]> {
   return store.rows(sql`
     SELECT batch.*, sessions.last_event_number FROM sessions LEFT JOIN LATERAL (
-      SELECT * FROM events WHERE session_id = sessions.id AND number > ${after} AND coalesce(type = ANY(${types}), true)
+      SELECT *, sum(pg_column_size(data)) OVER (ORDER BY number) - pg_column_size(data) < ${BATCH_BYTES} AS fits
+      FROM events WHERE session_id = sessions.id AND number > ${after} AND coalesce(type = ANY(${types}), true)
       ORDER BY number LIMIT ${BATCH}
-    ) batch ON true
+    ) batch ON fits
     WHERE sessions.id = ${sessionId} AND ${seesSession(caller)} AND ${credentialIsLive(caller)} ORDER BY batch.number`);
 }
 
@@ -56,7 +62,7 @@ async function* follow(
           attemptId: attemptId(attemptNumber),
         };
       }
-      const isBehind = rows.length === BATCH;
+      const isBehind = last.number !== null && last.number < last.lastEventNumber;
       after = isBehind ? Number(last.number) : last.lastEventNumber;
       if (!isBehind) await watch.sleepAndGather(signal);
     }
