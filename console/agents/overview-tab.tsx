@@ -1,8 +1,6 @@
 import { Anchor, Button, Code, Textarea, TextInput } from "@mantine/core";
-import { useInputState } from "@mantine/hooks";
 import type { ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
-import { fieldError } from "../api/errors";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
 import { useViewer } from "../shell/viewer";
@@ -16,6 +14,7 @@ import {
   formatTime,
   Safe,
   Section,
+  useFields,
 } from "../ui";
 import { activeRelease, type Agent, type TabProps } from "./agent";
 import { ReleaseFacts } from "./releases/release-facts";
@@ -37,33 +36,22 @@ const Archive = graphql(`
 `);
 
 function Describe({ agent, onClose }: { agent: Agent } & Closable): ReactNode {
-  const [name, setName] = useInputState(agent.name);
-  const [description, setDescription] = useInputState(agent.description ?? "");
   const update = useChange(Update, { inline: true, onSuccess: onClose });
+  const { values, names, field } = useFields(
+    { name: agent.name, description: agent.description ?? "" },
+    update.error,
+  );
   return (
     <FormDialog
       title="Name and description"
       submit="Save"
       change={update}
-      fields={["name", "description"]}
-      onSubmit={() => update.mutate({ input: { agentId: agent.id, name, description } })}
+      fields={names}
+      onSubmit={() => update.mutate({ input: { agentId: agent.id, ...values } })}
       onClose={onClose}
     >
-      <TextInput
-        label="Name"
-        data-autofocus
-        required
-        value={name}
-        onChange={setName}
-        error={fieldError(update.error, "name")}
-      />
-      <Textarea
-        label="Description (optional)"
-        rows={3}
-        value={description}
-        onChange={setDescription}
-        error={fieldError(update.error, "description")}
-      />
+      <TextInput label="Name" data-autofocus required {...field("name")} />
+      <Textarea label="Description (optional)" rows={3} {...field("description")} />
     </FormDialog>
   );
 }
@@ -109,7 +97,7 @@ export function About({ agent, editable }: { agent: Agent; editable?: boolean })
       >
         <Facts
           facts={{
-            Slug: <Code bg="var(--sunken)">{slug}</Code>,
+            Slug: <Code>{slug}</Code>,
             "Responsible team":
               team.myRole || can("team.manage") ? (
                 <Anchor component={Link} to={`/teams/${team.id}`}>

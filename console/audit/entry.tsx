@@ -108,7 +108,7 @@ export function EntryDrawer({ entry, onClose }: { entry: Entry } & Closable): Re
     </>
   );
   const digest = (value: string): ReactNode => (
-    <Code bg="var(--sunken)">
+    <Code>
       <Safe>{value}</Safe>
     </Code>
   );

@@ -119,7 +119,12 @@ export function FilterBar(): ReactNode {
           onChange={(event) => set("action", event.currentTarget.value)}
         />
         <Box flex="1 1 140px">
-          <DirectoryPicker label="Who" kinds={["person"]} onPick={({ id }) => set("actor", id)} />
+          <DirectoryPicker
+            label="Who"
+            placeholder="Anyone"
+            kinds={["person"]}
+            onPick={({ id }) => set("actor", id)}
+          />
         </Box>
         <Select
           label="Agent"

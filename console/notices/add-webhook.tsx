@@ -1,10 +1,9 @@
-import { Button, Modal, NativeSelect, Radio, Stack, Text, TextInput } from "@mantine/core";
+import { NativeSelect, TextInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { visible } from "../../policy/visible";
-import { fieldError } from "../api/errors";
 import { graphql, type Schema } from "../api/graphql";
 import { useAllPages, useChange } from "../api/hooks";
-import { CopyBlock, FormDialog } from "../ui";
+import { Choices, type ChoiceWords, type Closable, FormDialog, ShownOnce, useFields } from "../ui";
 
 const Teams = graphql(`
   query WebhookTeams($after: String) {
@@ -32,6 +31,11 @@ const Create = graphql(`
 
 type Kind = Schema<"WebhookKind">;
 
+const KINDS: ChoiceWords<Kind> = {
+  SLACK: { label: "Slack", description: "A message in a channel when a request waits." },
+  SIGNED: { label: "Signed", description: "JSON for your own service when a request opens and ends." },
+};
+
 function ReadersSelect({ teamId, onChange }: { teamId: string; onChange: (id: string) => void }): ReactNode {
   const { data = [], error } = useAllPages(Teams, {}, ({ teams }) => teams);
   const teams = data
@@ -53,31 +57,22 @@ function ReadersSelect({ teamId, onChange }: { teamId: string; onChange: (id: st
   );
 }
 
-function SigningSecret({ secret, onClose }: { secret: string; onClose: () => void }): ReactNode {
-  return (
-    <Modal opened onClose={onClose} title="Copy the signing secret" closeOnClickOutside={false}>
-      <Stack gap="md">
-        <Text>Give it to a Standard Webhooks library in your receiver. It is not shown again.</Text>
-        <CopyBlock value={secret} label="the signing secret" />
-        <Button onClick={onClose} ml="auto">
-          Done
-        </Button>
-      </Stack>
-    </Modal>
-  );
-}
-
-export function AddWebhook({ onClose }: { onClose: () => void }): ReactNode {
+export function AddWebhook({ onClose }: Closable): ReactNode {
   const [kind, setKind] = useState<Kind>("SLACK");
-  const [name, setName] = useState("");
-  const [url, setUrl] = useState("");
   const [teamId, setTeamId] = useState("");
-  const [secret, setSecret] = useState<string | null>(null);
   const create = useChange(Create, {
     inline: true,
-    onSuccess: ({ createWebhook }) => (createWebhook.secret ? setSecret(createWebhook.secret) : onClose()),
+    onSuccess: ({ createWebhook }) => createWebhook.secret || onClose(),
   });
-  if (secret) return <SigningSecret secret={secret} onClose={onClose} />;
+  const { values, names, field } = useFields({ name: "", url: "" }, create.error);
+  const secret = create.data?.createWebhook.secret;
+  if (secret) {
+    return (
+      <ShownOnce title="Copy the signing secret" label="the signing secret" secret={secret} onClose={onClose}>
+        Give it to a Standard Webhooks library in your receiver.
+      </ShownOnce>
+    );
+  }
 
   const isSlack = kind === "SLACK";
   return (
@@ -85,28 +80,17 @@ export function AddWebhook({ onClose }: { onClose: () => void }): ReactNode {
       title="Add a webhook"
       submit="Add the webhook"
       change={create}
-      fields={["name", "url"]}
+      fields={names}
       onClose={onClose}
-      onSubmit={() => create.mutate({ input: { kind, name, url, teamId: teamId || null } })}
+      onSubmit={() => create.mutate({ input: { kind, ...values, teamId: teamId || null } })}
     >
-      <Radio.Group label="Kind" value={kind} onChange={(value) => setKind(value as Kind)}>
-        <Stack gap="xs" mt={6}>
-          <Radio value="SLACK" label="Slack" description="A message in a channel when a request waits." />
-          <Radio
-            value="SIGNED"
-            label="Signed"
-            description="JSON for your own service when a request opens and ends."
-          />
-        </Stack>
-      </Radio.Group>
+      <Choices label="Kind" words={KINDS} value={kind} onChange={setKind} />
       <TextInput
         label="Name"
         placeholder={isSlack ? "#approvals" : "On-call pager"}
         required
         data-autofocus
-        value={name}
-        onChange={(event) => setName(event.target.value)}
-        error={fieldError(create.error, "name")}
+        {...field("name")}
       />
       <TextInput
         label="URL"
@@ -116,9 +100,7 @@ export function AddWebhook({ onClose }: { onClose: () => void }): ReactNode {
         inputMode="url"
         autoComplete="off"
         spellCheck={false}
-        value={url}
-        onChange={(event) => setUrl(event.target.value)}
-        error={fieldError(create.error, "url")}
+        {...field("url")}
       />
       <ReadersSelect teamId={teamId} onChange={setTeamId} />
     </FormDialog>

@@ -1,12 +1,12 @@
-import { Alert, Button, Group, Switch } from "@mantine/core";
+import { Button, Group, Switch } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { CircleAlert, Info, Send } from "lucide-react";
+import { Send } from "lucide-react";
 import type { ReactNode } from "react";
 import { refresh } from "../api/cache";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
 import { request } from "../api/request";
-import { Loaded, Section } from "../ui";
+import { Hint, Loaded, Section } from "../ui";
 import { currentSubscription, pushObstacle, subscribe } from "./browser-push";
 
 const WebPush = graphql(`
@@ -65,7 +65,7 @@ async function flip({ publicKey, on }: PushState): Promise<void> {
 function PushSwitch(): ReactNode {
   const query = useQuery({ queryKey: ["web push"], queryFn: readState });
   const change = useMutation({ mutationFn: flip, onSettled: refresh });
-  const test = useChange(Test, { done: "A test notice is on its way." });
+  const test = useChange(Test, { done: "Test notice sent" });
   return (
     <Loaded query={query}>
       {(state) => (
@@ -87,11 +87,7 @@ function PushSwitch(): ReactNode {
               </Button>
             )}
           </Group>
-          {change.error && (
-            <Alert color="red" icon={<CircleAlert />} p="sm">
-              {change.error.message}
-            </Alert>
-          )}
+          {change.error && <Hint warning>{change.error.message}</Hint>}
         </>
       )}
     </Loaded>
@@ -105,13 +101,7 @@ export function ThisDevice(): ReactNode {
       title="This device"
       description="A notification for each request that you may answer, even with the console closed, until you log out."
     >
-      {obstacle ? (
-        <Alert color="gray" icon={<Info />} p="sm" role="note">
-          {obstacle}
-        </Alert>
-      ) : (
-        <PushSwitch />
-      )}
+      {obstacle ? <Hint>{obstacle}</Hint> : <PushSwitch />}
     </Section>
   );
 }

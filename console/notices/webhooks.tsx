@@ -1,11 +1,10 @@
 import { Button, Group, Text } from "@mantine/core";
-import { useDisclosure } from "@mantine/hooks";
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "../api/graphql";
 import { useChange, useGraph } from "../api/hooks";
 import { useViewer } from "../shell/viewer";
-import { Confirm, Loaded, Safe, Section, sentenceCase } from "../ui";
+import { type Closable, Confirm, DialogButton, Loaded, Safe, Section, sentenceCase } from "../ui";
 import { AddWebhook } from "./add-webhook";
 import { NoticeState, POLL } from "./notice-state";
 import classes from "./rows.module.css";
@@ -47,29 +46,40 @@ const Delete = graphql(`
 
 type Webhook = ResultOf<typeof WebhookList>["webhooks"]["nodes"][number];
 
-function Actions({ id: webhookId, name }: Webhook): ReactNode {
-  const [confirming, { open, close }] = useDisclosure();
+function RemoveWebhook({ id: webhookId, name, onClose }: Webhook & Closable): ReactNode {
+  const remove = useChange(Delete, { inline: true, done: "Webhook removed", onSuccess: onClose });
+  return (
+    <Confirm
+      title="Remove this webhook?"
+      submit="Remove the webhook"
+      change={remove}
+      onClose={onClose}
+      onSubmit={() => remove.mutate({ webhookId })}
+    >
+      <Safe>{name}</Safe> gets no more notices, and its part of the delivery log is deleted.
+    </Confirm>
+  );
+}
+
+function Actions(webhook: Webhook): ReactNode {
   const test = useChange(Test);
-  const remove = useChange(Delete, { inline: true, done: "The webhook is removed.", onSuccess: close });
   return (
     <Group gap="xs">
-      <Button size="xs" variant="default" loading={test.isPending} onClick={() => test.mutate({ webhookId })}>
+      <Button
+        size="xs"
+        variant="default"
+        loading={test.isPending}
+        onClick={() => test.mutate({ webhookId: webhook.id })}
+      >
         Send a test
       </Button>
-      <Button size="xs" variant="default" onClick={open}>
+      <DialogButton
+        size="xs"
+        variant="default"
+        dialog={(close) => <RemoveWebhook {...webhook} onClose={close} />}
+      >
         Remove
-      </Button>
-      {confirming && (
-        <Confirm
-          title="Remove this webhook?"
-          submit="Remove the webhook"
-          change={remove}
-          onClose={close}
-          onSubmit={() => remove.mutate({ webhookId })}
-        >
-          <Safe>{name}</Safe> gets no more notices, and its part of the delivery log is deleted.
-        </Confirm>
-      )}
+      </DialogButton>
     </Group>
   );
 }
@@ -98,16 +108,15 @@ function WebhookRow({ webhook, manages }: { webhook: Webhook; manages: boolean }
 export function Webhooks(): ReactNode {
   const manages = useViewer().can("workspace.manage");
   const query = useGraph(WebhookList, {}, POLL);
-  const [adding, { open, close }] = useDisclosure();
   return (
     <Section
       title="Slack and webhooks"
       description={`They tell a channel or a service that a request waits.${manages ? "" : " Owners and admins add them."}`}
       actions={
         manages && (
-          <Button leftSection={<Plus />} onClick={open}>
+          <DialogButton leftSection={<Plus />} dialog={(close) => <AddWebhook onClose={close} />}>
             Add a webhook
-          </Button>
+          </DialogButton>
         )
       }
     >
@@ -124,7 +133,6 @@ export function Webhooks(): ReactNode {
           )
         }
       </Loaded>
-      {adding && <AddWebhook onClose={close} />}
     </Section>
   );
 }

@@ -1,7 +1,19 @@
 import { Anchor, Badge, Button, Code, Group } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Link, useParams } from "react-router";
-import { Chips, Facts, Hint, Loaded, Loading, Muted, NotFound, Page, Section, sentenceCase } from "../ui";
+import {
+  Chips,
+  CopyBlock,
+  Facts,
+  Hint,
+  Loaded,
+  Loading,
+  Muted,
+  NotFound,
+  Page,
+  Section,
+  sentenceCase,
+} from "../ui";
 import {
   type Catalog,
   editorPath,
@@ -83,11 +95,12 @@ function Details({ profile, catalog }: { profile: Profile; catalog: Catalog }): 
       </Section>
       <Section
         title="Using it"
-        description="A version never changes. An agent gets it with a new release, and an attached session with --profile and its id."
+        description="A version never changes. An agent gets it with a new release, and your own Claude Code with this command:"
       >
+        <CopyBlock label="the command" value={`countersign connect claude-code --profile ${profile.id}`} />
         <Facts
           facts={{
-            Id: <Code bg="var(--sunken)">{profile.id}</Code>,
+            Id: <Code>{profile.id}</Code>,
             Versions: versions.length > 1 && (
               <Group gap="sm">
                 {versions.map((each) =>

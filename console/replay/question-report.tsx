@@ -63,7 +63,7 @@ const TALLY_COLUMNS = {
   Approved: ({ asked, approved }: Tally) => (
     <Group gap="xs" wrap="nowrap">
       <Progress value={(100 * approved) / asked} color="green" w={64} size="sm" aria-label="Approved" />
-      {Math.floor((100 * approved) / asked)}%
+      <span>{Math.floor((100 * approved) / asked)}%</span>
     </Group>
   ),
   Denied: ({ denied }: Tally) => (denied > 0 ? denied.toLocaleString("en") : <Muted>0</Muted>),
@@ -102,7 +102,7 @@ function Suggestions({
               <Checkbox
                 value={command}
                 label={
-                  <Code bg="var(--sunken)">
+                  <Code>
                     <Safe>{command}</Safe>
                   </Code>
                 }

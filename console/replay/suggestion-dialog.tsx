@@ -40,7 +40,10 @@ function Take({ asked, profiles, commands }: TakeProps): ReactNode {
   ];
   return (
     <Group justify="space-between" gap="xs">
-      <Named name={asked.name} detail={detail.filter(Boolean).join(" ")} />
+      <Named
+        name={asked.name}
+        detail={detail.filter(Boolean).join(" ") || "The profile under which they asked."}
+      />
       {canEdit(target) && (
         <Button component={Link} to={editorPath(target, commands)}>
           Add to a new version{baseFirst && " of the base"}

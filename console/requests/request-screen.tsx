@@ -6,6 +6,7 @@ import { Page, Section } from "../ui/page";
 import { Prose, Safe } from "../ui/safe-text";
 import { Loaded, NotFound } from "../ui/states";
 import { formatTime } from "../ui/time";
+import { sentenceCase } from "../ui/words";
 import { answererOf } from "./answers";
 import { type Request, useRequest } from "./request";
 import { RequestCard } from "./request-card";
@@ -49,7 +50,7 @@ function History({
           ),
           "Started by": session?.createdBy && <Safe>{session.createdBy.displayName}</Safe>,
           Tool: <Safe>{tool}</Safe>,
-          Rule: rule,
+          Rule: sentenceCase(rule),
         }}
       />
     </Section>

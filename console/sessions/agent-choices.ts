@@ -8,6 +8,9 @@ const AgentChoices = graphql(`
         id
         name
         activeReleaseId
+        summary {
+          runtimeProfileId
+        }
         viewerCan {
           startSession
         }

@@ -8,6 +8,7 @@ import { Summary } from "../requests/summary";
 import { Facts } from "../ui/facts";
 import { Safe } from "../ui/safe-text";
 import { Ago } from "../ui/time";
+import { dollars } from "../ui/words";
 import type { Session } from "./session";
 import { audienceOf } from "./share-dialog";
 
@@ -37,7 +38,7 @@ function RememberedCalls({
 }: {
   session: Session;
 }): ReactNode {
-  const forget = useChange(ForgetCall, { done: "That call will ask again." });
+  const forget = useChange(ForgetCall, { done: "That call will ask again" });
   if (rememberedCalls.length === 0) {
     return (
       <Text size="xs" c="dimmed">
@@ -94,7 +95,7 @@ export function Details({ session }: { session: Session }): ReactNode {
           Repository: repository && <Safe>{repository.fullName}</Safe>,
           Runs: kind === "ATTACHED" ? "On its own machine" : isolation && ISOLATION[isolation],
           Tokens: usage.tokenCount > 0 && usage.tokenCount.toLocaleString("en"),
-          Cost: usage.costKind === "ESTIMATED" && `About $${Number(usage.costUsd).toFixed(2)}`,
+          Cost: usage.costKind === "ESTIMATED" && `About ${dollars(Number(usage.costUsd))}`,
         }}
       />
       <Part title="Remembered calls">

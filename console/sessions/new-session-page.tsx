@@ -36,9 +36,7 @@ function NewSessionForm({ agents, profiles, repositories }: Choices & { agents: 
   const runnable = agents.filter(
     ({ activeReleaseId, viewerCan }) => activeReleaseId && viewerCan.startSession,
   );
-  const usable = profiles.filter(
-    ({ viewerCanChoose, runtimeKind }) => viewerCanChoose && runtimeKind !== "ATTACHED",
-  );
+  const usable = profiles.filter(({ viewerCanChoose }) => viewerCanChoose);
   const [params] = useSearchParams();
   const [basis, setBasis] = useState(params.get("agent") ?? runnable[0]?.id ?? usable[0]?.id ?? null);
   const [chosenRepository, setRepository] = useState<string | null>(null);
@@ -47,6 +45,7 @@ function NewSessionForm({ agents, profiles, repositories }: Choices & { agents: 
 
   const agent = runnable.find(({ id }) => id === basis);
   const profile = usable.find(({ id }) => id === basis);
+  const runsOn = profile ?? profiles.find(({ id }) => id === agent?.summary?.runtimeProfileId);
   // A release has its own repository, unless it was granted several and none to start in.
   const needsChoice = agent && (chosenRepository || start.error?.code === "UNSUPPORTED_CAPABILITY");
   const offered = needsChoice ? repositories.map(({ id }) => id) : (profile?.repositoryIds ?? []);
@@ -106,9 +105,9 @@ function NewSessionForm({ agents, profiles, repositories }: Choices & { agents: 
           error={fieldError(start.error, "message")}
           onChange={(event) => setMessage(event.currentTarget.value)}
         />
-        {(agent ?? profile?.runtimeKind === "SCRIPTED") && (
+        {runsOn?.runtimeKind === "SCRIPTED" && (
           <Text size="xs" c="dimmed" mt={-8}>
-            The shipped profiles have no model, and play a script from the message.{" "}
+            This one has no model, and plays a script from the message.{" "}
             <Anchor component="button" type="button" onClick={() => setMessage(sampleMessage())}>
               Use the sample script
             </Anchor>

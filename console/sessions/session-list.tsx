@@ -1,12 +1,13 @@
 import { Button, Card, Text } from "@mantine/core";
-import { MessagesSquare, Plus, SearchX } from "lucide-react";
+import { MessagesSquare, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { graphql, type ResultOf } from "../api/graphql";
 import { usePages } from "../api/hooks";
+import { Listed } from "../ui/listed";
 import { Page } from "../ui/page";
 import { Safe } from "../ui/safe-text";
-import { Empty, Loaded, LoadMore } from "../ui/states";
+import { Empty } from "../ui/states";
 import { Ago } from "../ui/time";
 import { REREAD_MS, SessionFilters, useSessionFilter } from "./session-filters";
 import classes from "./sessions.module.css";
@@ -81,7 +82,6 @@ export function SessionList(): ReactNode {
     keepPrevious: true,
     refetchInterval: REREAD_MS,
   });
-  const isFiltered = Object.values(filter).some(Boolean);
   return (
     <Page
       title="Sessions"
@@ -97,26 +97,23 @@ export function SessionList(): ReactNode {
       }
     >
       <SessionFilters />
-      <Loaded query={pages}>
-        {(sessions) =>
-          sessions.length > 0 ? (
-            <Card padding={0} component="ul" className={classes.rows} aria-label="Sessions">
-              {sessions.map((session) => (
-                <SessionRow key={session.id} session={session} />
-              ))}
-            </Card>
-          ) : isFiltered ? (
-            <Empty icon={SearchX} title="No session matches">
-              Try other words, or fewer filters.
-            </Empty>
-          ) : (
-            <Empty icon={MessagesSquare} title="No sessions yet">
-              Start one here, or connect Claude Code and its sessions will appear by themselves.
-            </Empty>
-          )
+      <Listed
+        pages={pages}
+        filtered={Object.values(filter).some(Boolean)}
+        empty={
+          <Empty icon={MessagesSquare} title="No sessions yet">
+            Start one here, or connect Claude Code and its sessions will appear by themselves.
+          </Empty>
         }
-      </Loaded>
-      <LoadMore pages={pages} />
+      >
+        {(sessions) => (
+          <Card padding={0} component="ul" className={classes.rows} aria-label="Sessions">
+            {sessions.map((session) => (
+              <SessionRow key={session.id} session={session} />
+            ))}
+          </Card>
+        )}
+      </Listed>
     </Page>
   );
 }

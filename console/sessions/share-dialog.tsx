@@ -1,14 +1,16 @@
-import { Alert, CloseButton, Group, Modal, Radio, Stack, Text } from "@mantine/core";
-import { Info } from "lucide-react";
+import { CloseButton, Group, Modal, Stack, Text } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { visible } from "../../policy/visible";
 import { graphql, type Schema } from "../api/graphql";
 import { useChange } from "../api/hooks";
+import { Choices, type ChoiceWords } from "../ui/choices";
 import { CopyBlock } from "../ui/code-block";
+import type { Closable } from "../ui/dialog-button";
 import { FormDialog } from "../ui/dialogs";
 import { DirectoryPicker, type Party } from "../ui/directory-picker";
 import { Facts } from "../ui/facts";
 import { Initials } from "../ui/initials";
+import { Hint } from "../ui/labels";
 import { Safe } from "../ui/safe-text";
 import type { Session } from "./session";
 
@@ -20,13 +22,11 @@ const ShareSession = graphql(`
   }
 `);
 
-type Scope = Schema<"ShareScope">;
-
-const SCOPES: Record<Scope, [label: string, description: string]> = {
-  PRIVATE: ["Private", "Only whoever started it. Not even owners and admins see it."],
-  PEOPLE: ["People", "The people whom you name."],
-  TEAM: ["Teams", "The members of the teams that you name."],
-  WORKSPACE: ["Workspace", "Members of this workspace."],
+const SCOPES: ChoiceWords<Schema<"ShareScope">> = {
+  PRIVATE: { label: "Private", description: "Only whoever started it. Not even owners and admins see it." },
+  PEOPLE: { label: "People", description: "The people whom you name." },
+  TEAM: { label: "Teams", description: "The members of the teams that you name." },
+  WORKSPACE: { label: "Workspace", description: "Members of this workspace." },
 };
 
 function partiesOf({ people, teams }: Session["share"]): Party[] {
@@ -46,22 +46,21 @@ export function audienceOf(share: Session["share"]): string {
 }
 
 const limitedNotice = (
-  <Alert color="yellow" icon={<Info />} p="sm" role="note">
+  <Hint warning>
     The audience is limited: this reaches only the agent's responsible team, its administrators, and the
     workspace's owners and admins. To reach anyone else, name them or their team.
-  </Alert>
+  </Hint>
 );
 
-interface ShareProps {
+interface ShareProps extends Closable {
   session: Session;
-  onClose: () => void;
 }
 
 function ShareForm({ session: { id: sessionId, share }, onClose }: ShareProps): ReactNode {
   const [expectedRevision] = useState(share.revision);
   const [scope, setScope] = useState(share.scope);
   const [parties, setParties] = useState(partiesOf(share));
-  const save = useChange(ShareSession, { inline: true, done: "Sharing saved.", onSuccess: onClose });
+  const save = useChange(ShareSession, { inline: true, done: "Sharing saved", onSuccess: onClose });
   const kind = scope === "PEOPLE" ? "person" : scope === "TEAM" ? "team" : null;
   const named = parties.filter((party) => party.kind === kind);
   const ids = named.map(({ id }) => id);
@@ -78,13 +77,7 @@ function ShareForm({ session: { id: sessionId, share }, onClose }: ShareProps): 
         save.mutate({ input: { sessionId, scope, expectedRevision, ...whom } });
       }}
     >
-      <Radio.Group label="Who sees it" value={scope} onChange={(value) => setScope(value as Scope)}>
-        <Stack gap="sm" mt={6}>
-          {Object.entries(SCOPES).map(([value, [label, description]]) => (
-            <Radio key={value} value={value} label={label} description={description} />
-          ))}
-        </Stack>
-      </Radio.Group>
+      <Choices label="Who sees it" words={SCOPES} value={scope} onChange={setScope} />
       {scope === "WORKSPACE" && share.audienceLimited && limitedNotice}
       {kind && (
         <Stack gap="xs">

@@ -37,6 +37,7 @@ export const theme = createTheme({
     Badge: { defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 560, lts: 0, fz: "xs", px: 7 } },
     Card: { defaultProps: { withBorder: true, radius: "lg", padding: "lg", bg: "var(--surface)" } },
     CloseButton: { defaultProps: { "aria-label": "Close" } },
+    Code: { defaultProps: { bg: "var(--sunken)" } },
     InputWrapper: { defaultProps: { inputWrapperOrder: ["label", "input", "description", "error"] } },
     Menu: { defaultProps: { shadow: "md", position: "bottom-end", withInitialFocusPlaceholder: false } },
     Modal: {

@@ -1,11 +1,9 @@
 import { Anchor, List, Text, TextInput } from "@mantine/core";
-import { useInputState } from "@mantine/hooks";
 import type { ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
-import { fieldError } from "../api/errors";
 import { graphql } from "../api/graphql";
 import { useChange, useGraph } from "../api/hooks";
-import { type Closable, Confirm, FormDialog, Safe } from "../ui";
+import { type Closable, Confirm, FormDialog, Safe, useFields } from "../ui";
 
 const CreateTeam = graphql(`
   mutation CreateTeam($name: String!) {
@@ -50,53 +48,38 @@ interface TeamDialogProps extends Closable {
 
 export function NewTeam({ onClose }: Closable): ReactNode {
   const navigate = useNavigate();
-  const [name, setName] = useInputState("");
   const create = useChange(CreateTeam, {
     inline: true,
     onSuccess: ({ createTeam }) => navigate(`/teams/${createTeam.team.id}`),
   });
+  const { values, names, field } = useFields({ name: "" }, create.error);
   return (
     <FormDialog
       title="New team"
       submit="Create team"
       change={create}
-      fields={["name"]}
-      onSubmit={() => create.mutate({ name })}
+      fields={names}
+      onSubmit={() => create.mutate(values)}
       onClose={onClose}
     >
-      <TextInput
-        label="Name"
-        placeholder="Payments"
-        data-autofocus
-        required
-        value={name}
-        onChange={setName}
-        error={fieldError(create.error, "name")}
-      />
+      <TextInput label="Name" placeholder="Payments" data-autofocus required {...field("name")} />
     </FormDialog>
   );
 }
 
 export function RenameTeam({ team, onClose }: TeamDialogProps): ReactNode {
-  const [name, setName] = useInputState(team.name);
   const rename = useChange(Rename, { inline: true, onSuccess: onClose });
+  const { values, names, field } = useFields({ name: team.name }, rename.error);
   return (
     <FormDialog
       title="Rename the team"
       submit="Rename"
       change={rename}
-      fields={["name"]}
-      onSubmit={() => rename.mutate({ teamId: team.id, name })}
+      fields={names}
+      onSubmit={() => rename.mutate({ teamId: team.id, ...values })}
       onClose={onClose}
     >
-      <TextInput
-        label="Name"
-        data-autofocus
-        required
-        value={name}
-        onChange={setName}
-        error={fieldError(rename.error, "name")}
-      />
+      <TextInput label="Name" data-autofocus required {...field("name")} />
     </FormDialog>
   );
 }

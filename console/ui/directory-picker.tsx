@@ -36,14 +36,20 @@ interface PickerProps {
   /** Those who are chosen already. */
   exclude?: string[];
   onPick: (party: Party) => void;
-  disabled?: boolean;
+  placeholder?: string;
 }
 
 /** Finds a person or a team by name. It empties after each pick, and the caller lists what was picked. */
-export function DirectoryPicker({ label, kinds, exclude = [], onPick, disabled }: PickerProps): ReactNode {
+export function DirectoryPicker({
+  label,
+  kinds,
+  exclude = [],
+  onPick,
+  placeholder = "Search by name",
+}: PickerProps): ReactNode {
   const [search, setSearch] = useState("");
   const [q] = useDebouncedValue(search.trim(), 150);
-  const { data, error } = useGraph(Directory, { q }, { keepPrevious: true, enabled: !disabled });
+  const { data, error } = useGraph(Directory, { q }, { keepPrevious: true });
   const { users = [], teams = [] } = data?.directory ?? {};
   const parties = [
     ...users.map(({ id, displayName, email }): Party => ({ kind: "person", id, name: displayName, email })),
@@ -54,9 +60,8 @@ export function DirectoryPicker({ label, kinds, exclude = [], onPick, disabled }
   return (
     <Select
       label={label}
-      placeholder="Search by name"
+      placeholder={placeholder}
       leftSection={<Search />}
-      disabled={disabled}
       error={error?.message}
       searchable
       searchValue={search}

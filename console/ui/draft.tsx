@@ -37,9 +37,23 @@ interface SaveBarProps extends PropsWithChildren {
   draft: Pick<Draft<object>, "dirty" | "discard">;
 }
 
+/** Asks before the page is closed, or a link is followed, with something unsaved. */
+function useLeavingGuard(dirty: boolean): void {
+  useWindowEvent("beforeunload", (event) => dirty && event.preventDefault());
+  useWindowEvent(
+    "click",
+    (event) => {
+      const leaves = (event.target as Element).closest("a[href^='/']:not([target], [aria-current])");
+      if (!dirty || !leaves || event.ctrlKey || event.metaKey) return;
+      if (!confirm("Leave without saving your changes?")) event.preventDefault();
+    },
+    { capture: true },
+  );
+}
+
 /** Ends a long form, and stays in view while something is unsaved. The child is the button that saves. */
 export function SaveBar({ draft: { dirty, discard }, children }: SaveBarProps): ReactNode {
-  useWindowEvent("beforeunload", (event) => dirty && event.preventDefault());
+  useLeavingGuard(dirty);
   return (
     <Group gap="xs" justify="flex-end" className={classes.saveBar} data-dirty={dirty || undefined}>
       {dirty && (

@@ -19,4 +19,4 @@ export { ExternalLink, Safe } from "./safe-text";
 export { SearchBox } from "./search-box";
 export { Empty, Failure, Loaded, Loading, LoadMore, NotFound, Refusal } from "./states";
 export { Ago, formatDuration, formatTime } from "./time";
-export { count, sentenceCase, slugOf } from "./words";
+export { count, dollars, sentenceCase, slugOf } from "./words";

@@ -55,7 +55,7 @@ export function Chips({ names, none = "None" }: { names: readonly string[]; none
   return (
     <Group gap={4}>
       {names.map((name) => (
-        <Code key={name} bg="var(--sunken)">
+        <Code key={name}>
           <Safe>{name}</Safe>
         </Code>
       ))}

@@ -1,5 +1,5 @@
-import type { ReactNode } from "react";
-import { NavLink, Route, Routes } from "react-router";
+import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { NavLink, Route, Routes, useLocation } from "react-router";
 import classes from "./page-tabs.module.css";
 import { NotFound } from "./states";
 
@@ -21,10 +21,16 @@ interface PageTabsProps {
 /** The parts of a screen, each at an address of its own. */
 export function PageTabs({ base, tabs, notice }: PageTabsProps): ReactNode {
   const shown = tabs.filter((tab) => tab !== false);
+  const row = useRef<HTMLElement>(null);
+  const { pathname } = useLocation();
+  // On a phone the row scrolls, and the open tab may be past its edge.
+  useLayoutEffect(() => {
+    row.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [pathname]);
   return (
     <>
       {shown.length > 1 && (
-        <nav aria-label="Sections" className={classes.tabs}>
+        <nav ref={row} aria-label="Sections" className={classes.tabs}>
           {shown.map(({ path, label }) => (
             <NavLink key={path} to={path ? `${base}/${path}` : base} end={!path}>
               {label}

@@ -18,3 +18,9 @@ export function slugOf(name: string): string {
     .match(/[a-z0-9]+/g);
   return words?.join("-") ?? "";
 }
+
+/** A small amount keeps its digits, so that it does not read as nothing. */
+export function dollars(amount: number): string {
+  const digits = amount > 0 && amount < 0.1 ? 4 : 2;
+  return amount.toLocaleString("en", { style: "currency", currency: "USD", maximumFractionDigits: digits });
+}

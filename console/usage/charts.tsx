@@ -1,9 +1,9 @@
 import { SimpleGrid } from "@mantine/core";
 import type { ReactNode } from "react";
 import { DAY_MS } from "../api/days";
-import { formatDuration } from "../ui";
+import { dollars, formatDuration } from "../ui";
 import { DailyChart } from "./chart";
-import { dollars, type Usage } from "./usage-query";
+import type { Usage } from "./usage-query";
 
 const COUNT_STEPS = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((power) =>
   [1, 2, 3, 5].map((digit) => digit * 10 ** power),

@@ -39,9 +39,3 @@ export const UsageQuery = graphql(`
 `);
 
 export type Usage = ResultOf<typeof UsageQuery>;
-
-/** A small amount keeps its digits, so that it does not read as nothing. */
-export function dollars(amount: number): string {
-  const digits = amount > 0 && amount < 0.1 ? 4 : 2;
-  return amount.toLocaleString("en", { style: "currency", currency: "USD", maximumFractionDigits: digits });
-}

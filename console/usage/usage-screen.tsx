@@ -8,9 +8,20 @@ import { graphql } from "../api/graphql";
 import { useGraph } from "../api/hooks";
 import { Summary } from "../requests/summary";
 import { useViewer } from "../shell/viewer";
-import { Ago, DataTable, ExternalLink, formatDuration, ListHeading, Loaded, Muted, Page, Safe } from "../ui";
+import {
+  Ago,
+  DataTable,
+  dollars,
+  ExternalLink,
+  formatDuration,
+  ListHeading,
+  Loaded,
+  Muted,
+  Page,
+  Safe,
+} from "../ui";
 import { Charts } from "./charts";
-import { dollars, type Usage, UsageQuery } from "./usage-query";
+import { type Usage, UsageQuery } from "./usage-query";
 
 const Administered = graphql(`
   query AdministeredAgents {

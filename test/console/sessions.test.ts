@@ -41,7 +41,7 @@ inBrowser("sessions", () => {
     await shows(page, "Tidy up", "done", "Idle");
     expect(await page.getByRole("article").count()).toBe(1);
     await press(page, "Revoke");
-    await shows(page, "That call will ask again.");
+    await shows(page, "That call will ask again");
 
     await page.getByLabel("Message").fill(script([bash("touch x")], { id: "again" }));
     await page.keyboard.press("Enter");
@@ -79,7 +79,7 @@ inBrowser("sessions", () => {
     await press(page, "Needs input 1");
     await page.getByText("Quiet one").waitFor({ state: "detached" });
     await page.getByRole("searchbox").fill(" QUIET ");
-    await shows(page, "No session matches", "All 1");
+    await shows(page, "Nothing matches", "All 1");
     await page.getByRole("searchbox").fill("");
     await page.getByRole("link", { name: "Busy one" }).click();
 
@@ -92,7 +92,7 @@ inBrowser("sessions", () => {
     await page.getByRole("combobox", { name: "Add a person" }).fill(outsider.email.slice(0, 10));
     await page.getByRole("option", { name: outsider.email }).click();
     await press(page, "Save");
-    await shows(page, "Sharing saved.");
+    await shows(page, "Sharing saved");
     expect(await page.locator(":focus").innerText()).toBe("Share");
     expect(await outsider.refusal("GET", path)).toBe("200");
   });
