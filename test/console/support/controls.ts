@@ -36,3 +36,18 @@ export async function confirm(page, name) {
   await press(page.getByRole("dialog"), name);
   await page.getByRole("dialog").waitFor({ state: "detached" });
 }
+
+/** Goes to an address as a link would, which is far quicker than loading the console again. */
+export async function visit(page, address) {
+  // By way of a page that is not there, so that the last screen cannot be taken for the next.
+  for (const [path, state] of [
+    ["/nowhere", "visible"],
+    [address, "detached"],
+  ]) {
+    await page.evaluate((path) => {
+      history.pushState(null, "", path);
+      dispatchEvent(new PopStateEvent("popstate"));
+    }, path);
+    await page.getByText("No such page").waitFor({ state });
+  }
+}

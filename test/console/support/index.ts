@@ -72,6 +72,8 @@ export async function expectAccessible(page) {
   ]) {
     await page.emulateMedia({ colorScheme });
     await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor({ state: "attached" });
+    // A colour that is still on its way from the other scheme would be measured as it is.
+    await page.waitForFunction(() => !document.getAnimations().some((each) => each instanceof CSSTransition));
     const { violations } = await page.evaluate(
       (options) => axe.run({ ...options, preload: false, resultTypes: ["violations"] }),
       options,
@@ -79,7 +81,7 @@ export async function expectAccessible(page) {
     const serious = violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
       .flatMap(({ nodes }) =>
-        nodes.map(({ html, failureSummary }) => `${colorScheme}: ${html}\n${failureSummary}`),
+        nodes.map(({ html, failureSummary }) => `${page.url()}, ${colorScheme}: ${html}\n${failureSummary}`),
       );
     expect(serious).toEqual([]);
   }
