@@ -87,9 +87,9 @@ export class Api {
   }
 
   async graphql(query, variables?) {
-    const { data, errors } = await this.sendGraphql(query, variables);
-    if (errors) throw new Error(`GraphQL refused: ${JSON.stringify(errors)}`);
-    return data;
+    const answer = await this.sendGraphql(query, variables);
+    if (answer.errors || !answer.data) throw new Error(`GraphQL refused: ${JSON.stringify(answer)}`);
+    return answer.data;
   }
 
   async key(scopes, more = {}) {
