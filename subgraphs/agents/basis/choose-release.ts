@@ -6,7 +6,12 @@ import { findRelease, type Release } from "../releases/release";
 import type { BasisRequest } from "./request";
 import { agentArchived } from "./runnable";
 
-async function namedAgent(tx: Transaction, caller: Caller, request: BasisRequest): Promise<Agent | null> {
+/** The agent that a request names by id, slug or release. The caller's access to it has been checked. */
+export async function namedAgent(
+  tx: Transaction,
+  caller: Caller,
+  request: BasisRequest,
+): Promise<Agent | null> {
   const slug = request.agentSlug?.trim().toLowerCase() ?? null;
   const { agentId: id = null, agentReleaseId = null } = request;
   if ((id ?? slug ?? agentReleaseId) === null) return null;

@@ -7,7 +7,8 @@ import type { ProfileVersion } from "./profile";
 
 type Tools = Pick<ProfileVersion, "tools" | "explicitDeny">;
 
-function builtins(field: string, names: string[]): string[] {
+/** The built-in tools that someone typed into this field, in their proper spelling and order. */
+export function builtinsNamed(field: string, names: string[]): string[] {
   for (const name of names) {
     if (isToolPattern(name))
       throw badField(field, `takes whole tools, and ${name} is a pattern`, "tool_pattern");
@@ -27,7 +28,7 @@ function beyondBase(tools: string[], base?: Tools): string[] {
 }
 
 function byAllowing(names: string[], base?: Tools): Tools {
-  const tools = builtins("tools", names);
+  const tools = builtinsNamed("tools", names);
   const opened = beyondBase(tools, base);
   if (opened.length > 0) throw badField("tools", `the base blocks ${opened.join(", ")}`, "base_denies");
   return { tools, explicitDeny: [] };
@@ -35,7 +36,7 @@ function byAllowing(names: string[], base?: Tools): Tools {
 
 /** A list of what to block opens all else, so it must not open a tool that nobody has thought about. */
 function byDenying(names: string[], accepted: string[], previous?: Tools, base?: Tools): Tools {
-  const explicitDeny = builtins("deny", names);
+  const explicitDeny = builtinsNamed("deny", names);
   const tools = otherBuiltins(explicitDeny);
   const opened = beyondBase(tools, base);
   if (opened.length > 0)
@@ -51,7 +52,7 @@ function byDenying(names: string[], accepted: string[], previous?: Tools, base?:
 }
 
 export function chooseTools(input: ProfileInput, previous?: Tools, base?: Tools): Tools {
-  const accepted = builtins("acceptAddedTools", input.acceptAddedTools ?? []);
+  const accepted = builtinsNamed("acceptAddedTools", input.acceptAddedTools ?? []);
   if (input.tools && !input.deny) return byAllowing(input.tools, base);
   if (input.deny && !input.tools) return byDenying(input.deny, accepted, previous, base);
   throw badField("tools", "give either tools or deny");

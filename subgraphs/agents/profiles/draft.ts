@@ -1,4 +1,4 @@
-// Turns input into a profile version, or refuses it. Nothing here writes, so replay can try a draft.
+// Turns input into a profile version, or refuses it. Nothing here writes.
 import type { HouseCommands } from "../../../policy";
 import { Refusal, type RequestContext } from "../../../schema";
 import { type Queryable, sql } from "../../../store";

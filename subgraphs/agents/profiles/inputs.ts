@@ -16,7 +16,7 @@ const houseCommand = z.string().transform((text, check) => {
 });
 
 const houseCommands = setOf(houseCommand, 200).transform((commands) => commands.filter(Boolean));
-const toolNames = setOf(line(256), 50);
+export const toolNames = setOf(line(256), 50);
 
 @InputType(
   "House commands, each as its leading words, such as `go test`. A list that is left out is carried over.",

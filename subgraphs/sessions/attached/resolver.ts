@@ -1,6 +1,5 @@
 import {
   AgentAccess,
-  type Caller,
   Check,
   checkAttachingKey,
   Ctx,
@@ -13,17 +12,16 @@ import {
   newSecret,
   ObjectType,
   OPTIONAL,
-  Refusal,
   type RequestContext,
   Resolver,
   Scoped,
 } from "../../../schema";
-import { sql, type Transaction } from "../../../store";
+import { sql } from "../../../store";
 import { MutationInput, write } from "../../access-control";
-import { basisFor, type SessionBasis } from "../../agents";
+import { basisFor } from "../../agents";
 import { insertSession } from "../sessions/insert";
-import type { Session } from "../sessions/session";
 import { sessionTitle } from "../sessions/start";
+import { findOpen } from "./find-open";
 
 @InputType(
   "A session for an agent that runs on the caller's side. With no agent or profile, it uses `attached`.",
@@ -59,28 +57,6 @@ class AttachedSession {
   gateToken!: string;
 }
 
-async function findOpen(
-  tx: Transaction,
-  caller: Caller,
-  externalId: string,
-  basis: SessionBasis,
-): Promise<string | undefined> {
-  const creatorId = caller.userId ?? caller.principalId;
-  // An agent's first calls often come together, each from a process of its own.
-  await tx.run(sql`SELECT pg_advisory_xact_lock(hashtextextended(${`${creatorId} ${externalId}`}, 0))`);
-  const open = await tx.first<Session>(sql`
-    SELECT * FROM sessions WHERE coalesce(created_by_user_id, created_by_key_id) = ${creatorId}
-      AND external_id = ${externalId} AND kind = 'attached' AND admission_state IN ('active', 'paused')`);
-  // An agent's session outlives its release, and so that release's profile.
-  if (open && (open.agentId ?? open.profileId) !== (basis.agentId ?? basis.profileId)) {
-    throw new Refusal(
-      "ALREADY_EXISTS",
-      "An open session has this external id, with another agent or profile.",
-    );
-  }
-  return open?.id;
-}
-
 @Resolver()
 export class AttachResolver {
   @Mutation(
@@ -101,11 +77,14 @@ export class AttachResolver {
       ctx,
       { operation: "attach_session", input, detail: {} },
       async (tx, receipt) => {
-        const basis = await basisFor(tx, ctx, { ...input, agentId, hosted: false });
-        const found = externalId === null ? undefined : await findOpen(tx, caller, externalId, basis);
-        const title = input.title ?? "Attached session";
-        const id = found ?? (await insertSession(tx, ctx, basis, { kind: "attached", title, externalId }));
+        const request = { ...input, agentId, hosted: false };
+        const found = externalId === null ? undefined : await findOpen(tx, caller, externalId, request);
         receipt.unchanged = found !== undefined;
+        if (found) return { sessionId: found };
+
+        const basis = await basisFor(tx, ctx, request);
+        const title = input.title ?? "Attached session";
+        const id = await insertSession(tx, ctx, basis, { kind: "attached", title, externalId });
         receipt.target = { sessionId: id };
         receipt.detail = { profileId: basis.profileId, releaseId: basis.releaseId };
         return { sessionId: id };
