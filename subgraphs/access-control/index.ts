@@ -41,7 +41,7 @@ export { loadTeam } from "./teams/team";
 export { setWorkspaceHalt } from "./workspaces/halt";
 export { sharedWorkspaceLock } from "./workspaces/lock";
 export { firstOwnerLink } from "./workspaces/setup";
-export { WritePolicy } from "./workspaces/workspace";
+export { loadWorkspace, WritePolicy } from "./workspaces/workspace";
 
 export const accessControl: SubgraphDefinition = {
   name: "access-control",

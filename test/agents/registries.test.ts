@@ -176,3 +176,18 @@ test("a workspace keeps 5,000 seen tools at most, and still updates those that i
   expect((await stranger.get("/v1/mcp-servers")).items).toHaveLength(10);
   expect((await stranger.get("/v1/mcp-servers/s0/tools")).items[499].description).toBe("New");
 });
+
+test.each(["mcp-servers", "repositories"])(
+  "of the credentials under workspaces/, %s can name only those in their own workspace's folder",
+  async (kind) => {
+    const path = `/v1/${kind}/private`;
+    const slugOf = async (api) => (await api.get("/v1/auth/me")).workspace.slug;
+    const [own, other] = await Promise.all([owner, stranger].map(slugOf));
+    const register = (folder) =>
+      owner.refusal("PUT", path, { url: URL, credential_ref: `workspaces/${folder}/token` });
+    for (const folder of [other, `/${other}`, `./${other}`, `${own}x`])
+      expect([folder, await register(folder)]).toEqual([folder, "400 BAD_REQUEST"]);
+    expect(await register(own)).toBe("200");
+    await owner.delete(path);
+  },
+);

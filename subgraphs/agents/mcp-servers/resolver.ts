@@ -17,6 +17,7 @@ import {
 import { sql, type Sql } from "../../../store";
 import { MutationInput, Written } from "../../access-control";
 import { address, credentialRef, serverName } from "../checks";
+import { assertMayNameCredential } from "../credentials/folder";
 import { ChangesRegistry, deleteEntry, putEntry, ReadsRegistry, type Registry } from "../registry";
 import { DeclaredTool, loadDeclaredTool } from "../tools/declared-tool";
 import { McpServer } from "./mcp-server";
@@ -91,6 +92,7 @@ export class McpServerResolver {
     @Ctx() ctx: RequestContext,
   ): Promise<McpServerPayload> {
     const { name, url, credentialRef = null } = input;
+    await assertMayNameCredential(ctx, credentialRef);
     const { receiptId } = await putEntry(ctx, SERVERS, input, name, { url, credential_ref: credentialRef });
     return { receiptId, server: { workspaceId: ctx.caller.workspaceId, name, url, credentialRef } };
   }

@@ -16,6 +16,7 @@ import {
 } from "../../../schema";
 import { MutationInput, Written } from "../../access-control";
 import { address, credentialRef } from "../checks";
+import { assertMayNameCredential } from "../credentials/folder";
 import { ChangesRegistry, deleteEntry, putEntry, ReadsRegistry, type Registry } from "../registry";
 import { findAllRepositories, loadRepository, Repository } from "./repository";
 
@@ -104,9 +105,11 @@ export class RepositoryResolver {
     @Input(() => RegisterRepositoryInput) input: RegisterRepositoryInput,
     @Ctx() ctx: RequestContext,
   ): Promise<RepositoryPayload> {
+    const { credentialRef = null } = input;
+    await assertMayNameCredential(ctx, credentialRef);
     // git takes a scheme in capitals for the name of a remote helper.
     const url = input.url.replace(/^\w+:/, (scheme) => scheme.toLowerCase());
-    const columns = { url, branch: input.branch ?? "main", credential_ref: input.credentialRef ?? null };
+    const columns = { url, branch: input.branch ?? "main", credential_ref: credentialRef };
     const { receiptId } = await putEntry(ctx, REPOSITORIES, input, input.id, columns);
     return { receiptId, repository: await loadRepository(ctx, input.id) };
   }
