@@ -16,7 +16,7 @@ import {
   startScript,
 } from "../support";
 
-let ws, lead, member, agent, shared;
+let ws, lead, member, agent, shared, run;
 const replay = (body?) => ws.owner.post(`/v1/workspaces/${ws.id}/replay`, body);
 
 beforeAll(async () => {
@@ -31,12 +31,12 @@ beforeAll(async () => {
   shared = await attach(member, { agent_id: agent.id });
   const hidden = await attach(member);
   let count = 0;
-  function run(gate, command) {
+  run = (gate, command) => {
     const call = { tool: "Bash", input: { command } };
     return gate.call(`call-${count++}`, call.tool, call.input, {
       effects: inspect(call, localFiles({ workspace: folder })),
     });
-  }
+  };
 
   await allow(lead, shared.sessionId, (await run(shared, "go test ./...")).request_id, { remember: true });
   await run(shared, "go test ./...");
@@ -102,6 +102,57 @@ test("the report ranks rules and commands, and names nothing from an unseen sess
   ]);
   expect(JSON.stringify(report)).not.toMatch(/terraform|private/);
   expect(await lead.get(`/v1/agents/${agent.id}/question-report`)).toMatchObject({ asked: 5, unseen: 0 });
+});
+
+test("a draft's tools are read as a profile's are, and an unknown profile is not found", async () => {
+  expect((await replay({ profile_id: "attached", tools: ["read", " bash "] })).changed).toBe(0);
+  const path = `/v1/workspaces/${ws.id}`;
+  expect(await ws.owner.refusal("POST", `${path}/replay`, { tools: ["Bsh"] })).toBe(
+    "400 BAD_REQUEST unknown_tool",
+  );
+  expect(await ws.owner.refusal("POST", `${path}/replay`, { profile_id: "atached" })).toBe("404 NOT_FOUND");
+  expect(await ws.owner.refusal("GET", `${path}/question-report?profile_id=atached`)).toBe("404 NOT_FOUND");
+});
+
+test("the report offers subcommands and in-place edits, and nothing that destroys, installs or publishes", async () => {
+  const { id, owner } = await newWorkspace();
+  const gate = await attach(owner);
+  const offered = [
+    ...[
+      "tracker close 1",
+      "tracker show 1",
+      "tracker show 2",
+      "tracker delete 1",
+      "tracker show 3; tracker close 3",
+    ],
+    ...["sed -i s/a/b/ notes.md", "sed -i s/a/b/ more.md"],
+  ];
+  const notOffered = [
+    ...["sed -i s/a/b/ .env", "sed -i s/a/b/ ../out.md", "sed -i s/a/b/ package.json"],
+    ...[
+      "/bin/rm a",
+      "kill 1",
+      "npm install left-pad",
+      "cargo publish",
+      "terraform apply",
+      "npx scaffold@latest",
+    ],
+  ];
+  for (const command of [...offered, ...notOffered]) await run(gate, command);
+
+  const { asked, commands } = await owner.get(`/v1/workspaces/${id}/question-report`);
+  expect(asked).toBe(offered.length + notOffered.length);
+  expect(commands).toMatchObject([
+    {
+      command: "tracker",
+      asked: 5,
+      narrower: [
+        { command: "tracker show", asked: 2 },
+        { command: "tracker close", asked: 1 },
+      ],
+    },
+    { command: "sed -i", asked: 2, narrower: [] },
+  ]);
 });
 
 test("only administrators replay", async () => {

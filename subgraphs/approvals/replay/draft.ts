@@ -1,7 +1,8 @@
 import type { Rules } from "../../../policy";
-import { DateTime, Field, ID, InputType, notFound, OPTIONAL, type RequestContext } from "../../../schema";
+import { Check, DateTime, Field, ID, InputType, OPTIONAL, type RequestContext } from "../../../schema";
 import { WritePolicy } from "../../access-control";
 import {
+  builtinsNamed,
   CardInput,
   cardOf,
   findAllProfiles,
@@ -9,6 +10,7 @@ import {
   HouseCommandsInput,
   PermissionMode,
   termsOf,
+  toolNames,
 } from "../../agents";
 import type { RecordedCall } from "./recorded";
 
@@ -24,6 +26,7 @@ class DraftInput {
   permissionMode?: PermissionMode | null;
 
   @Field(() => [String], "As if the profile left these built-in tools.", OPTIONAL)
+  @Check(toolNames)
   tools?: string[] | null;
 
   @Field(
@@ -67,7 +70,7 @@ export async function redraft(
   const profiles = new Map(
     (await findAllProfiles(store, caller.workspaceId)).map((profile) => [profile.id, profile]),
   );
-  if (draft.profileId && !profiles.has(draft.profileId)) throw notFound("profile");
+  const draftTools = draft.tools && builtinsNamed("tools", draft.tools);
   const draftCard = draft.card && cardOf(draft.card);
   const grants = new Map<string, Grant>();
 
@@ -78,7 +81,7 @@ export async function redraft(
       const card =
         draftCard ?? (releaseId ? (await findRelease(store, caller.workspaceId, releaseId))?.card : null);
       const profile = {
-        tools: draft.tools ?? profiles.get(profileId)?.tools ?? [],
+        tools: draftTools ?? profiles.get(profileId)?.tools ?? [],
         houseCommands: rules.house,
       };
       grants.set(key, (grant = termsOf(profile, card ?? null, null, rules.tools)));
@@ -95,7 +98,7 @@ export async function redraft(
     ];
     return {
       ...rules,
-      ...((draftCard ?? draft.tools) && (await grantFor(call))),
+      ...((draftCard ?? draftTools) && (await grantFor(call))),
       mode: draft.permissionMode ?? rules.mode,
       writes: draft.writes ?? rules.writes,
       house: { allow: house("allow"), ask: house("ask") },

@@ -1,5 +1,6 @@
-import { type RequestContext, seesSession } from "../../../schema";
+import { notFound, type RequestContext, seesSession } from "../../../schema";
 import { empty, sql, type Sql } from "../../../store";
+import { findAllProfiles } from "../../agents";
 import type { Call } from "../calls/call";
 
 // Small enough that parsing one batch holds up no gate request for long.
@@ -23,6 +24,12 @@ export interface Selection {
   since?: Date | null;
 }
 
+/** A mistyped id would otherwise read as a profile that never asks. */
+async function assertProfileExists({ store, caller }: RequestContext, profileId: string): Promise<void> {
+  const profiles = await findAllProfiles(store, caller.workspaceId);
+  if (!profiles.some(({ id }) => id === profileId)) throw notFound("profile");
+}
+
 /** The workspace's calls, newest first, a batch at a time so that memory stays flat. */
 export async function* recordedCalls(
   ctx: RequestContext,
@@ -30,6 +37,7 @@ export async function* recordedCalls(
   only: Sql = sql`true`,
 ): AsyncGenerator<RecordedCall[]> {
   const { store, caller } = ctx;
+  if (profileId) await assertProfileExists(ctx, profileId);
   for (let before = empty; ;) {
     const batch = await store.rows<RecordedCall & { createdAt: string }>(sql`
       SELECT calls.id, calls.session_id, calls.kind, tool, summary, effects, rules, verdict, rule, cause, calls.created_at::text,

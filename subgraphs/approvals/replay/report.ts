@@ -1,11 +1,12 @@
-import { houseCommandFor } from "../../../policy";
 import { Field, ID, Int, ObjectType, type RequestContext } from "../../../schema";
 import { sql } from "../../../store";
 import { type RecordedCall, recordedCalls, type Selection } from "./recorded";
+import { narrowerThan, suggestionFor } from "./suggestion";
 
 const RANKED = 20;
 /** Keeps memory flat. The newest calls come first, so what is dropped has not asked lately. */
 const MAX_COMMANDS = 10_000;
+const MAX_NARROWER = 20;
 
 @ObjectType("How often something asked, and what people said.")
 class QuestionTally {
@@ -29,6 +30,11 @@ class AskingRule extends QuestionTally {
   @Field(() => String, "Its id.") rule!: string;
 }
 
+@ObjectType("A program with one of its subcommands, and the questions that this alone would have ended.")
+class NarrowerHouseCommand extends QuestionTally {
+  @Field(() => String, "Its leading words.") command!: string;
+}
+
 @ObjectType(
   "A house command, with the questions that it alone would have ended. Replay it with `moreHouseCommands`.",
 )
@@ -36,6 +42,11 @@ class SuggestedHouseCommand extends QuestionTally {
   @Field(() => String, "Its leading words.") command!: string;
   @Field(() => String, "The summary of the newest such call.") example!: string;
   @Field(() => [ID], "The profiles of the sessions that asked.") profileIds: string[] = [];
+  @Field(
+    () => [NarrowerHouseCommand],
+    "For a program's name alone, which opens all that it does: what to take instead.",
+  )
+  narrower: NarrowerHouseCommand[] = [];
 }
 
 @ObjectType("What causes the most questions.")
@@ -51,19 +62,30 @@ export class QuestionReport {
   commands!: SuggestedHouseCommand[];
 }
 
-function ranked<Tally extends QuestionTally>(tallies: Map<string, Tally>): Tally[] {
-  return [...tallies.values()].sort((a, b) => b.asked - a.asked || b.approved - a.approved).slice(0, RANKED);
+function ranked<Tally extends QuestionTally>(tallies: Iterable<Tally>): Tally[] {
+  return [...tallies].sort((a, b) => b.asked - a.asked || b.approved - a.approved).slice(0, RANKED);
+}
+
+function tallyNarrower({ command: wider, narrower }: SuggestedHouseCommand, call: RecordedCall): void {
+  const command = narrowerThan(wider, call);
+  if (command === null) return;
+  const find = (): NarrowerHouseCommand | undefined => narrower.find((known) => known.command === command);
+  if (!find() && narrower.length < MAX_NARROWER)
+    narrower.push(Object.assign(new NarrowerHouseCommand(), { command }));
+  find()?.add(call);
 }
 
 function tallyCommand(commands: Map<string, SuggestedHouseCommand>, call: RecordedCall): void {
-  const command = houseCommandFor(call.effects, call.rules);
+  const command = suggestionFor(call);
   if (command === null) return;
   if (!commands.has(command) && commands.size < MAX_COMMANDS) {
     commands.set(command, Object.assign(new SuggestedHouseCommand(), { command, example: call.summary }));
   }
   const tally = commands.get(command);
-  tally?.add(call);
-  if (tally && !tally.profileIds.includes(call.profileId)) tally.profileIds.push(call.profileId);
+  if (!tally) return;
+  tally.add(call);
+  if (!tally.profileIds.includes(call.profileId)) tally.profileIds.push(call.profileId);
+  tallyNarrower(tally, call);
 }
 
 export async function questionReport(ctx: RequestContext, selection: Selection): Promise<QuestionReport> {
@@ -83,5 +105,7 @@ export async function questionReport(ctx: RequestContext, selection: Selection):
       else counts.unseen++;
     }
   }
-  return { ...counts, rules: ranked(rules), commands: ranked(commands) };
+  const suggested = ranked(commands.values());
+  for (const suggestion of suggested) suggestion.narrower = ranked(suggestion.narrower);
+  return { ...counts, rules: ranked(rules.values()), commands: suggested };
 }
