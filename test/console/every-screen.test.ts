@@ -1,0 +1,42 @@
+import { newWorkspace } from "../support";
+import {
+  DESKTOP,
+  PHONE,
+  expectAccessible,
+  expectNoSidewaysScroll,
+  inBrowser,
+  openAs,
+  press,
+  shows,
+  visit,
+} from "./support";
+import { liveIn } from "./support/lived-in";
+
+inBrowser("every screen", () => {
+  test("it loads, axe finds no serious fault in light or dark, and it fits a phone", async () => {
+    const ws = await newWorkspace();
+    const [{ addresses }, page] = await Promise.all([liveIn(ws), openAs(ws.owner, "/")]);
+    for (const address of addresses) {
+      await page.setViewportSize(DESKTOP);
+      await visit(page, address);
+      await expectAccessible(page);
+      expect(
+        await page.getByRole("heading", { name: /^(No such|This .*could not|You may not)/ }).count(),
+      ).toBe(0);
+      await page.setViewportSize(PHONE);
+      await expectNoSidewaysScroll(page);
+    }
+  }, 240_000);
+
+  test("one that cannot be read says so, and can be tried again", async () => {
+    const page = await openAs((await newWorkspace()).owner, "/keys");
+    await shows(page, "No keys yet");
+    await page.route("/graphql", (route) => route.abort());
+    await page.getByRole("link", { name: "Agents" }).click();
+    await shows(page, "This could not be loaded");
+    await expectAccessible(page);
+    await page.unroute("/graphql");
+    await press(page, "Try again");
+    await shows(page, "No agents yet");
+  });
+});
