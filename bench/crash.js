@@ -69,7 +69,8 @@ async function main() {
     await playRound(run, round);
     if (round % 10 === 9) console.log(`${round + 1} kills, ${Math.round((Date.now() - startedAt) / 1000)} s`);
   }
-  await waitFor(() => run.sessions.every(({ isOver }) => isOver), SETTLE_MS, "the last sessions");
+  // A session that is stuck breaks a promise, and the others' lines help to say why.
+  await waitFor(() => run.sessions.every(({ isOver }) => isOver), SETTLE_MS).catch(() => {});
 
   const passed = report(await gatherEvidence(run));
   console.log(`${passed ? "Passed" : "FAILED"} in ${Math.round((Date.now() - startedAt) / 1000)} s.`);

@@ -30,6 +30,8 @@ function checkPromises(evidence) {
 
   // prettier-ignore
   const promises = [
+    ["sessions came to an end",
+      sessions, (session) => session.isOver],
     ["sessions have each of their calls once",
       sessions, (session) => calls.filter((call) => call.session === session).length === callsPerSession],
     ["calls are in a final state",

@@ -4,6 +4,7 @@ import { checkPromises } from "../../bench/crash/checks";
 function soundRun() {
   const session = {
     id: "s",
+    isOver: true,
     cursors: ["ev_1", "ev_2"],
     reported: new Set(["ran"]),
     cutOff: new Set(["lost"]),
@@ -40,6 +41,7 @@ test("the crash run passes a sound run", () => {
 });
 
 test.each([
+  ["a session that is stuck", "came to an end", ({ session }) => (session.isOver = false)],
   ["a call with no record", "each of their calls", ({ calls }) => calls.pop()],
   ["a call that never ends", "in a final state", ({ lost }) => (lost.state = "started")],
   ["a call that ran twice", "exactly one effect", ({ ran }) => ran.effects.push(30)],
