@@ -49,7 +49,7 @@ if (POSTGRES_URL) {
     cpSync(dataDir, copy, { recursive: true });
     await expectRecordedWorkspace({ dataDir: copy });
     // A PGlite on another major version of PostgreSQL cannot open the folders that users have.
-    expect(readFileSync(join(copy, "database/PG_VERSION"), "utf8").trim()).toBe("18");
+    expect(readFileSync(join(copy, "database/PG_VERSION"), "utf8").trim()).toBe("19");
   });
 }
 
