@@ -27,6 +27,8 @@ describe("a hidden, an absent and a malformed id get the same error, to the lett
       email: `${randomUUID()}@people.example`,
       role: "member",
     });
+    const slack = { kind: "slack", name: "Ops", url: `${ws.server.url}/never-sent` };
+    const { webhook } = await ws.owner.post("/v1/webhooks", slack);
     const ids = {
       agent_id: agent.id,
       session_id: shared.id,
@@ -35,6 +37,7 @@ describe("a hidden, an absent and a malformed id get the same error, to the lett
       receipt_id: agent.receiptId,
       workspace_id: ws.id,
       invite_id,
+      webhook_id: webhook.id,
     };
     for (const [template, operations] of Object.entries(openApi.paths)) {
       const [, name] = /\{(\w+)\}/.exec(template) ?? [];
@@ -42,6 +45,8 @@ describe("a hidden, an absent and a malformed id get the same error, to the lett
       for (const method of ["GET", "DELETE"].filter((each) => ids[name] && operations[each.toLowerCase()]))
         await expectAlike(stranger, method, path, ids[name]);
     }
+    await expectAlike(stranger, "POST", "/v1/webhooks", team.id, { ...slack, team_id: "{id}" });
+    await ws.owner.delete(`/v1/webhooks/${webhook.id}`);
   });
 
   test("where another workspace's id is named in a change to one's own", async () => {

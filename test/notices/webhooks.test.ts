@@ -195,6 +195,7 @@ describe("managing webhooks", () => {
       expect(await listed(api)).toBeUndefined();
       expect(await deliveryLog(api, hook)).toEqual([]);
     }
+    expect(await deliveryLog(owner, { id: "malformed" })).toEqual([]);
     const body = { kind: "slack", name: "x", url: hook.url, team_id: team.id };
     for (const [api, refusal] of [
       [inside, "403 FORBIDDEN role"],

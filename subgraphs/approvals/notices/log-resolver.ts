@@ -18,7 +18,7 @@ import {
   Scoped,
   seesSession,
 } from "../../../schema";
-import { sql } from "../../../store";
+import { sql, uuidOrNull } from "../../../store";
 import { isOwnBrowser, seesWebhook } from "./audience";
 import { Notice, NoticeState } from "./notice";
 import { type Receiver, ReceiverKind } from "./receiver";
@@ -60,7 +60,7 @@ export class NoticeLogResolver {
       select: sql`notices.*`,
       from: sql`notices JOIN receivers ON receivers.id = notices.receiver_id`,
       where: sql`notices.workspace_id = ${caller.workspaceId} AND (${seesWebhook(caller)} OR ${isOwnBrowser(caller)})
-        AND ${webhookId ? sql`receivers.id = ${webhookId}` : sql`true`}
+        AND ${webhookId ? sql`receivers.id = ${uuidOrNull(webhookId)}` : sql`true`}
         AND ${state ? sql`notices.state = ${state}` : sql`true`}`,
       orderBy: ["notices.created_at", "notices.id"],
       descending: true,

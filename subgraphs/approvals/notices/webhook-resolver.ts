@@ -21,7 +21,7 @@ import {
   Scoped,
   WorkspaceRole,
 } from "../../../schema";
-import { sql, type Transaction } from "../../../store";
+import { sql, type Transaction, uuidOrNull } from "../../../store";
 import { loadTeam, write, Written } from "../../access-control";
 import { seesWebhook } from "./audience";
 import { assertAllowedAddress, recordOf, removeReceiver, TestNoticePayload, testReceiver } from "./changes";
@@ -43,7 +43,7 @@ const loadLastNotice = rowLoader<Notice>(
 
 async function findWebhook({ store, caller }: RequestContext, id: string): Promise<Receiver> {
   const webhook = await store.first<Receiver>(
-    sql`SELECT * FROM receivers WHERE id = ${id} AND ${seesWebhook(caller)}`,
+    sql`SELECT * FROM receivers WHERE id = ${uuidOrNull(id)} AND ${seesWebhook(caller)}`,
   );
   if (!webhook) throw notFound("webhook");
   return webhook;
@@ -51,7 +51,7 @@ async function findWebhook({ store, caller }: RequestContext, id: string): Promi
 
 async function assertCanHaveWebhook(tx: Transaction, workspaceId: string, teamId: string): Promise<void> {
   const team = await tx.first<{ holding: boolean }>(
-    sql`SELECT holding FROM teams WHERE id = ${teamId} AND workspace_id = ${workspaceId}`,
+    sql`SELECT holding FROM teams WHERE id = ${uuidOrNull(teamId)} AND workspace_id = ${workspaceId}`,
   );
   if (!team) throw notFound("team");
   if (team.holding) throw invalid({ path: "teamId", message: "the holding team has no members to tell" });
