@@ -1,6 +1,6 @@
 // In random workspaces, the directives, the lists, the counts and a model of a few lines must agree.
 import fc from "fast-check";
-import { addAgent, addPerson, addTeam, attach, newWorkspace } from "../support";
+import { addAgent, addPerson, addTeam, attach, newWorkspace, openRequests } from "../support";
 import { setOutsiders, share } from "./support";
 
 const [PEOPLE, TEAMS, AGENTS, SESSIONS] = [5, 3, 4, 12];
@@ -92,6 +92,9 @@ async function build({ people, agents, sessions }) {
   const sessionIds = await Promise.all(sessions.map(buildSession));
 
   for (const id of agentIds.filter((_, n) => agents[n].archived)) await owner.delete(`/v1/agents/${id}`);
+  // A sweep closes an archived agent's requests, soon afterwards.
+  for (const [n, { agent, creator }] of sessions.entries())
+    if (agents[agent]?.archived) await openRequests(logins[creator], sessionIds[n], 0);
   const scopes = ["sessions:read", "sessions:write", "sessions:approve", "workspace:manage"];
   const apis = await Promise.all(logins.map((login, who) => (people[who].byKey ? login.key(scopes) : login)));
   return { ws, apis, agentIds, sessionIds };
@@ -155,13 +158,14 @@ function predict(plan, settings, who) {
     upTo(SESSIONS).filter((n) => may.sees(plan.sessions[n]) && test(plan.sessions[n]));
   const [known, inside, administered] = [may.knows, may.inside, may.administers].map(agents);
   const seen = sessions(may.sees);
+  const waiting = sessions(({ agent }) => !plan.agents[agent]?.archived);
   return {
     knows: [known, known, known.length, known.length],
     inside: [inside, inside],
     administers: [administered, administered, administered.length],
     starts: agents(may.starts),
     sees: [seen, seen, seen.length, seen.length],
-    inbox: [seen, seen.length],
+    inbox: [waiting, waiting.length],
     answers: sessions(may.answers),
   };
 }
@@ -182,4 +186,4 @@ test("every person is shown what the model says of every agent and session, unde
     }
   });
   await fc.assert(agrees, { seed: 8, numRuns: WORKSPACES, unbiased: true, endOnFailure: true });
-});
+}, 180_000);
