@@ -15,7 +15,7 @@ import { liveIn } from "./support/lived-in";
 inBrowser("every screen", () => {
   test("it loads, axe finds no serious fault in light or dark, and it fits a phone", async () => {
     const ws = await newWorkspace();
-    const [{ addresses }, page] = await Promise.all([liveIn(ws), openAs(ws.owner, "/")]);
+    const [addresses, page] = await Promise.all([liveIn(ws), openAs(ws.owner, "/")]);
     for (const address of addresses) {
       await page.setViewportSize(DESKTOP);
       await visit(page, address);

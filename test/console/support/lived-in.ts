@@ -42,7 +42,7 @@ export async function liveIn(ws) {
   const { request_id } = await propose(gate, "go test");
 
   const below = (base, parts) => [base, ...parts.map((part) => `${base}/${part}`)];
-  const addresses = [
+  return [
     ...["/inbox", `/requests/${request_id}`, "/members", "/account", "/keys", "/usage", "/audit", "/notices"],
     ...below("/sessions", ["new", gate.sessionId]),
     ...below("/teams", [team.id]),
@@ -52,5 +52,4 @@ export async function liveIn(ws) {
     ...below("/settings/profiles", [profile.id, `${profile.id}/edit`]),
     "/settings/new-operator-profile",
   ];
-  return { member, addresses };
 }
