@@ -20,6 +20,11 @@ function wholeNumber(byDefault: number, min: number, max: number = 1_000_000_000
   return z.coerce.number(error).int(error).min(min, error).max(max, error).default(byDefault);
 }
 
+function seconds(byDefault: number, max: number): z.ZodType<number> {
+  const error = `must be a number of seconds above 0, and at most ${max}`;
+  return z.coerce.number(error).positive(error).max(max, error).default(byDefault);
+}
+
 const environment = z.object({
   HOST: z.string().default("127.0.0.1"),
   PORT: wholeNumber(4000, 0, 65_535),
@@ -38,7 +43,7 @@ const environment = z.object({
   ANTHROPIC_BASE_URL: httpUrl.optional(),
   CLASSIFIER_MODEL: z.string().default("claude-sonnet-5"),
   /** By default less than the 10 seconds that our clients allow for an answer from the gate. */
-  CLASSIFIER_TIMEOUT_SECONDS: z.coerce.number().positive().max(40).default(8),
+  CLASSIFIER_TIMEOUT_SECONDS: seconds(8, 40),
   CORS_ORIGINS: list.pipe(z.array(origin)).default([]),
   TRUSTED_PROXIES: list.pipe(z.array(network)).default([]),
   PLATFORM_ALLOW_UNATTENDED_PERMISSIONS: flag,

@@ -1,7 +1,7 @@
+import { houseCommandFor, narrowerHouseCommand } from "../../../policy";
 import { Field, ID, Int, ObjectType, type RequestContext } from "../../../schema";
 import { sql } from "../../../store";
 import { type RecordedCall, recordedCalls, type Selection } from "./recorded";
-import { narrowerThan, suggestionFor } from "./suggestion";
 
 const RANKED = 20;
 /** Keeps memory flat. The newest calls come first, so what is dropped has not asked lately. */
@@ -67,7 +67,7 @@ function ranked<Tally extends QuestionTally>(tallies: Iterable<Tally>): Tally[] 
 }
 
 function tallyNarrower({ command: wider, narrower }: SuggestedHouseCommand, call: RecordedCall): void {
-  const command = narrowerThan(wider, call);
+  const command = narrowerHouseCommand(wider, call.effects, call.rules);
   if (command === null) return;
   const find = (): NarrowerHouseCommand | undefined => narrower.find((known) => known.command === command);
   if (!find() && narrower.length < MAX_NARROWER)
@@ -76,7 +76,7 @@ function tallyNarrower({ command: wider, narrower }: SuggestedHouseCommand, call
 }
 
 function tallyCommand(commands: Map<string, SuggestedHouseCommand>, call: RecordedCall): void {
-  const command = suggestionFor(call);
+  const command = houseCommandFor(call.effects, call.rules);
   if (command === null) return;
   if (!commands.has(command) && commands.size < MAX_COMMANDS) {
     commands.set(command, Object.assign(new SuggestedHouseCommand(), { command, example: call.summary }));
