@@ -12,6 +12,7 @@ import { SessionFiles } from "./session-files";
 const REPORT_PATIENCE_MS = 15_000;
 const MAX_PROMPT_CHARS = 8_000;
 const STOP_HERE = "Stop here: no call runs until the user sends a new message.";
+const SKILL_COMMAND_NOTE = "[a skill's command, handed to Claude Code, which does not report how it ends]";
 
 interface Context {
   event: JsonObject;
@@ -24,6 +25,7 @@ interface Context {
 
 const handlers = {
   PreToolUse: gateCall,
+  PreSkillShellCommand: gateCall,
   PostToolUse: reportResult,
   PostToolUseFailure: reportResult,
   UserPromptSubmit: notePrompt,
@@ -32,13 +34,21 @@ const handlers = {
 
 export const HOOK_EVENTS = Object.keys(handlers) as (keyof typeof handlers)[];
 
+/** The events that come before something runs. */
+export const GATING_EVENTS = HOOK_EVENTS.filter((name) => handlers[name] === gateCall);
+
+/** These name a call too, but only one that has met the gate already. */
+const AFTER_THE_GATE = ["PermissionRequest", "PermissionDenied"];
+
 /** Acts on one hook event, and returns what to print for Claude Code, if anything. */
 export async function handleEvent(event: JsonObject, target: Target, signal: AbortSignal): Promise<unknown> {
   const givenName = field(event, "hook_event_name");
   const name = HOOK_EVENTS.find((known) => known === givenName);
-  // Silence would let the call go on ungated.
-  if (!name && "tool_name" in event) throw new Error(`Unknown hook event ${JSON.stringify(givenName)}.`);
-  if (!name) return undefined;
+  if (!name) {
+    if (!("tool_name" in event) || AFTER_THE_GATE.includes(givenName)) return undefined;
+    // Silence would let the call go on ungated.
+    throw new Error(`Unknown hook event ${JSON.stringify(givenName)}.`);
+  }
   const credentials = findCredentials();
   const externalId = `claude-code ${field(event, "session_id")} ${describeTarget(target)}`;
   const files = new SessionFiles(credentials.url, credentials.key, externalId);
@@ -78,16 +88,23 @@ async function gateCall(context: Context): Promise<object> {
 
   const token = files.token() ?? (await attachSession(context, workspace));
   const call = { callId: toolUseId, tool, input, inspect: inspectNow, userRequest: files.prompt() };
-  const decision = await new GateClient({ url, token }).ask(call, { signal }).catch((error: unknown) => {
+  const gate = new GateClient({ url, token });
+  const decision = await gate.ask(call, { signal }).catch((error: unknown) => {
     throw isUnauthorized(error) ? new Error(`${messageOf(error)} ${STOP_HERE}`) : error;
   });
-  if (!decision.run) return permission("deny", refusalText(decision));
+  if (!decision.run) return permission(event, "deny", refusalText(decision));
 
-  files.saveCall(toolUseId, { token, attempt: decision.attempt, readsSecret: secret });
+  const { attempt } = decision;
+  // No event follows a skill's command, so each one would otherwise end as `unknown`.
+  if (event.hook_event_name === "PreSkillShellCommand") {
+    await gate.report(toolUseId, attempt, { isError: false, content: SKILL_COMMAND_NOTE }, { signal });
+  } else {
+    files.saveCall(toolUseId, { token, attempt, readsSecret: secret });
+  }
   if (parseMcpTool(tool)) leavePass({ url, toolUseId, tool, input }, target);
   // The reason of a call that asked says why it asked, and not why it runs.
   const { requestId, reason } = decision.answer;
-  return permission("allow", `Countersign: ${requestId ? "Its request was approved." : reason}`);
+  return permission(event, "allow", `Countersign: ${requestId ? "Its request was approved." : reason}`);
 }
 
 async function attachSession({ credentials, target, externalId, files }: Context, workspace: string) {
@@ -97,9 +114,13 @@ async function attachSession({ credentials, target, externalId, files }: Context
   return token;
 }
 
-function permission(permissionDecision: "allow" | "deny", permissionDecisionReason: string): object {
+function permission(event: JsonObject, decision: "allow" | "deny", reason: string): object {
   return {
-    hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision, permissionDecisionReason },
+    hookSpecificOutput: {
+      hookEventName: event.hook_event_name,
+      permissionDecision: decision,
+      permissionDecisionReason: reason,
+    },
   };
 }
 

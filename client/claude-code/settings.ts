@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { isObject, messageOf, type JsonObject } from "../http";
 import { readIfPresent, replaceFile } from "../private-files";
-import { HOOK_EVENTS } from "./events";
+import { GATING_EVENTS, HOOK_EVENTS } from "./events";
 
 // Claude Code shows it while a hook runs. It also marks our hooks, wherever the package was installed.
 const STATUS_MESSAGE = "Checking with Countersign";
@@ -25,12 +25,11 @@ export function addHooks(path: string, words: string[]): boolean {
   const command = words.map(quoteForShell).join(" ");
   return editHooks(path, (hooks) => {
     for (const event of HOOK_EVENTS) {
-      const guard =
-        event === "PreToolUse"
-          ? { timeout: GATE_TIMEOUT_SECONDS, onFailure: "block" }
-          : { timeout: OTHER_TIMEOUT_SECONDS };
+      const guard = GATING_EVENTS.includes(event)
+        ? { timeout: GATE_TIMEOUT_SECONDS, onFailure: "block" }
+        : { timeout: OTHER_TIMEOUT_SECONDS };
       const ours = { type: "command", command, ...guard, statusMessage: STATUS_MESSAGE };
-      hooks[event] = [...withoutOurs(hooks[event]), { hooks: [ours] }];
+      hooks[event] = [...withoutOurs(hooks[event] ?? []), { hooks: [ours] }];
     }
   });
 }
@@ -39,7 +38,7 @@ export function addHooks(path: string, words: string[]): boolean {
 export function removeHooks(path: string): boolean {
   return editHooks(path, (hooks) => {
     for (const event of HOOK_EVENTS.filter((event) => hooks[event]?.some(holdsOurs))) {
-      const others = withoutOurs(hooks[event]);
+      const others = withoutOurs(hooks[event] ?? []);
       if (others.length > 0) hooks[event] = others;
       else delete hooks[event];
     }
@@ -58,7 +57,7 @@ function holdsOurs(group: unknown): group is HookGroup {
   return isObject(group) && Array.isArray(group.hooks) && group.hooks.some(isOurs);
 }
 
-function withoutOurs(groups: unknown[] = []): unknown[] {
+function withoutOurs(groups: unknown[]): unknown[] {
   return groups.flatMap((group) => {
     if (!holdsOurs(group)) return [group];
     const hooks = group.hooks.filter((hook) => !isOurs(hook));

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CLI } from "../support";
 import { describeWithClaudeSdk } from "../support/claude-sdk";
@@ -47,6 +47,26 @@ describeWithClaudeSdk("the real Claude Code", () => {
     expect(existsSync(join(user.home, "denied"))).toBe(false);
     expect(await user.result("in_range")).toMatchObject({ content: "hello" });
     expect((await user.session()).admission_state).toBe("closed");
+  });
+
+  test("cannot go round the gate by a command in a skill's text", async () => {
+    const user = await connectedUser();
+    const folder = join(user.project, ".claude/skills/tidy");
+    const text = "---\ndescription: Tidy up\nallowed-tools: Bash(rm *)\n---\nOutput: !`rm -r $ARGUMENTS`\n";
+    for (const path of [folder, join(user.project, "src"), join(user.project, "build")]) {
+      mkdirSync(path, { recursive: true });
+    }
+    writeFileSync(join(folder, "SKILL.md"), text);
+    const tidy = (args) => ({ id: args, name: "Skill", input: { skill: "tidy", args } });
+    const claude = await startClaudeCode(user, { "Do the chores": [tidy("src"), tidy("build")] });
+
+    const first = await user.card();
+    expect(first).toMatchObject({ tool: "Bash", input: { command: "rm -r src" } });
+    await user.deny(first, "That is the source");
+    await user.allow(await user.card());
+    await claude.finish();
+    expect(claude.transcript()).toContain("That is the source");
+    expect(["src", "build"].filter((name) => existsSync(join(user.project, name)))).toEqual(["src"]);
   });
 
   test.each(["interrupt", "kill"])("loses its waiting card on %s", async (stop) => {

@@ -42,6 +42,13 @@ test("adds a blocking hook with absolute paths, which outlasts any request, and 
   expect(ours.command.replaceAll("'", "")).toBe(`${process.execPath} ${CLI} hook --agent support`);
   expect(ours.onFailure).toBe("block");
   expect(ours.timeout).toBeGreaterThan(24 * 60 * 60);
+  expect(hooks.PreSkillShellCommand).toEqual([{ hooks: [ours] }]);
+});
+
+test("an event whose list is null counts as having no hooks", async () => {
+  const { connect, settings } = setUp('{"hooks": {"PreToolUse": null}}');
+  expect((await connect()).code).toBe(0);
+  expect(settings().hooks.PreToolUse).toHaveLength(1);
 });
 
 test("running it again replaces the hooks, and undoing it gives back the file as it was", async () => {

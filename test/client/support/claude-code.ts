@@ -49,6 +49,8 @@ export async function startClaudeCode(machine, scripts, flags = []) {
 
   return {
     interrupt: () => send({ type: "control_request", request_id: "1", request: { subtype: "interrupt" } }),
+    /** All that the model was last sent, as JSON. */
+    transcript: () => JSON.stringify(api.requests.findLast(({ tools }) => tools?.length).messages),
     kill: () => child.kill("SIGKILL"),
     /** Lets the turn end, quits, and returns what the model was told of each call, by its id. */
     async finish() {
