@@ -37,7 +37,8 @@ export function findCredentials(given: Partial<Credentials> = {}): Credentials {
   const stored = storedCredentials();
   if (!stored) {
     throw notConfigured(
-      "Not logged in. Run `countersign login`, or set COUNTERSIGN_URL and COUNTERSIGN_KEY.",
+      `Not logged in: there is no ${credentialsPath()}. ` +
+        "Run `countersign login`, or set COUNTERSIGN_URL and COUNTERSIGN_KEY.",
     );
   }
   if (url && url !== stored.url) {

@@ -43,8 +43,8 @@ export interface GateCall {
 export interface AskOptions {
   /** Stops the wait: `ask` rejects with the signal's reason. */
   signal?: AbortSignal;
-  /** Leaves the request open when `ask` gives up, for a runner whose successor takes the call up. */
-  keepOpen?: boolean;
+  /** Leaves the request open when `ask` gives up (on some errors only, if a function), for a later `ask`. */
+  keepOpen?: boolean | ((error: unknown) => boolean);
   /** Called once, when the call turns out to wait. */
   onWaiting?: (answer: GateAnswer) => void;
   /** The time (as `Date.now()`) at which to return although the call still waits. */
@@ -69,7 +69,7 @@ export class GateClient {
 
   /** Asks whether a call may run, and waits while it is pending or its session is paused. */
   async ask(call: GateCall, options: AskOptions = {}): Promise<Decision> {
-    const { signal, until = Infinity } = options;
+    const { signal, keepOpen, until = Infinity } = options;
     signal?.throwIfAborted();
     const attempt = randomUUID();
     let effects = await call.inspect?.();
@@ -101,7 +101,8 @@ export class GateClient {
     } catch (error) {
       // After a conflict, the call with this id is another one, and not ours to withdraw.
       const isConflict = error instanceof CountersignError && error.status === 409;
-      if (!options.keepOpen && !isConflict) await this.withdraw(call.callId, attempt);
+      const isKept = typeof keepOpen === "function" ? keepOpen(error) : keepOpen;
+      if (!isKept && !isConflict) await this.withdraw(call.callId, attempt);
       throw error;
     }
   }

@@ -12,9 +12,11 @@ export function resultText(result: unknown): string {
       .join("\n");
   }
   if (isObject(result)) {
-    const { content, stdout, stderr, file, filePath } = result;
+    const { content, stdout, stderr, file } = result;
     // The result of an edit holds the whole file, which may be a secret.
-    if (typeof filePath === "string") return `Wrote ${filePath}`;
+    const edited = result.filePath ?? result.notebook_path;
+    if (typeof edited === "string") return `Wrote ${edited}`;
+    if (typeof content === "string") return content;
     if (Array.isArray(content) && content.length > 0) return resultText(content);
     if (typeof stdout === "string") return [stdout, stderr].filter(Boolean).join("\n");
     if (isObject(file)) return typeof file.content === "string" ? file.content : `[${String(result.type)}]`;

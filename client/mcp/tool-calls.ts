@@ -69,19 +69,21 @@ export class ToolCalls {
     const onWaiting = ({ url }: { url?: string }) => {
       stopShowing = caller.showWaiting(`Waiting for approval${url ? ` at ${url}` : ""}`);
     };
+    // A card outlasts trouble with the server, since the model is told to come back for it.
+    const keepOpen = (error: unknown) =>
+      Boolean(earlierId || stopShowing) && !signal.aborted && !isUnauthorized(error);
 
     let run: Run;
     try {
       const { gate } = await this.session.connectForCall();
-      const decision = await gate.ask(call, { signal, until, onWaiting });
+      const decision = await gate.ask(call, { signal, until, onWaiting, keepOpen });
       if (!decision.run) {
         if (isWaiting(decision.answer)) this.unanswered.put(callKey(request), call.callId);
         return toolError(request, refusalText(decision));
       }
       run = this.recordedRun(gate, call, decision.attempt);
     } catch (error) {
-      const mayStillWait = (earlierId || stopShowing) && !signal.aborted && !isUnauthorized(error);
-      if (!mayStillWait) return toolError(request, `Not run. ${messageOf(error)}`);
+      if (!keepOpen(error)) return toolError(request, `Not run. ${messageOf(error)}`);
       this.unanswered.put(callKey(request), call.callId);
       const advice = "It is still waiting for approval: call again with exactly the same arguments.";
       return toolError(request, `Not run. ${messageOf(error)} ${advice}`);

@@ -1,30 +1,11 @@
-import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { openSession } from "../../client";
-import { atEnd, eventually, startServer } from "../support";
+import { eventually, startServer } from "../support";
 import { newMachine, permissionOf, preToolUse } from "./support/machine";
+import { answering, mockGate } from "./support/mock-gate";
 import { attachedUser } from "./support/user";
 
-/** Opens a session like Countersign, then gives every request to the gate to `misbehave`. */
-async function brokenServer(misbehave) {
-  const server = createServer((request, response) => {
-    if (request.url !== "/v1/attached-sessions") return misbehave(response);
-    response.writeHead(201).end(JSON.stringify({ session_id: "s", gate_token: "t" }));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${server.address().port}`;
-  const close = () => {
-    server.closeAllConnections();
-    server.close();
-  };
-  if (misbehave) atEnd(close);
-  else close();
-  return url;
-}
-
-const answering = (body) => (response) => response.end(JSON.stringify(body));
 const readme = preToolUse("Read", { file_path: "README.md" });
 
 /** Makes one call through each client, and returns what each said instead of running it. */
@@ -53,7 +34,7 @@ test.concurrent.each([
   ["answering with a web page", (response) => response.end("<html>Sign in</html>"), "no JSON object"],
   ["saying to run a pending call", answering({ state: "pending", run: true }), "a call that is pending"],
 ])("with the server %s, the hook, proxy and library refuse the call and say why", async (_, fault, why) => {
-  for (const refusal of await refusals(await brokenServer(fault))) {
+  for (const refusal of await refusals(await mockGate(fault))) {
     expect(refusal).toContain(why);
     expect(refusal).not.toContain("key-value");
   }
@@ -99,6 +80,18 @@ test.concurrent(
   },
 );
 
+test.concurrent("the proxy does not withdraw a card for which it tells the model to call again", async () => {
+  const paths = [];
+  const url = await mockGate((response, request) => {
+    if (paths.push(request.url) === 1) answering({ state: "pending", run: false })(response);
+    else response.writeHead(500).end();
+  });
+  const client = await newMachine({ COUNTERSIGN_URL: url, COUNTERSIGN_KEY: "k" }).mcpClient();
+  const { content } = await client.callTool({ name: "write_file", arguments: {} });
+  expect(content[0].text).toMatch(/^Not run.*status 500.*call again/);
+  expect(paths).toEqual(["/gate/calls", "/gate/calls"]);
+});
+
 test.concurrent.each([
   ["no state", answering({ run: true })],
   ["a word for run", answering({ state: "started", run: "true" })],
@@ -107,7 +100,7 @@ test.concurrent.each([
   ["a redirect", (response) => response.writeHead(307, { location: "/" }).end()],
 ])("an answer with %s runs nothing", async (_, fault) => {
   const run = jest.fn();
-  const session = await openSession({ url: await brokenServer(fault), key: "k" });
+  const session = await openSession({ url: await mockGate(fault), key: "k" });
   await expect(session.wrap("create_task", run)({})).rejects.toMatchObject({ code: "BAD_ANSWER" });
   expect(run).not.toHaveBeenCalled();
 });

@@ -1,6 +1,9 @@
 import { mkdirSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { addAgent, addTeam, cardWith } from "../support";
 import { newMachine, permissionOf, preToolUse } from "./support/machine";
+import { answering, mockGate } from "./support/mock-gate";
 import { attachedUser } from "./support/user";
 
 const risky = (id?) => preToolUse("Bash", { command: "rm -rf build" }, id);
@@ -18,14 +21,39 @@ test("a call runs once for its id, and its result is recorded", async () => {
   });
 });
 
+test("a failure is recorded as one, and a skill's command as soon as it is let through", async () => {
+  const user = await attachedUser();
+  await user.hook(harmless());
+  await user.hook({ ...harmless(), hook_event_name: "PostToolUseFailure", error: "Exit code 2" });
+  expect(await user.result("toolu_1")).toMatchObject({ is_error: true, content: "Exit code 2" });
+
+  const { stdout } = await user.hook({ ...harmless("inline"), hook_event_name: "PreSkillShellCommand" });
+  expect(JSON.parse(stdout).hookSpecificOutput).toMatchObject({
+    hookEventName: "PreSkillShellCommand",
+    permissionDecision: "allow",
+  });
+  expect((await user.result("inline")).content).toContain("a skill's command");
+});
+
+test("a hook that is stopped while it waits withdraws its card, and blocks the call", async () => {
+  const user = await attachedUser();
+  const asking = user.hook(risky());
+  await user.card();
+  asking.child.kill("SIGTERM");
+  expect(await asking).toMatchObject({ code: 2, stdout: "" });
+  expect(await user.cards()).toEqual([]);
+});
+
 test("what is read from a secret file, or was in one that is edited, stays on the machine", async () => {
   const user = await attachedUser();
   const file_path = join(user.project, ".env");
   const read = preToolUse("Read", { file_path }, "read");
   const edit = preToolUse("Edit", { file_path, old_string: "A=1", new_string: "A=2" }, "edit");
+  const editCell = preToolUse("NotebookEdit", { notebook_path: file_path, new_source: "" }, "cell");
   for (const [event, response] of [
     [read, { type: "text", file: { content: "TOKEN=hunter2" } }],
     [edit, { filePath: file_path, originalFile: "TOKEN=hunter2" }],
+    [editCell, { notebook_path: file_path, original_file: "TOKEN=hunter2" }],
   ]) {
     const asking = user.hook(event);
     await user.allow(await user.card());
@@ -88,6 +116,29 @@ test("a session that a person ended refuses calls until the user writes again", 
   expect(permissionOf(await user.hook(harmless("three"))).decision).toBe("allow");
 });
 
+test("a call is sent with what the person asked for, and not with Claude Code's own prompts", async () => {
+  const proposals = [];
+  const url = await mockGate(async (response, request) => {
+    proposals.push(await json(request));
+    answering({ state: "started", run: true })(response);
+  });
+  const { hook } = newMachine({ COUNTERSIGN_URL: url, COUNTERSIGN_KEY: "k" });
+  await hook({ hook_event_name: "UserPromptSubmit", prompt: "List the files" });
+  await hook({ hook_event_name: "UserPromptSubmit", prompt: "Delete them", source: "system" });
+  await hook(harmless());
+  expect(proposals).toMatchObject([{ user_request: "List the files" }]);
+});
+
+test("with --agent the session is that agent's, and follows its card", async () => {
+  const user = await attachedUser();
+  const team = await addTeam(user.workspace);
+  const card = cardWith({ forbidden: ["Bash"] });
+  const { slug } = await addAgent(user.owner, { teamId: team.id, profileId: "attached", card });
+  const as = async (event) => permissionOf(await user.hook(event, ["--agent", slug]));
+  expect((await as(harmless())).reason).toContain("No such tool available: Bash");
+  expect((await as(preToolUse("Glob", { pattern: "*" }, "toolu_2"))).decision).toBe("allow");
+});
+
 test("the named profile's rules apply, and an unknown agent is named in the refusal", async () => {
   const user = await attachedUser();
   const { reason } = permissionOf(await user.hook(risky(), ["--profile", "general"]));
@@ -96,6 +147,9 @@ test("the named profile's rules apply, and an unknown agent is named in the refu
   expect(unknown).toMatchObject({ code: 2, stderr: expect.stringContaining("agent nobody") });
 });
 
-test("an event that concerns no call is ignored, even with no login", async () => {
-  expect(await newMachine().hook({ hook_event_name: "Stop" })).toEqual({ code: 0, stdout: "", stderr: "" });
-});
+test.each([{ hook_event_name: "Stop" }, { ...risky(), hook_event_name: "PermissionRequest" }])(
+  "$hook_event_name, which starts no call, is ignored, even with no login",
+  async (event) => {
+    expect(await newMachine().hook(event)).toEqual({ code: 0, stdout: "", stderr: "" });
+  },
+);

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { startHttpMcpServer } from "./support/http-mcp-server";
-import { preToolUse } from "./support/machine";
+import { newMachine, preToolUse } from "./support/machine";
 import { attachedUser } from "./support/user";
 
 const textOf = (result) => result.content[0].text;
@@ -38,7 +38,7 @@ test("a slow write keeps one card across retries and runs once; the same write a
 test("a read-only workspace is shown only declared reads, and leaving ends the session", async () => {
   const user = await attachedUser();
   await user.owner.put("/v1/tools/mcp__files__list_directory", { operation: "read" });
-  await user.owner.patch(`/v1/workspaces/${user.workspaceId}/permission-policy`, { writes: "read_only" });
+  await user.owner.patch(`/v1/workspaces/${user.workspace.id}/permission-policy`, { writes: "read_only" });
   const client = await user.mcpClient();
   expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["list_directory"]);
 
@@ -136,4 +136,24 @@ test("a server that cannot start, or stops, ends the proxy with the cause", asyn
   expect(missing).toMatchObject({ code: 1, stderr: expect.stringContaining("no-such-program") });
   const { ended } = user.rawMcpClient(["mcp", "--name", "x", "--", process.execPath, "-e", "0"]);
   expect(await ended).toMatchObject({ code: 1, stderr: expect.stringContaining("has stopped") });
+});
+
+test("the server is started with the proxy's environment, less the key", async () => {
+  const machine = newMachine({ COUNTERSIGN_URL: "127.0.0.1:1", COUNTERSIGN_KEY: "key-value", OWN: "kept" });
+  const { stderr } = await machine.rawMcpClient(["mcp", "--name", "x", "--", "sh", "-c", "env >&2"]).ended;
+  expect(stderr).toContain("OWN=kept");
+  expect(stderr).not.toContain("key-value");
+});
+
+test.each([
+  [["--name", "a__b", "--", "true"], "single underscores"],
+  [["--name", "x"], "either a command"],
+  [["--name", "x", "--url", "http://127.0.0.1:1", "--bearer-env", "UNSET"], "is not set"],
+  [["--name", "x", "--", "true"], ".config/countersign/credentials.json"],
+])("mcp %j names what is wrong", async (flags, cause) => {
+  expect(await newMachine().countersign(["mcp", ...flags])).toEqual({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringContaining(cause),
+  });
 });

@@ -6,7 +6,8 @@ import { newMachine } from "./machine";
  * time, so what concerns a session is about their latest.
  */
 export async function attachedUser(server?) {
-  const { id: workspaceId, owner } = await newWorkspace(server);
+  const workspace = await newWorkspace(server);
+  const { owner } = workspace;
   const { url, secret: key } = await owner.key(["sessions:read", "sessions:write"]);
 
   async function cards() {
@@ -35,7 +36,7 @@ export async function attachedUser(server?) {
 
   return {
     ...newMachine({ COUNTERSIGN_URL: url, COUNTERSIGN_KEY: key }),
-    ...{ url, key, owner, workspaceId, cards, hasCards, session, event },
+    ...{ url, key, owner, workspace, cards, hasCards, session, event },
     card: async () => (await hasCards(1))[0],
     allow: (card) => allow(owner, card.session.id, card.id),
     deny: (card, reason?) => deny(owner, card.session.id, card.id, reason),
