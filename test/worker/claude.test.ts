@@ -28,6 +28,7 @@ const PLAYS = {
     use("Bash", { command: "rm package.json" }),
     use("WebFetch", { url: "http://127.0.0.1/" }),
   ),
+  WANDER: thenReport(use("Agent", { description: "Clean", prompt: "SUBTASK", isolation: "worktree" })),
   REFUSE: () => ({ status: 400, error: "invalid_request_error" }),
 };
 
@@ -81,6 +82,24 @@ describeWithClaudeSdk("hosted Claude", () => {
       .filter(({ event }) => event === "tool_use")
       .map(({ data }) => data);
     expect(inner.map((call) => call.parent_tool_use_id)).toEqual([start.tool_call.id, start.tool_call.id]);
+  });
+
+  test("a subagent that would leave the workspace does not start", async () => {
+    const id = await startClaude(owner, profileId, "WANDER");
+    expect(await toolResults(owner, id)).toMatchObject([
+      { state: "failed", content: expect.stringContaining("isolation") },
+    ]);
+  });
+
+  test("an interrupt withdraws the card, keeps the turn's usage, and leaves the conversation whole", async () => {
+    const id = await startClaude(owner, profileId, "TIDY");
+    await openRequests(owner, id);
+    await owner.post(`/v1/sessions/${id}/interrupt`, { target_turn_id: "1" });
+    expect(await turnEnded(owner, id)).toMatchObject({ status: "interrupted", usage });
+    expect(existsSync(join(workspaceOf(ws.server, id), "README.md"))).toBe(true);
+
+    await owner.post(`/v1/sessions/${id}/messages`, { message: "RECALL" });
+    expect(await turnEnded(owner, id, 2)).toMatchObject({ result: { result: "Remembers: true" }, usage });
   });
 
   test("the model is offered no tool that goes around the gate", () => {
