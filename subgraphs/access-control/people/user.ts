@@ -4,7 +4,12 @@ import { DateTime, Field, ID, line, ObjectType, OPTIONAL, Role, rowLoader, Share
 import { sql } from "../../../store";
 
 /** With capitals or spaces around it, an address is the same person's. */
-export const emailAddress = z.string().trim().toLowerCase().max(254).regex(z.regexes.unicodeEmail, "must be an email address");
+export const emailAddress = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(254)
+  .regex(z.regexes.unicodeEmail, "must be an email address");
 
 export const displayName = line(100);
 
@@ -54,5 +59,6 @@ export class User {
 
 export const loadUser = rowLoader<User>(
   "id",
-  (ids, { caller }) => sql`SELECT * FROM users WHERE id = ANY(${ids}) AND workspace_id = ${caller.workspaceId}`,
+  (ids, { caller }) =>
+    sql`SELECT * FROM users WHERE id = ANY(${ids}) AND workspace_id = ${caller.workspaceId}`,
 );

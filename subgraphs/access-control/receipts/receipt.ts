@@ -1,5 +1,16 @@
 import { Column, Entity, PrimaryColumn } from "typeorm";
-import { Actor, DateTime, enumType, ErrorCode, Field, ID, JSONObject, ObjectType, OPTIONAL, type ValueOf } from "../../../schema";
+import {
+  Actor,
+  DateTime,
+  enumType,
+  ErrorCode,
+  Field,
+  ID,
+  JSONObject,
+  ObjectType,
+  OPTIONAL,
+  type ValueOf,
+} from "../../../schema";
 
 export const ReceiptStatus = enumType("ReceiptStatus", "How far a change has got.", {
   accepted: "It is recorded, and its work is still under way.",
