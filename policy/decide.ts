@@ -13,7 +13,7 @@ type Row = (effects: Effects, rules: Rules) => Decision | null;
 
 const REFUSALS: Row[] = [stopped, toolRefused, readOnlyWorkspace];
 const TABLE: Row[] = [...REFUSALS, fixedRuleOfAuto, pushOrRepositoryTool];
-const ORDINARY: Row[] = [failedInspection, alwaysAsks, bypass, declaredTool, undeclaredTool];
+const ORDINARY: Row[] = [failedInspection, alwaysAsks, bypass, remoteSubagent, declaredTool, undeclaredTool];
 
 /** The verdict on a call. It touches nothing, and an error while deciding is a denial. */
 export function decide(effects: Effects, rules: Rules): Decision {
@@ -66,8 +66,11 @@ function toolRefused({ tool }: Effects, rules: Rules): Decision | null {
 }
 
 function readOnlyWorkspace(effects: Effects, rules: Rules): Decision | null {
-  if (rules.writes !== "read_only" || operationOf(effects.tool, rules) === "read") return null;
+  if (rules.writes !== "read_only") return null;
   const because = "The workspace is read-only.";
+  const remote = gravestOf(effects, ["remote_subagent"]);
+  if (remote) return decisionOn(remote, "deny", "read_only", because);
+  if (operationOf(effects.tool, rules) === "read") return null;
   if (!isBuiltinTool(countsAs(effects.tool))) {
     return decision("deny", "read_only", `${quoted(effects.tool)} is not known to only read. ${because}`);
   }
@@ -110,6 +113,12 @@ function failedInspection(effects: Effects, { mode }: Rules): Decision | null {
 
 function bypass(_effects: Effects, { mode }: Rules): Decision | null {
   return mode === "bypassPermissions" ? decision("allow", "bypass", "The session's mode never asks.") : null;
+}
+
+/** Starting a subagent counts as a read only because each of its calls is judged. */
+function remoteSubagent(effects: Effects): Decision | null {
+  const remote = gravestOf(effects, ["remote_subagent"]);
+  return remote && decisionOn(remote, "ask", "remote_subagent");
 }
 
 function declaredTool({ tool }: Effects, rules: Rules): Decision | null {

@@ -51,6 +51,10 @@ const KINDS = {
   outside_write: { says: "would write to %, outside the workspace" },
   network: { house: "leading", says: "would use the network, with %" },
   web: { onlyReads: true, says: "would reach the web, for %" },
+  remote_subagent: {
+    blind: true,
+    says: "would start a subagent with % isolation, whose calls the gate cannot see",
+  },
   unparsed: { blind: true, says: "cannot be read as a shell command: %" },
   runs_program: { says: "would run another program, with %" },
   writing_option: { house: "naming", says: "would write or delete files, with %" },

@@ -6,7 +6,7 @@ import type { Files } from "./paths/files";
 import type { ToolCall } from "./rules";
 import { inspectShell } from "./shell/walk";
 import { Site } from "./site";
-import { countsAs } from "./tools";
+import { countsAs, startsSubagent } from "./tools";
 
 /** Lists what a call would do. With no `files`, whatever depends on them is left unresolved, and asks. */
 export function inspect(call: ToolCall, files: Files | null): Effects {
@@ -40,6 +40,8 @@ function partsOf({ tool, input }: ToolCall, files: Files | null): Part[] {
   const disk = files && new Disk(files, budget);
   const isShell = countsAs(tool) === "Bash";
   if (isShell && typeof input.command === "string") return inspectShell(input.command, disk, budget);
+  if (startsSubagent(tool) && input.isolation === "remote")
+    return [{ text: tool, words: [], effects: [{ kind: "remote_subagent", subject: input.isolation }] }];
   const inspectTool = FILE_TOOLS.get(tool);
   if (!isShell && !inspectTool) return [];
   const site = new Site(disk, disk && disk.resolve("/", disk.files.cwd));

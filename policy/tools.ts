@@ -68,6 +68,7 @@ const STEERING_TOOLS = new Set([
   "Task",
   "TaskOutput",
   "TaskStop",
+  "ListAgents",
 ]);
 
 export function isBuiltinTool(tool: string): boolean {
@@ -77,6 +78,10 @@ export function isBuiltinTool(tool: string): boolean {
 /** Claude Code's `Monitor` runs a shell command too, so whatever holds for `Bash` holds for it. */
 export function countsAs(tool: string): string {
   return tool === "Monitor" ? "Bash" : tool;
+}
+
+export function startsSubagent(tool: string): boolean {
+  return tool === "Agent" || tool === "Task";
 }
 
 export function parseMcpTool(tool: string): { server: string; name: string } | null {

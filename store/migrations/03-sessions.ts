@@ -99,6 +99,7 @@ export class Sessions1798000000003 extends SqlMigration {
       type text NOT NULL,
       key text,
       data json NOT NULL,
+      data_bytes integer NOT NULL,
       occurred_at timestamptz NOT NULL DEFAULT now(),
       PRIMARY KEY (session_id, number)
     );

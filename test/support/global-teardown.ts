@@ -1,6 +1,9 @@
+import { rmSync } from "node:fs";
+
 export default async function () {
   const server = globalThis.sharedServer;
   await server.remove();
+  if (process.env.EMPTY_EMBEDDED_DATABASE) rmSync(process.env.EMPTY_EMBEDDED_DATABASE, { recursive: true });
   const faults = server
     .output()
     .split("\n")

@@ -2,10 +2,11 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Client } from "pg";
+import { embeddedFolder } from "../../store/data-folder";
 
 export const ROOT = join(__dirname, "../..");
 export const CLI = join(ROOT, "dist/cli/main.js");
@@ -68,6 +69,8 @@ export async function launchServer({ env = {}, args = [], embedded = !POSTGRES_U
   const dataDir = realpathSync(mkdtempSync(join(tmpdir(), "countersign-test-")));
   const database = embedded || env.DATABASE_URL ? null : await createDatabase();
   const databaseUrl = env.DATABASE_URL ?? database?.url;
+  if (!databaseUrl && process.env.EMPTY_EMBEDDED_DATABASE)
+    cpSync(process.env.EMPTY_EMBEDDED_DATABASE, embeddedFolder(dataDir), { recursive: true });
   const run = (port, moreEnv = {}) =>
     countersign(["serve", "--port", port, "--data", dataDir, ...args], {
       DATABASE_URL: databaseUrl,

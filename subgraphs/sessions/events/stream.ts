@@ -5,11 +5,8 @@ import { attemptId } from "../turns/turn";
 import { eventCursor, type EventType, type SessionEvent, typedFields } from "./event";
 
 const BATCH = 100;
-/**
- * A subscriber that stops reading keeps its batch in memory, so large events come a few at a time.
- * This counts stored bytes, which are compressed, since the true size would take unpacking every event.
- */
-const BATCH_BYTES = 32 * 1024;
+/** A subscriber that stops reading keeps its batch in memory, so large events come a few at a time. */
+const BATCH_BYTES = 128 * 1024;
 
 export interface StreamArgs {
   sessionId: string;
@@ -33,7 +30,7 @@ function readBatch(
 ): Promise<Row[]> {
   return store.rows(sql`
     SELECT batch.*, sessions.last_event_number FROM sessions LEFT JOIN LATERAL (
-      SELECT *, sum(pg_column_size(data)) OVER (ORDER BY number) - pg_column_size(data) < ${BATCH_BYTES} AS fits
+      SELECT *, sum(data_bytes) OVER (ORDER BY number) - data_bytes < ${BATCH_BYTES} AS fits
       FROM events WHERE session_id = sessions.id AND number > ${after} AND coalesce(type = ANY(${types}), true)
       ORDER BY number LIMIT ${BATCH}
     ) batch ON fits

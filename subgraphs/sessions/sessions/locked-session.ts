@@ -81,8 +81,9 @@ export class LockedSession {
     }
     await this.tx.run(sql`
       WITH appended AS (
-        INSERT INTO events (session_id, workspace_id, number, turn_id, attempt_number, type, key, data)
-        SELECT ${row.id}, ${row.workspaceId}, ${row.lastEventNumber} + place, turn_id, attempt_number, type, key, data::json
+        INSERT INTO events (session_id, workspace_id, number, turn_id, attempt_number, type, key, data, data_bytes)
+        SELECT ${row.id}, ${row.workspaceId}, ${row.lastEventNumber} + place, turn_id, attempt_number, type, key, data::json,
+          octet_length(data)
         FROM unnest(
           ${events.map(({ turnId }) => turnId)}::int[], ${events.map(({ attemptNumber }) => attemptNumber)}::int[],
           ${events.map(({ type }) => type)}::text[], ${events.map(({ key }) => key)}::text[],

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import { atEnd } from "../../support";
 import { startMessagesApi, textOf, toolResults } from "../../support/messages-api";
@@ -21,9 +22,10 @@ export async function startClaudeCode(machine, scripts, flags = []) {
   });
   atEnd(() => api.close());
 
-  const program = require.resolve(
-    `@anthropic-ai/claude-agent-sdk-${process.platform}-${process.arch}/claude`,
-  );
+  const sdk = "@anthropic-ai/claude-agent-sdk";
+  const program = require.resolve(`${sdk}-${process.platform}-${process.arch}/claude`, {
+    paths: [dirname(require.resolve(sdk))],
+  });
   const streaming = ["--print", "--verbose", "--input-format=stream-json", "--output-format=stream-json"];
   const child = spawn(program, [...streaming, "--permission-mode=default", ...flags], {
     cwd: machine.project,
