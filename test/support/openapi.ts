@@ -2,7 +2,7 @@ import Ajv from "ajv/dist/2020";
 import addFormats from "ajv-formats";
 import document from "../../schema/openapi.json";
 
-const ajv = addFormats(new Ajv({ strict: false }));
+const ajv = addFormats(new Ajv({ strict: false, validateSchema: false, code: { optimize: false } }));
 const validators = new Map();
 
 // A path with no parameter wins, as /v1/sessions/counts does over /v1/sessions/{session_id}.

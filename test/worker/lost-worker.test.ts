@@ -1,4 +1,5 @@
 // A lease takes 15 seconds to lapse, so one worker is killed with all of these sessions in its hands.
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
@@ -44,6 +45,16 @@ function runWorker(env = {}) {
   return worker;
 }
 
+function processes() {
+  const lines = execFileSync("ps", ["-A", "-o", "pid=,ppid=,state=,comm="], { encoding: "utf8" })
+    .trim()
+    .split("\n");
+  return lines
+    .map((line) => line.trim().split(/\s+/))
+    .filter(([, , state]) => !state.startsWith("Z"))
+    .map(([pid, parent, , ...name]) => ({ pid: Number(pid), parent: Number(parent), name: name.join(" ") }));
+}
+
 const logOf = (id) => readFileSync(join(workspaceOf(ws.server, id), "log.txt"), "utf8");
 
 test("a worker with the wrong token says so, and ends", async () => {
@@ -54,7 +65,7 @@ test("a worker with the wrong token says so, and ends", async () => {
 });
 
 describe("when a worker is killed and another starts", () => {
-  let running, waiting, pushing, claude, card, second;
+  let running, waiting, pushing, claude, card, second, itsClaudes;
   beforeAll(async () => {
     const first = runWorker();
     [running, waiting, pushing] = await Promise.all([
@@ -68,6 +79,7 @@ describe("when a worker is killed and another starts", () => {
       [waiting, pushing, claude].filter(Boolean).map((id) => openRequests(owner, id)),
     );
     await eventually(() => expect(logOf(running)).toBe("ran\n"));
+    itsClaudes = processes().filter(({ parent, name }) => parent === first.pid && name.endsWith("claude"));
     await first.stop("SIGKILL");
     second = runWorker();
   });
@@ -96,6 +108,11 @@ describe("when a worker is killed and another starts", () => {
   });
 
   describeWithClaudeSdk("Claude", () => {
+    test("does not outlive its worker", () => {
+      expect(itsClaudes).toHaveLength(1);
+      expect(processes().map(({ pid }) => pid)).not.toContain(itsClaudes[0].pid);
+    });
+
     test("goes on from its card, and is told what its calls did", async () => {
       await allow(owner, claude, (await openRequests(owner, claude))[0].request_id);
       const turn = await turnEnded(owner, claude);

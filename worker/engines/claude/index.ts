@@ -2,8 +2,10 @@ import { addAbortListener } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import { messageOf } from "../../../client/http";
 import type { CallTool, Engine, RecordedCall, Reply, Turn } from "../engine";
 import { Conversation } from "./conversation";
+import { ClaudeProcess } from "./process";
 import { prompt, systemPrompt } from "./prompts";
 import { loadSdk, type Query, type ResultMessage } from "./sdk";
 import { subagentStart, toolOptions } from "./tool-options";
@@ -23,6 +25,7 @@ async function run(turn: Turn, callTool: CallTool): Promise<Reply> {
   const hasTranscript = existsSync(join(turn.stateFolder, "projects"));
   const conversation = new Conversation(turn, callTool);
   const abortController = new AbortController();
+  const claude = new ClaudeProcess();
   const options = {
     ...(await toolOptions(turn, (call) => conversation.call(call))),
     model: turn.model,
@@ -35,6 +38,7 @@ async function run(turn: Turn, callTool: CallTool): Promise<Reply> {
     forwardSubagentText: true,
     continue: hasTranscript,
     abortController,
+    spawnClaudeCodeProcess: claude.spawn,
   };
   turn.signal.throwIfAborted();
   const query = sdk.query({ prompt: prompt(turn, calls, hasTranscript), options });
@@ -54,7 +58,7 @@ async function run(turn: Turn, callTool: CallTool): Promise<Reply> {
       ...usage,
     };
   } catch (error) {
-    throw stopped.aborted ? stopped.reason : error;
+    throw stopped.aborted ? stopped.reason : new Error(`${messageOf(error)} ${claude.complaint}`.trim());
   } finally {
     stopping[Symbol.dispose]();
   }
