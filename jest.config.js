@@ -10,5 +10,5 @@ module.exports = {
   globalTeardown: "<rootDir>/test/support/global-teardown.ts",
   setupFilesAfterEnv: ["<rootDir>/test/support/cleanup.ts"],
   testTimeout: 90_000,
-  maxWorkers: 2,
+  maxWorkers: 3,
 };

@@ -17,10 +17,10 @@ let browser;
 const faults = [];
 
 /** A `describe` whose tests can open pages. It skips without Chromium, except in CI. */
-export function inBrowser(title, tests) {
+export function inBrowser(title, tests, options?) {
   (CHROMIUM || process.env.CI ? describe : describe.skip)(title, () => {
     beforeAll(async () => {
-      [browser] = await Promise.all([launchChromium(), buildConsole()]);
+      [browser] = await Promise.all([launchChromium(options), buildConsole()]);
     });
     afterEach(async () => {
       await Promise.all(browser.contexts().map((context) => context.close()));
