@@ -1,7 +1,7 @@
-import type { QueryConfig, QueryResult } from "pg";
+import type { QueryArrayConfig, QueryArrayResult } from "pg";
 import sql, { type Sql } from "sql-template-tag";
 
-type Send = (config: QueryConfig) => Promise<QueryResult<Record<string, unknown>>>;
+type Send = (config: QueryArrayConfig) => Promise<QueryArrayResult>;
 
 // Each connection keeps every named statement, so their number has a bound.
 const MAX_PREPARED_STATEMENTS = 1000;
@@ -31,10 +31,11 @@ export class Queryable {
 
   async rows<Row>(statement: Sql): Promise<Row[]> {
     const { text, values } = statement;
-    const { rows } = await this.send({ name: statementName(text), text, values });
-    return rows.map((columns) => {
+    const { fields, rows } = await this.send({ name: statementName(text), text, values, rowMode: "array" });
+    const names = fields.map(({ name }) => propertyName(name));
+    return rows.map((cells) => {
       const row: Record<string, unknown> = {};
-      for (const column in columns) row[propertyName(column)] = columns[column];
+      names.forEach((name, place) => (row[name] = cells[place]));
       return row as Row;
     });
   }

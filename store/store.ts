@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Pool, PoolClient } from "pg";
 import type { DataSource } from "typeorm";
+import { Batches } from "./batches";
 import { Queryable } from "./queries";
 import { Transaction } from "./transaction";
 import type { Wakeups } from "./wakeups";
@@ -28,9 +29,10 @@ export class Store extends Queryable {
   readonly wakeups: Wakeups;
 
   constructor(private readonly parts: StoreParts) {
+    const batches = new Batches(parts.pool);
     super((config) => {
       assertOutsideTransaction();
-      return parts.pool.query(config);
+      return batches.send(config);
     });
     this.wakeups = parts.wakeups;
   }

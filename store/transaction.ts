@@ -1,6 +1,7 @@
-import type { Client, PoolClient, QueryConfig, QueryResult } from "pg";
+import type { PoolClient, QueryConfig, QueryResult } from "pg";
 import type { Sql } from "sql-template-tag";
 import type { EntityManager, QueryRunner } from "typeorm";
+import { holdWrites } from "./batches";
 import { Queryable } from "./queries";
 
 /** Sends statements without waiting for those before them. PostgreSQL still runs them in order. */
@@ -11,12 +12,7 @@ class Pipeline {
 
   /** Rejects with the transaction's first failure, which says more than those that follow from it. */
   async send(config: QueryConfig): Promise<QueryResult> {
-    // All that is sent before this code next waits leaves in one write.
-    const { stream } = (this.client as unknown as Client).connection;
-    if (stream.writableCorked === 0) {
-      stream.cork();
-      process.nextTick(() => stream.uncork());
-    }
+    holdWrites(this.client);
     const result = await this.client
       .query(config)
       .catch((error: unknown) => void (this.failure ??= { error }));

@@ -19,6 +19,7 @@ export const topics = {
 const CHANNEL = "countersign";
 // A payload holds under 8,000 bytes.
 const TOPICS_PER_NOTIFY = 150;
+const NOTIFY_PAUSE_MS = 5;
 const RECONNECT_MS = 500;
 // Rows are the truth, so a lost wake-up delays a watcher by this much and never strands it.
 const SLOW_POLL_MS = 5000;
@@ -147,6 +148,7 @@ export class Wakeups {
       await pool
         .query("SELECT pg_notify($1, $2)", [CHANNEL, [this.origin, ...batch].join(" ")])
         .catch((err: unknown) => this.log.warn({ err }, "could not wake other processes"));
+      if (this.unsent.size > 0 && this.unsent.size < TOPICS_PER_NOTIFY) await delay(NOTIFY_PAUSE_MS);
     }
     this.sending = null;
   }

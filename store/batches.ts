@@ -1,0 +1,59 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Client, Pool, PoolClient, QueryArrayConfig, QueryArrayResult } from "pg";
+
+/** A slow statement holds up those behind it, so a batch stays small. */
+const MAX_STATEMENTS = 16;
+
+/** All that is sent on this connection before the code next waits leaves in one write. */
+export function holdWrites(client: PoolClient): void {
+  const { stream } = (client as unknown as Client).connection;
+  if (stream.writableCorked > 0) return;
+  stream.cork();
+  process.nextTick(() => stream.uncork());
+}
+
+interface Batch {
+  connection: Promise<PoolClient>;
+  results: Promise<QueryArrayResult>[];
+}
+
+/**
+ * Sends the lone statements of concurrent requests together on one connection, since waking the database
+ * costs more than most of them do. Each is still a transaction of its own, and fails alone.
+ */
+export class Batches {
+  private filling: Batch | null = null;
+
+  constructor(private readonly pool: Pool) {}
+
+  send(config: QueryArrayConfig): Promise<QueryArrayResult> {
+    const batch = (this.filling ??= this.open());
+    const result = batch.connection.then((client) => {
+      holdWrites(client);
+      return client.query(config);
+    });
+    if (batch.results.push(result) === MAX_STATEMENTS) this.filling = null;
+    return result;
+  }
+
+  private open(): Batch {
+    const batch: Batch = {
+      results: [],
+      connection: nextTurn()
+        .then(() => this.pool.connect())
+        .finally(() => {
+          if (this.filling === batch) this.filling = null;
+        }),
+    };
+    // The statements report every fault, whether in connecting or later.
+    const ignore = (): void => {};
+    batch.connection.then(async (client) => {
+      client.on("error", ignore);
+      const outcomes = await Promise.allSettled(batch.results);
+      // A failed statement may have been the connection's last, so the pool replaces it.
+      client.off("error", ignore);
+      client.release(outcomes.some(({ status }) => status === "rejected"));
+    }, ignore);
+    return batch;
+  }
+}
