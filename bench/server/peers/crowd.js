@@ -8,6 +8,8 @@ const WAITING_CALLS = 1000;
 const SUBSCRIPTIONS = 2000;
 const FOLLOWERS = 20;
 const PER_SOCKET = 10;
+/** As long as our clients wait in one request. */
+const POLL_SECONDS = 25;
 const EVENTS = "subscription ($id: ID!) { sessionEvents(sessionId: $id) { cursor type data } }";
 
 const [url, measuredSessionId, followerKey, bystanderKey] = process.argv.slice(2);
@@ -24,7 +26,9 @@ async function waitingSession() {
     });
   await ask(0);
   void (async () => {
-    while ((await ask(25)).state === "pending");
+    // Real calls do not all begin to wait in the same few seconds, so their long polls are out of step.
+    await ask(Math.ceil(Math.random() * POLL_SECONDS));
+    while ((await ask(POLL_SECONDS)).state === "pending");
   })();
   return session_id;
 }
