@@ -1,5 +1,6 @@
 // Scrolls a short thread and one of 5,000 events by the same steps, and compares the time of a frame.
 const { onStage } = require("../test/console/support/stage");
+const { percentile } = require("./server/measure");
 const { bearer } = require("./server/support");
 
 const LENGTHS = [500, 5000];
@@ -35,8 +36,6 @@ async function scrollUp(scroller, { frames, pixels }) {
   }
   return times.slice(1).map((time, place) => time - times[place]);
 }
-
-const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 
 onStage({ serveArgs: ["--no-worker"] }, async (stage) => {
   const { page } = stage;

@@ -6,6 +6,7 @@ const { mkdirSync, mkdtempSync, rmSync, writeFileSync } = require("node:fs");
 const { tmpdir } = require("node:os");
 const { join } = require("node:path");
 const { createInterface } = require("node:readline");
+const { median } = require("./server/measure");
 
 const CLI = join(__dirname, "../dist/cli/main.js");
 const WARM_UP_ROUNDS = 20;
@@ -60,12 +61,12 @@ function measure() {
     Read: timeHook("Read"),
     Bash: timeHook("Bash"),
   })).slice(WARM_UP_ROUNDS);
-  const median = (name) => rounds.map((round) => round[name]).sort((a, b) => a - b)[ROUNDS / 2];
+  const medianOf = (name) => median(rounds.map((round) => round[name]));
 
-  console.log(`node -e 0   ${median("node").toFixed(0)} ms`);
+  console.log(`node -e 0   ${medianOf("node").toFixed(0)} ms`);
   for (const tool of Object.keys(calls)) {
-    const ratio = median(tool) / median("node");
-    console.log(`hook, ${tool}  ${median(tool).toFixed(0)} ms, ${ratio.toFixed(2)} times (limit ${LIMIT})`);
+    const ratio = medianOf(tool) / medianOf("node");
+    console.log(`hook, ${tool}  ${medianOf(tool).toFixed(0)} ms, ${ratio.toFixed(2)} times (limit ${LIMIT})`);
     if (ratio > LIMIT) process.exitCode = 1;
   }
 }

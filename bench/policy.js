@@ -9,6 +9,7 @@ const { pathToFileURL } = require("node:url");
 const { parseArgs } = require("node:util");
 const { decide, defaultRules, inspect, localFiles } = require("../dist/policy/public");
 const { fillRepository } = require("./policy-repository");
+const { percentile } = require("./server/measure");
 
 const WARM_UP_CHECKS = 5_000;
 const TIMED_CHECKS = 10_000;
@@ -52,12 +53,7 @@ async function measure(engines, commands, checks) {
       }
     }
   }
-  for (const list of Object.values(times)) list.sort((a, b) => a - b);
   return times;
-}
-
-function percentile(sorted, share) {
-  return sorted[Math.floor(sorted.length * share)];
 }
 
 function reportTimes(times) {

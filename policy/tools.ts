@@ -50,6 +50,7 @@ export function defaultRules(changes: Partial<Rules> = {}): Rules {
 }
 
 const WRITING_BUILTIN_TOOLS = ["Edit", "Write", "NotebookEdit"];
+const SUBAGENT_TOOLS = ["Agent", "Task"];
 
 /** Tools that only steer the agent: questions, and Claude Code's to-do, plan, skill and subagent tools. */
 const STEERING_TOOLS = new Set([
@@ -64,8 +65,7 @@ const STEERING_TOOLS = new Set([
   "ExitPlanMode",
   "Skill",
   "ToolSearch",
-  "Agent",
-  "Task",
+  ...SUBAGENT_TOOLS,
   "TaskOutput",
   "TaskStop",
   "ListAgents",
@@ -81,7 +81,7 @@ export function countsAs(tool: string): string {
 }
 
 export function startsSubagent(tool: string): boolean {
-  return tool === "Agent" || tool === "Task";
+  return SUBAGENT_TOOLS.includes(tool);
 }
 
 export function parseMcpTool(tool: string): { server: string; name: string } | null {
