@@ -100,13 +100,13 @@ export async function requestJson(
       signal?.throwIfAborted();
       // A long poll may have been healthy until now; any other request has been failing since it was sent.
       giveUpAt ??= (options.waitSeconds ? Date.now() : sentAt) + retryMs;
-      if (!mayPass(error) || Date.now() + pauseMs > Math.min(giveUpAt, until)) throw error;
+      if (!isRetryable(error) || Date.now() + pauseMs > Math.min(giveUpAt, until)) throw error;
     }
     await sleep(pauseMs, undefined, { signal }).catch(() => signal?.throwIfAborted());
   }
 }
 
-function mayPass(error: unknown): boolean {
+function isRetryable(error: unknown): boolean {
   if (!(error instanceof CountersignError)) return false;
   return error.code === "UNREACHABLE" || PASSING_STATUSES.includes(error.status ?? 0);
 }

@@ -1,6 +1,6 @@
 import { GraphQLError, parse, validate } from "graphql";
 import { LRUCache } from "lru-cache";
-import { Refusal } from "../schema/errors";
+import { ApiError } from "../schema/errors";
 import type { Graph, PreparedOperation } from "./graph";
 import type { QueryLimits } from "./limits/query";
 
@@ -29,8 +29,8 @@ export class ClientOperations {
       this.prepared.set(key, operation);
       return operation;
     } catch (error) {
-      const isMalformed = error instanceof GraphQLError && !(error instanceof Refusal);
-      throw isMalformed ? new Refusal("BAD_REQUEST", error.message) : error;
+      const isMalformed = error instanceof GraphQLError && !(error instanceof ApiError);
+      throw isMalformed ? new ApiError("BAD_REQUEST", error.message) : error;
     }
   }
 }

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import fastifyStatic from "@fastify/static";
 import type { FastifyInstance, FastifyReply } from "fastify";
-import { Refusal } from "../schema/errors";
+import { ApiError } from "../schema/errors";
 import { packageRoot } from "../schema/package";
 
 const BUILT = join(packageRoot, "dist/console");
@@ -33,7 +33,7 @@ function securityHeaders(styleNonce: string): Record<string, string> {
 
 async function sendPage(reply: FastifyReply): Promise<FastifyReply> {
   const page = await readFile(join(BUILT, "index.html"), "utf8").catch(() => {
-    throw new Refusal("NOT_FOUND", "The console is not built. Run `npm run build`.");
+    throw new ApiError("NOT_FOUND", "The console is not built. Run `npm run build`.");
   });
   const nonce = randomBytes(16).toString("base64");
   return reply

@@ -19,7 +19,7 @@ export async function createGatewayServer(services: Services): Promise<FastifyIn
   const gateway = new Gateway(services, new Graph(buildSubgraphs(), services.settings));
   const app = createHttpServer(
     services,
-    SUBGRAPHS.flatMap(({ figures = [] }) => figures),
+    SUBGRAPHS.flatMap(({ gauges = [] }) => gauges),
   );
   app.addHook("preClose", async () => gateway.drain());
   await app.register(cookie);

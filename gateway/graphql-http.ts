@@ -3,7 +3,7 @@ import * as disabled from "@apollo/server/plugin/disabled";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { type ExecutionResult, GraphQLError, type GraphQLFormattedError } from "graphql";
 import type { RequestContext } from "../schema/context";
-import { isErrorCode, Refusal, toRefusal } from "../schema/errors";
+import { isErrorCode, ApiError, toApiError } from "../schema/errors";
 import { sendCookie } from "./credentials";
 import type { GatewayContext } from "./data-sources";
 import type { Gateway } from "./gateway";
@@ -54,10 +54,10 @@ async function execute(
   try {
     const operation = operations.prepare(sent.query, sent.operationName);
     if (operation.context.operation.operation === "subscription")
-      throw new Refusal("BAD_REQUEST", "Subscriptions need a WebSocket, with the graphql-ws protocol.");
+      throw new ApiError("BAD_REQUEST", "Subscriptions need a WebSocket, with the graphql-ws protocol.");
     return await graph.execute(operation, sent.variables ?? {}, ctx);
   } catch (error) {
-    const refusal = toRefusal(error, ctx.log);
+    const refusal = toApiError(error, ctx.log);
     return refusal.code === "BAD_REQUEST" ? { errors: [refusal] } : { data: null, errors: [refusal] };
   }
 }
@@ -118,7 +118,7 @@ export async function mountGraphqlHttp(app: FastifyInstance, gateway: Gateway): 
         // Before Apollo Server, which would validate whatever it is given.
         if (typeof query === "string" && query !== "") gateway.limits.queries.check(query);
       } catch (error) {
-        if (error instanceof Refusal || !(error instanceof GraphQLError)) throw error;
+        if (error instanceof ApiError || !(error instanceof GraphQLError)) throw error;
         return reply
           .code(statusOfFaultyQuery(headers.accept))
           .send({ errors: [formatError(error.toJSON())] });

@@ -4,7 +4,7 @@ import type { ExecutionArgs, ExecutionResult } from "graphql";
 import { type Context, makeServer } from "graphql-ws";
 import type { Credential } from "../schema/access";
 import { RequestContext } from "../schema/context";
-import { Refusal, toRefusal } from "../schema/errors";
+import { ApiError, toApiError } from "../schema/errors";
 import { bearerCredential, cookieCredential, isCrossSite } from "./credentials";
 import type { Gateway } from "./gateway";
 import type { PreparedOperation } from "./graph";
@@ -39,14 +39,14 @@ export function mountGraphqlWs(app: FastifyInstance, { graph, services, limits, 
 
   /** After a fault of ours the socket closes, so that the client reconnects and resumes from its cursor. */
   function hangUp({ extra }: Connection, error: unknown): void {
-    extra.socket.close(TRY_AGAIN_LATER, toRefusal(error, services.log).code);
+    extra.socket.close(TRY_AGAIN_LATER, toApiError(error, services.log).code);
   }
 
   async function execute({ contextValue, variableValues }: ExecutionArgs): Promise<ExecutionResult> {
     const { operation, connection } = contextValue as Running;
     return contextFor(connection, AbortSignal.abort())
       .then((ctx) => graph.execute(operation, variableValues ?? {}, ctx))
-      .catch((error: unknown) => ({ errors: [toRefusal(error, services.log)] }));
+      .catch((error: unknown) => ({ errors: [toApiError(error, services.log)] }));
   }
 
   async function subscribe({ contextValue, variableValues }: ExecutionArgs): Promise<Events> {
@@ -64,7 +64,7 @@ export function mountGraphqlWs(app: FastifyInstance, { graph, services, limits, 
           yield result;
         }
       } catch (error) {
-        if (error instanceof Refusal && error.status < 500) yield { errors: [error] };
+        if (error instanceof ApiError && error.status < 500) yield { errors: [error] };
         else hangUp(connection, error);
       } finally {
         stop.abort();
@@ -98,7 +98,7 @@ export function mountGraphqlWs(app: FastifyInstance, { graph, services, limits, 
         const { document } = contextValue.operation;
         return { schema: graph.api, document, operationName, variableValues, contextValue };
       } catch (error) {
-        return [toRefusal(error, services.log)];
+        return [toApiError(error, services.log)];
       }
     },
     execute,

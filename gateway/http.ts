@@ -3,8 +3,8 @@ import { IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
 import type { Services } from "../schema/context";
-import { Refusal, toRefusal } from "../schema/errors";
-import type { Figure } from "../schema/subgraph";
+import { ApiError, toApiError } from "../schema/errors";
+import type { GaugeQuery } from "../schema/subgraph";
 import { MAX_BODY_BYTES, REQUEST_TIMEOUT_MS } from "./limits";
 import { limitsHit } from "./monitoring/metrics";
 import { observeRequests } from "./monitoring/observe";
@@ -27,22 +27,22 @@ class Incoming extends IncomingMessage {
   }
 }
 
-function refusalOf(error: unknown, request: FastifyRequest, { log }: Services): Refusal {
+function refusalOf(error: unknown, request: FastifyRequest, { log }: Services): ApiError {
   const { statusCode = 500, message } = error as { statusCode?: number; message: string };
   if (statusCode === 413) {
     limitsHit.inc({ limit: "body" });
-    return new Refusal(
+    return new ApiError(
       "PAYLOAD_TOO_LARGE",
       `The body must be at most ${request.routeOptions.bodyLimit} bytes.`,
     );
   }
   return statusCode < 500
-    ? new Refusal("BAD_REQUEST", message)
-    : toRefusal(error, log.child({ requestId: request.id }));
+    ? new ApiError("BAD_REQUEST", message)
+    : toApiError(error, log.child({ requestId: request.id }));
 }
 
 /** What the gateway's server and a subgraph's own have in common. */
-export function createHttpServer(services: Services, figures: Figure[] = []): FastifyInstance {
+export function createHttpServer(services: Services, gauges: GaugeQuery[] = []): FastifyInstance {
   function refuse(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
     const refusal = refusalOf(error, request, services);
     reply.header("x-request-id", request.id);
@@ -70,7 +70,7 @@ export function createHttpServer(services: Services, figures: Figure[] = []): Fa
   app.addContentTypeParser("*", { parseAs: "string" }, (_request, body, done) => done(null, body));
   app.setErrorHandler(refuse);
   app.setNotFoundHandler((request, reply) =>
-    refuse(new Refusal("NOT_FOUND", "No such route."), request, reply),
+    refuse(new ApiError("NOT_FOUND", "No such route."), request, reply),
   );
   app.addHook("onRequest", (request, reply, done) => {
     reply.headers({
@@ -82,7 +82,7 @@ export function createHttpServer(services: Services, figures: Figure[] = []): Fa
   });
 
   observeRequests(app, services.log);
-  mountMonitoring(app, services, figures);
+  mountMonitoring(app, services, gauges);
   return app;
 }
 

@@ -1,4 +1,4 @@
-import { Refusal } from "../schema/errors";
+import { ApiError } from "../schema/errors";
 
 /** An empty body is `{}`. The error never quotes the body, which may hold a secret. */
 export function parseJson(body: unknown): unknown {
@@ -7,6 +7,6 @@ export function parseJson(body: unknown): unknown {
     return text === "" ? {} : JSON.parse(text);
   } catch (error) {
     const position = /position \d+/.exec((error as Error).message);
-    throw new Refusal("BAD_REQUEST", `The body is not valid JSON${position ? `, at ${position[0]}` : ""}.`);
+    throw new ApiError("BAD_REQUEST", `The body is not valid JSON${position ? `, at ${position[0]}` : ""}.`);
   }
 }

@@ -1,6 +1,6 @@
 import { type ExecutionResult, GraphQLError, type GraphQLFormattedError } from "graphql";
 import type { Logger } from "pino";
-import { Refusal, toRefusal } from "../schema/errors";
+import { ApiError, toApiError } from "../schema/errors";
 
 /** graphql-js quotes a variable that it refuses in full, and a password may be in it. */
 export function withoutVariableValues(message: string): string {
@@ -15,11 +15,11 @@ export function withoutVariableValues(message: string): string {
  * Whatever their types say, both executors list what is thrown outside a resolver as it is.
  */
 function publicError(error: Error, log: Logger): GraphQLError {
-  if (!(error instanceof GraphQLError)) return toRefusal(error, log);
+  if (!(error instanceof GraphQLError)) return toApiError(error, log);
   const isAboutRequest = error.path === undefined && error.extensions.code === undefined;
   const refusal = isAboutRequest
-    ? new Refusal("BAD_REQUEST", withoutVariableValues(error.message))
-    : toRefusal(error, log);
+    ? new ApiError("BAD_REQUEST", withoutVariableValues(error.message))
+    : toApiError(error, log);
   return new GraphQLError(refusal.message, { path: error.path, extensions: refusal.extensions });
 }
 
@@ -40,6 +40,6 @@ export function publicResult({ data, errors }: ExecutionResult, ctx: { log: Logg
   return data ? { data } : { data: null, errors: [subgraphUnavailable()] };
 }
 
-export function subgraphUnavailable(): Refusal {
-  return new Refusal("BACKEND_UNAVAILABLE", "A part of the server cannot be reached. Try again shortly.");
+export function subgraphUnavailable(): ApiError {
+  return new ApiError("BACKEND_UNAVAILABLE", "A part of the server cannot be reached. Try again shortly.");
 }

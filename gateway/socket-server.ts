@@ -2,7 +2,7 @@ import type { IncomingMessage, Server as HttpServer } from "node:http";
 import { CloseCode, handleProtocols, type Server } from "graphql-ws";
 import { type ServerOptions, type WebSocket, WebSocketServer } from "ws";
 import type { Services } from "../schema/context";
-import { toRefusal } from "../schema/errors";
+import { toApiError } from "../schema/errors";
 import { MAX_BODY_BYTES } from "./limits";
 import { limitsHit, openSockets } from "./monitoring/metrics";
 
@@ -59,7 +59,7 @@ export function serveSockets(
       return socket.close(TRY_AGAIN_LATER, `This server holds at most ${settings.MAX_SOCKETS} WebSockets.`);
     }
     const fail = (error: unknown): void =>
-      socket.close(CloseCode.InternalServerError, toRefusal(error, log).code);
+      socket.close(CloseCode.InternalServerError, toApiError(error, log).code);
     const closed = protocol.opened(
       {
         protocol: socket.protocol,

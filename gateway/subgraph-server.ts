@@ -2,7 +2,7 @@ import type { FastifyInstance } from "fastify";
 import { graphql } from "graphql";
 import { z } from "zod";
 import { RequestContext, type Services } from "../schema/context";
-import { Refusal } from "../schema/errors";
+import { ApiError } from "../schema/errors";
 import { buildSubgraph, type SubgraphDefinition } from "../schema/subgraph";
 import { forwardedFacts } from "./forwarding";
 import { createHttpServer } from "./http";
@@ -19,7 +19,7 @@ export function createSubgraphServer(definition: SubgraphDefinition, services: S
   // Room for the largest body that the gateway takes, and the query around it.
   app.post("/graphql", { bodyLimit: MAX_RUNNER_BODY_BYTES * 2 }, async (request) => {
     const body = operation.safeParse(parseJson(request.body)).data;
-    if (!body) throw new Refusal("BAD_REQUEST", "Send a query and its variables.");
+    if (!body) throw new ApiError("BAD_REQUEST", "Send a query and its variables.");
     const facts = { id: request.id, signal: AbortSignal.abort(), ...forwardedFacts(request.headers) };
     const ctx = await RequestContext.create(services, facts);
     const result = await graphql({

@@ -25,7 +25,7 @@ export function decide(effects: Effects, rules: Rules): Decision {
 }
 
 /** The denials that are checked again when an approved call starts. */
-export function standingRefusal(effects: Effects, rules: Rules): Decision | null {
+export function denialAtStart(effects: Effects, rules: Rules): Decision | null {
   try {
     return firstOf(REFUSALS, effects, rules);
   } catch (error) {

@@ -3,62 +3,77 @@ import { expandBraces } from "./paths/braces";
 import { hasWildcard } from "./paths/wildcard";
 import { ripgrepReach } from "./programs/ripgrep";
 import type { ToolCall } from "./rules";
-import { homeOf, type Site } from "./site";
+import { homeOf, type Inspector } from "./inspector";
 
 type Input = ToolCall["input"];
 
 /** What each built-in tool but `Bash` does with its input. */
-export const FILE_TOOLS = new Map<string, (input: Input, site: Site) => void>([
-  ["Read", (input, site) => paths(input, "file_path", site).forEach((path) => site.read(path))],
-  ["Write", (input, site) => paths(input, "file_path", site).forEach((path) => site.output(path))],
-  ["Edit", (input, site) => paths(input, "file_path", site).forEach((path) => site.output(path))],
-  ["NotebookEdit", (input, site) => paths(input, "notebook_path", site).forEach((path) => site.output(path))],
+export const FILE_TOOLS = new Map<string, (input: Input, inspector: Inspector) => void>([
+  [
+    "Read",
+    (input, inspector) => paths(input, "file_path", inspector).forEach((path) => inspector.read(path)),
+  ],
+  [
+    "Write",
+    (input, inspector) => paths(input, "file_path", inspector).forEach((path) => inspector.output(path)),
+  ],
+  [
+    "Edit",
+    (input, inspector) => paths(input, "file_path", inspector).forEach((path) => inspector.output(path)),
+  ],
+  [
+    "NotebookEdit",
+    (input, inspector) => paths(input, "notebook_path", inspector).forEach((path) => inspector.output(path)),
+  ],
   ["Glob", glob],
   ["Grep", grep],
-  ["WebFetch", (input, site) => site.note("web", typeof input.url === "string" ? input.url : "")],
-  ["WebSearch", (input, site) => site.note("web", typeof input.query === "string" ? input.query : "")],
+  ["WebFetch", (input, inspector) => inspector.note("web", typeof input.url === "string" ? input.url : "")],
+  [
+    "WebSearch",
+    (input, inspector) => inspector.note("web", typeof input.query === "string" ? input.query : ""),
+  ],
 ]);
 
 /** Each way that a tool may read a path: as the kernel would, or after trimming it and folding `..` away. */
-function paths(input: Input, field: string, site: Site): string[] {
+function paths(input: Input, field: string, inspector: Inspector): string[] {
   const path = input[field];
   if (typeof path !== "string" || path.trim() === "" || path.includes("\0")) {
-    site.note("invalid_input", field);
+    inspector.note("invalid_input", field);
     return [];
   }
   const expanded = (text: string): string =>
-    text.replace(/^~[^/]*/, (user) => (user === "~" ? homeOf(site.disk) : `/${user}`));
+    text.replace(/^~[^/]*/, (user) => (user === "~" ? homeOf(inspector.disk) : `/${user}`));
   return [...new Set([expanded(path), posix.normalize(expanded(path.trim()))])];
 }
 
-function roots(input: Input, site: Site): string[] {
+function roots(input: Input, inspector: Inspector): string[] {
   return input.path === undefined || input.path === null || input.path === ""
     ? ["."]
-    : paths(input, "path", site);
+    : paths(input, "path", inspector);
 }
 
 /** It lists names and opens nothing, so what counts is the folder that the pattern starts from. */
-function glob(input: Input, site: Site): void {
-  const patterns = paths(input, "pattern", site).flatMap((pattern) => {
+function glob(input: Input, inspector: Inspector): void {
+  const patterns = paths(input, "pattern", inspector).flatMap((pattern) => {
     const choices = expandBraces(pattern);
-    if (!choices) site.note("too_many_paths", pattern);
+    if (!choices) inspector.note("too_many_paths", pattern);
     return choices ?? [];
   });
-  for (const root of roots(input, site)) {
+  for (const root of roots(input, inspector)) {
     for (const pattern of patterns) {
       const segments = pattern.split("/");
       const wild = segments.findIndex(hasWildcard);
       const fixed = wild === -1 ? pattern : segments.slice(0, wild).join("/") + (wild > 0 ? "/" : "");
-      if (wild !== -1 && segments.includes("..", wild)) site.note("unresolved_path", pattern);
-      site.read(fixed.startsWith("/") ? fixed : fixed === "" ? root : `${root}/${fixed}`);
+      if (wild !== -1 && segments.includes("..", wild)) inspector.note("unresolved_path", pattern);
+      inspector.read(fixed.startsWith("/") ? fixed : fixed === "" ? root : `${root}/${fixed}`);
     }
   }
 }
 
 /** Claude Code runs ripgrep over hidden files too, less git's own, and splits `glob` at spaces and commas. */
-function grep(input: Input, site: Site): void {
+function grep(input: Input, inspector: Inspector): void {
   const { glob = "", type = "" } = input;
-  if (typeof (glob ?? "") !== "string") return site.note("invalid_input", "glob");
+  if (typeof (glob ?? "") !== "string") return inspector.note("invalid_input", "glob");
   const globs = String(glob ?? "")
     .split(/\s+/)
     .flatMap((pattern) => (pattern.includes("{") ? pattern : pattern.split(",")))
@@ -68,5 +83,5 @@ function grep(input: Input, site: Site): void {
     globs: ["!.git", ...globs],
     types: typeof type === "string" && type ? [type] : [],
   };
-  for (const root of roots(input, site)) site.search(root, ripgrepReach(site, root, filters));
+  for (const root of roots(input, inspector)) inspector.search(root, ripgrepReach(inspector, root, filters));
 }

@@ -1,5 +1,5 @@
 export { achieves } from "./achievement";
-export { decide, standingRefusal } from "./decide";
+export { decide, denialAtStart } from "./decide";
 export { type Effects, isPush, readsSecret } from "./effects";
 export { normalizeHouseCommand } from "./house";
 export { effectsFor, inspect } from "./inspect";

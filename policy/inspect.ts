@@ -5,7 +5,7 @@ import { Disk } from "./paths/disk";
 import type { Files } from "./paths/files";
 import type { ToolCall } from "./rules";
 import { inspectShell } from "./shell/walk";
-import { Site } from "./site";
+import { Inspector } from "./inspector";
 import { countsAs, startsSubagent } from "./tools";
 
 /** Lists what a call would do. With no `files`, whatever depends on them is left unresolved, and asks. */
@@ -30,9 +30,9 @@ function partsOrFailure(call: ToolCall, files: Files | null): Part[] {
 }
 
 function unexamined(kind: EffectKind, subject: string): Part[] {
-  const site = new Site(null, null);
-  site.note(kind, subject);
-  return [{ text: "The call", words: [], effects: site.effects }];
+  const inspector = new Inspector(null, null);
+  inspector.note(kind, subject);
+  return [{ text: "The call", words: [], effects: inspector.effects }];
 }
 
 function partsOf({ tool, input }: ToolCall, files: Files | null): Part[] {
@@ -44,8 +44,8 @@ function partsOf({ tool, input }: ToolCall, files: Files | null): Part[] {
     return [{ text: tool, words: [], effects: [{ kind: "remote_subagent", subject: input.isolation }] }];
   const inspectTool = FILE_TOOLS.get(tool);
   if (!isShell && !inspectTool) return [];
-  const site = new Site(disk, disk && disk.resolve("/", disk.files.cwd));
-  if (inspectTool) inspectTool(input, site);
-  else site.note("invalid_input", "command");
-  return [{ text: tool, words: [], effects: site.effects }];
+  const inspector = new Inspector(disk, disk && disk.resolve("/", disk.files.cwd));
+  if (inspectTool) inspectTool(input, inspector);
+  else inspector.note("invalid_input", "command");
+  return [{ text: tool, words: [], effects: inspector.effects }];
 }

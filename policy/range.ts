@@ -12,13 +12,13 @@ export function firstChange(effects: Effects): Finding | null {
 export function byRange(effects: Effects, rules: Rules): Decision {
   if (rules.mode === "plan") return byPlan(effects, rules);
   if (!gravest(effects, (effect) => !isInRange(effect, rules))) return inRange();
-  const fault = uncoveredFault(effects, rules);
+  const fault = gravestOutOfRange(effects, rules);
   if (!fault) return decision("allow", "house_command", "The profile brings this command into range.");
   return decisionOn(fault, rules.mode === "auto" ? "classify" : "ask", fault.effect.kind);
 }
 
 /** The gravest effect that neither the mode nor a house command brings into range. */
-export function uncoveredFault(effects: Effects, rules: Rules): Finding | null {
+export function gravestOutOfRange(effects: Effects, rules: Rules): Finding | null {
   return gravest(
     effects,
     (effect, part) => !isInRange(effect, rules) && !houseCovers(effect, part, rules.house),

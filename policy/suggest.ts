@@ -2,7 +2,7 @@
 import { decide } from "./decide";
 import type { Effects, Part } from "./effects";
 import { isPlainWord } from "./house";
-import { uncoveredFault } from "./range";
+import { gravestOutOfRange } from "./range";
 import type { Rules } from "./rules";
 
 /** Programs whose next word is a subcommand, without which a house command would open all that they do. */
@@ -26,7 +26,7 @@ const FETCHES_PACKAGE = /.@/;
 /** The leading words that, as a house command, would turn this question into an allow. */
 export function houseCommandFor(effects: Effects, rules: Rules): string | null {
   if (decide(effects, rules).verdict !== "ask") return null;
-  const fault = uncoveredFault(effects, rules);
+  const fault = gravestOutOfRange(effects, rules);
   if (!fault || fault.effect.kind === "network") return null;
   const command = fault.part.words[0] === "sed" ? EDITS_IN_PLACE : leadingWords(fault.part);
   return command !== null && isWorthOffering(command, effects, rules) ? command : null;

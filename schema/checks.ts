@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { invalid, type Issue, Refusal } from "./errors";
+import { invalid, type Issue, ApiError } from "./errors";
 
 const CHECK = Symbol("check");
 
@@ -62,6 +62,6 @@ export const slug = z
 /** For a limit whose refusal is 413 rather than 400. */
 export function assertFits(path: string, text: string, limit: number): void {
   if (Buffer.byteLength(text) > limit) {
-    throw new Refusal("PAYLOAD_TOO_LARGE", `${path} must be at most ${limit} bytes.`);
+    throw new ApiError("PAYLOAD_TOO_LARGE", `${path} must be at most ${limit} bytes.`);
   }
 }

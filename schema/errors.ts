@@ -72,7 +72,7 @@ export interface Issue {
 }
 
 /** An error that the caller is meant to read. `details` are spelled as on /v1. */
-export class Refusal extends GraphQLError {
+export class ApiError extends GraphQLError {
   constructor(
     readonly code: ErrorCode,
     message: string,
@@ -90,29 +90,29 @@ export function isErrorCode(code: unknown): code is ErrorCode {
   return typeof code === "string" && Object.hasOwn(ERRORS, code);
 }
 
-export function notFound(what: string): Refusal {
-  return new Refusal("NOT_FOUND", `No such ${what}.`);
+export function notFound(what: string): ApiError {
+  return new ApiError("NOT_FOUND", `No such ${what}.`);
 }
 
-export function forbidden(reason: ForbiddenReason, message: string): Refusal {
-  return new Refusal("FORBIDDEN", message, { reason_code: reason });
+export function forbidden(reason: ForbiddenReason, message: string): ApiError {
+  return new ApiError("FORBIDDEN", message, { reason_code: reason });
 }
 
-export function unauthorized(): Refusal {
-  return new Refusal("UNAUTHORIZED", ERRORS.UNAUTHORIZED[1]);
+export function unauthorized(): ApiError {
+  return new ApiError("UNAUTHORIZED", ERRORS.UNAUTHORIZED[1]);
 }
 
-export function invalid(...issues: Issue[]): Refusal {
+export function invalid(...issues: Issue[]): ApiError {
   const message = issues.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join("; ");
-  return new Refusal("BAD_REQUEST", message, { issues });
+  return new ApiError("BAD_REQUEST", message, { issues });
 }
 
 /** What the caller may be told of any error. One that we did not expect goes to the log alone. */
-export function toRefusal(error: unknown, log: Logger): Refusal {
+export function toApiError(error: unknown, log: Logger): ApiError {
   const cause = error instanceof GraphQLError ? (error.originalError ?? error) : error;
-  if (cause instanceof Refusal) return cause;
+  if (cause instanceof ApiError) return cause;
   if (cause instanceof GraphQLError && isErrorCode(cause.extensions.code)) {
-    return new Refusal(
+    return new ApiError(
       cause.extensions.code,
       cause.message,
       cause.extensions.details as ErrorDetails | undefined,
@@ -120,17 +120,17 @@ export function toRefusal(error: unknown, log: Logger): Refusal {
   }
   switch (classifyFailure(cause)) {
     case "malformed_id":
-      return new Refusal("NOT_FOUND", "Nothing has that id.");
+      return new ApiError("NOT_FOUND", "Nothing has that id.");
     case "unstorable_text":
-      return new Refusal(
+      return new ApiError(
         "BAD_REQUEST",
         "Text cannot contain the NUL character, or half of a surrogate pair.",
       );
     case "unavailable":
       log.warn({ err: cause }, "the database cannot be reached");
-      return new Refusal("BACKEND_UNAVAILABLE", "The database cannot be reached. Try again shortly.");
+      return new ApiError("BACKEND_UNAVAILABLE", "The database cannot be reached. Try again shortly.");
     case null:
       log.error({ err: cause }, "a request failed");
-      return new Refusal("INTERNAL_ERROR", ERRORS.INTERNAL_ERROR[1]);
+      return new ApiError("INTERNAL_ERROR", ERRORS.INTERNAL_ERROR[1]);
   }
 }

@@ -28,7 +28,7 @@ import { SCHEMA_DESCRIPTION } from "./description";
 export type SubgraphName = "access-control" | "agents" | "sessions" | "approvals";
 
 /** A gauge for /metrics. Each row of the query has a `value`, and a column for each label. */
-export interface Figure {
+export interface GaugeQuery {
   name: string;
   help: string;
   labelNames?: string[];
@@ -43,7 +43,7 @@ export interface SubgraphDefinition {
   /** How to load each entity by id. One that is left out stays `{ id }`. Its rule has been checked. */
   entities?: Record<string, LoadEntity>;
   sweeps?: Sweep<Services>[];
-  figures?: Figure[];
+  gauges?: GaugeQuery[];
 }
 
 export interface Subgraph extends SubgraphDefinition {

@@ -44,20 +44,20 @@ async function copyTable({ name, columns }: Table, from: Transaction, to: Transa
     const rows = await from.entities.query<{ cells: unknown[] }[]>(`FETCH ${ROWS_PER_BATCH} FROM source`);
     if (rows.length === 0) break;
     const arrays = columns.map((_, place) => sql`${rows.map(({ cells }) => cells[place])}::text[]`);
-    await to.run(sql`INSERT INTO ${raw(name)} (${raw(names)}) OVERRIDING SYSTEM VALUE
+    await to.rows(sql`INSERT INTO ${raw(name)} (${raw(names)}) OVERRIDING SYSTEM VALUE
       SELECT ${raw(asTyped)} FROM unnest(${join(arrays)}) AS batch (${raw(names)})`);
     count += rows.length;
   }
   await from.entities.query("CLOSE source");
   for (const column of columns.filter(({ sequence }) => sequence)) {
-    await to.run(sql`SELECT setval(${column.sequence}, max(${raw(column.name)})) FROM ${raw(name)}`);
+    to.enqueue(sql`SELECT setval(${column.sequence}, max(${raw(column.name)})) FROM ${raw(name)}`);
   }
   return count;
 }
 
 async function copyAll(from: Transaction, to: Transaction): Promise<number> {
   const tables = inInsertOrder(await readTables(from));
-  await to.run(sql`LOCK TABLE workspaces`);
+  to.enqueue(sql`LOCK TABLE workspaces`);
   if (await to.first(sql`SELECT FROM workspaces LIMIT 1`)) {
     throw new Error("The database at DATABASE_URL has a workspace already. Give an empty one.");
   }

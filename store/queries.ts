@@ -50,10 +50,6 @@ export class Queryable {
     if (row === undefined) throw new Error(`No row came from: ${statement.text}`);
     return row;
   }
-
-  async run(statement: Sql): Promise<void> {
-    await this.rows(statement);
-  }
 }
 
 /** A parameter for a JSON column. Left to itself, the driver would send an array as a SQL array. */

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Pool, PoolClient } from "pg";
+import type { Sql } from "sql-template-tag";
 import type { DataSource } from "typeorm";
 import { Batches } from "./batches";
 import { Queryable } from "./queries";
@@ -35,6 +36,10 @@ export class Store extends Queryable {
       return batches.send(config);
     });
     this.wakeups = parts.wakeups;
+  }
+
+  async run(statement: Sql): Promise<void> {
+    await this.rows(statement);
   }
 
   /** `work` may await only its own queries: hash passwords and call other services before it. */

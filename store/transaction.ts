@@ -37,8 +37,8 @@ export class Transaction extends Queryable {
     Object.assign(runner, { isTransactionActive: true });
   }
 
-  /** Does not wait for the statement. If it fails, so does the next read, or the commit. */
-  override async run(statement: Sql): Promise<void> {
+  /** Sends a statement without waiting for it. If it fails, so does the next read, or the commit. */
+  enqueue(statement: Sql): void {
     this.rows(statement).catch(() => {});
   }
 

@@ -118,7 +118,7 @@ const PROGRESS: Record<Schema<"CallState">, number> = {
   DENIED: 4,
 };
 
-/** News of a request comes by the socket, by queries and by answers, in any order. It never goes backward. */
+/** NoticeContent of a request comes by the socket, by queries and by answers, in any order. It never goes backward. */
 function later(known: Request | null | undefined, news: Request | null): Request | null {
   if (!known || !news) return news;
   const lead = PROGRESS[known.state] - PROGRESS[news.state] || known.answers.length - news.answers.length;

@@ -13,7 +13,7 @@ import {
   type ValidationRule,
 } from "graphql";
 import { LRUCache } from "lru-cache";
-import { Refusal } from "../../schema/errors";
+import { ApiError } from "../../schema/errors";
 import { limitsHit } from "../monitoring/metrics";
 import { findListInsideItself, withListSizes } from "./lists";
 
@@ -24,9 +24,9 @@ const MAX_ALIASES = 50;
 // The limits measure operations, so each fragment must belong to one.
 const FRAGMENT_RULES = [UniqueFragmentNamesRule, NoFragmentCyclesRule, NoUnusedFragmentsRule];
 
-function pastLimit(message: string): Refusal {
+function pastLimit(message: string): ApiError {
   limitsHit.inc({ limit: "query" });
-  return new Refusal("BAD_REQUEST", message.replace("Syntax Error: ", ""), { reason_code: "query_limit" });
+  return new ApiError("BAD_REQUEST", message.replace("Syntax Error: ", ""), { reason_code: "query_limit" });
 }
 
 /** Runs before validation and planning, whose work grows much faster than a query's length. */

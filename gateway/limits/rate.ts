@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { Refusal } from "../../schema/errors";
+import { ApiError } from "../../schema/errors";
 import { limitsHit } from "../monitoring/metrics";
 
 const BURST_SECONDS = 5;
@@ -22,7 +22,7 @@ export class RateLimit {
     const secondsTooSoon = fullAt - now - BURST_SECONDS;
     if (secondsTooSoon <= 0) return void this.fullAt.set(key, fullAt);
     limitsHit.inc({ limit: "rate" });
-    throw new Refusal("RATE_LIMITED", `Too many requests: the limit is ${this.perSecond} a second.`, {
+    throw new ApiError("RATE_LIMITED", `Too many requests: the limit is ${this.perSecond} a second.`, {
       retry_after_seconds: Math.ceil(secondsTooSoon),
     });
   }

@@ -1,5 +1,5 @@
 import { isCaller, type Viewer } from "../../schema/access/viewer";
-import { Refusal } from "../../schema/errors";
+import { ApiError } from "../../schema/errors";
 import { limitsHit, openWaits } from "../monitoring/metrics";
 
 function ownerOf(viewer: Viewer): string {
@@ -19,7 +19,7 @@ export class WaitLimit {
     const owner = ownerOf(viewer);
     if ((this.counts.get(owner) ?? 0) >= this.max) {
       limitsHit.inc({ limit: "subscriptions" });
-      throw new Refusal(
+      throw new ApiError(
         "RATE_LIMITED",
         `A caller may have ${this.max} subscriptions, event streams and long polls open. Close one first.`,
       );

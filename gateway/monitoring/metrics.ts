@@ -1,5 +1,5 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
-import type { Figure } from "../../schema/subgraph";
+import type { GaugeQuery } from "../../schema/subgraph";
 import { classifyFailure, type Store } from "../../store";
 
 const registry = new Registry();
@@ -36,7 +36,7 @@ export function processMetrics(): Promise<string> {
 }
 
 /** Read at the time of asking. With the database away they are left out, and never stale or zero. */
-export async function storedMetrics(store: Store, figures: Figure[]): Promise<string> {
+export async function storedMetrics(store: Store, gauges: GaugeQuery[]): Promise<string> {
   const stored = new Registry();
   const up = new Gauge({
     name: "countersign_database_up",
@@ -45,7 +45,7 @@ export async function storedMetrics(store: Store, figures: Figure[]): Promise<st
   });
   try {
     await store.ping();
-    for (const { name, help, labelNames = [], query } of figures) {
+    for (const { name, help, labelNames = [], query } of gauges) {
       const rows = await store.rows<{ value: string }>(query);
       const gauge = new Gauge({ name: `countersign_${name}`, help, labelNames, registers: [stored] });
       for (const { value, ...labels } of rows) gauge.set(labels, Number(value));

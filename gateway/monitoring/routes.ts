@@ -2,8 +2,8 @@ import type { FastifyInstance } from "fastify";
 import { LRUCache } from "lru-cache";
 import { isSecret } from "../../schema/access/secrets";
 import type { Services } from "../../schema/context";
-import { Refusal } from "../../schema/errors";
-import type { Figure } from "../../schema/subgraph";
+import { ApiError } from "../../schema/errors";
+import type { GaugeQuery } from "../../schema/subgraph";
 import { bearerCredential } from "../credentials";
 import { METRICS_TYPE, processMetrics, storedMetrics } from "./metrics";
 
@@ -12,13 +12,13 @@ export const MONITORING_PATHS = ["/healthz", "/readyz", "/metrics"];
 
 const FIGURES_KEPT_MS = 1000;
 
-export function mountMonitoring(app: FastifyInstance, services: Services, figures: Figure[]): void {
+export function mountMonitoring(app: FastifyInstance, services: Services, gauges: GaugeQuery[]): void {
   const { store, settings } = services;
   // The route may be open to anyone, who must not be able to keep the database busy with it.
   const stored = new LRUCache<"text", string>({
     max: 1,
     ttl: FIGURES_KEPT_MS,
-    fetchMethod: () => storedMetrics(store, figures),
+    fetchMethod: () => storedMetrics(store, gauges),
   });
 
   app.get("/healthz", () => ({ status: "ok" }));
@@ -29,7 +29,7 @@ export function mountMonitoring(app: FastifyInstance, services: Services, figure
   app.get("/metrics", async ({ headers: { authorization = "" } }, reply) => {
     const given = bearerCredential(authorization)?.secret ?? "";
     if (settings.METRICS_TOKEN && !isSecret(given, settings.METRICS_TOKEN))
-      throw new Refusal("UNAUTHORIZED", "Send METRICS_TOKEN as a bearer token.");
+      throw new ApiError("UNAUTHORIZED", "Send METRICS_TOKEN as a bearer token.");
     return reply.type(METRICS_TYPE).send(`${await stored.fetch("text")}\n${await processMetrics()}`);
   });
 }

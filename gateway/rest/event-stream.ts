@@ -3,7 +3,7 @@ import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
 import type { FastifyInstance } from "fastify";
 import { type ExecutionResult, parse } from "graphql";
 import type { RequestContext } from "../../schema/context";
-import { toRefusal } from "../../schema/errors";
+import { toApiError } from "../../schema/errors";
 import type { Gateway } from "../gateway";
 import { limitsHit } from "../monitoring/metrics";
 import { inWireNames } from "./shim/errors";
@@ -49,13 +49,13 @@ export function mountEventStream(app: FastifyInstance, gateway: Gateway): void {
     const variables = { sessionId: request.params.sessionId, after: request.headers["last-event-id"] };
     const events = await gateway.graph.subscribe(operation, variables, ctx);
     if (!(Symbol.asyncIterator in events))
-      throw inWireNames(toRefusal(events.errors?.[0], ctx.log), () => "Last-Event-ID");
+      throw inWireNames(toApiError(events.errors?.[0], ctx.log), () => "Last-Event-ID");
 
     reply.headers({ "content-type": "text/event-stream; charset=utf-8", "x-accel-buffering": "no" }).hijack();
     reply.raw.writeHead(200, reply.getHeaders() as OutgoingHttpHeaders).flushHeaders();
     const keepAlive = setInterval(() => reply.raw.write(": keep-alive\n\n"), KEEP_ALIVE_MS);
     // The headers have gone, so a fault can only be logged. The client resumes with Last-Event-ID.
-    await send(events, reply.raw, ctx).catch((error: unknown) => toRefusal(error, ctx.log));
+    await send(events, reply.raw, ctx).catch((error: unknown) => toApiError(error, ctx.log));
     clearInterval(keepAlive);
     reply.raw.end();
   });

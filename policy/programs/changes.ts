@@ -1,5 +1,5 @@
 import { baseName, childOf } from "../paths/names";
-import type { Site } from "../site";
+import type { Inspector } from "../inspector";
 import type { Arguments } from "./options";
 import type { Family, Run } from "./program";
 
@@ -11,13 +11,13 @@ export const CHANGES: Family = {
   mkdir: {
     options: { flag: "-p --parents -v --verbose", text: "-m --mode" },
     strict: true,
-    operands: ({ operands }, { site }) => operands.forEach((path) => makeFolder(path, site)),
+    operands: ({ operands }, { inspector }) => operands.forEach((path) => makeFolder(path, inspector)),
   },
   touch: {
     always: "file_change",
     options: { flag: "-a -c --no-create -m -h", text: "-d --date -t", read: "-r --reference" },
     strict: true,
-    operands: ({ operands }, { site }) => operands.forEach((path) => site.write(path)),
+    operands: ({ operands }, { inspector }) => operands.forEach((path) => inspector.write(path)),
   },
   "rm rmdir": {
     always: "file_change",
@@ -25,8 +25,8 @@ export const CHANGES: Family = {
       flag: "-r -R --recursive -f --force -d --dir -i -I -v --verbose -p --parents --ignore-fail-on-non-empty",
     },
     strict: true,
-    operands: (args, { site }) =>
-      args.operands.forEach((path) => remove(path, args.has("-r -R --recursive"), site)),
+    operands: (args, { inspector }) =>
+      args.operands.forEach((path) => remove(path, args.has("-r -R --recursive"), inspector)),
   },
   cp: {
     always: "file_change",
@@ -50,67 +50,71 @@ export const CHANGES: Family = {
 };
 
 /** `mkdir -p a/../b` makes `a` on its way. */
-function makeFolder(path: string, site: Site): void {
-  site.write(path, "directory");
+function makeFolder(path: string, inspector: Inspector): void {
+  inspector.write(path, "directory");
   for (const detour of [...path.matchAll(/\/\.\.(?=\/|$)/g)].slice(0, 32)) {
     const passed = path.slice(0, detour.index);
-    const real = site.locate(passed);
-    if (real !== null && !site.disk?.mayExist(real)) site.write(passed, "directory");
+    const real = inspector.locate(passed);
+    if (real !== null && !inspector.disk?.mayExist(real)) inspector.write(passed, "directory");
   }
 }
 
-function remove(path: string, recursive: boolean, site: Site): void {
-  const root = site.write(path);
-  if (site.disk) site.disk.mayHaveLostFiles = true;
+function remove(path: string, recursive: boolean, inspector: Inspector): void {
+  const root = inspector.write(path);
+  if (inspector.disk) inspector.disk.mayHaveLostFiles = true;
   if (root === null) return;
-  if (recursive) site.descend(root, {}, ({ real, kind }) => site.judge(real, "write", kind));
+  if (recursive) inspector.descend(root, {}, ({ real, kind }) => inspector.judge(real, "write", kind));
   // What takes a symlink's place is no longer where the link led.
-  if (isSymlink(path, site)) site.disk?.noteRelinked(placeOf(path, site));
+  if (isSymlink(path, inspector)) inspector.disk?.noteRelinked(placeOf(path, inspector));
 }
 
 /** Judges `cp` or `mv`: each source, all under it, and each path that they would land on. */
-function transfer(args: Arguments, { site }: Run, moves: boolean): void {
+function transfer(args: Arguments, { inspector }: Run, moves: boolean): void {
   const sources = [...args.operands];
   const target = args.values("-t --target-directory").at(-1) ?? sources.pop();
   if (target === undefined) return;
   const followsLinks = args.has("-L --dereference");
   for (const source of sources) {
-    let carriesLink = isSymlink(source, site);
-    const landings = landingsOf(source, target, args, site);
+    let carriesLink = isSymlink(source, inspector);
+    const landings = landingsOf(source, target, args, inspector);
     const files: { relative: string; kind: "file" | "directory" }[] = [];
-    site.walk(source, { followsLinks }, ({ real, relative, kind }) => {
-      site.disk?.budget.spend(landings.length * WRITE_COST);
+    inspector.walk(source, { followsLinks }, ({ real, relative, kind }) => {
+      inspector.disk?.budget.spend(landings.length * WRITE_COST);
       carriesLink ||= kind === "symlink";
-      if (kind !== "symlink") site.judge(real, "read", kind);
+      if (kind !== "symlink") inspector.judge(real, "read", kind);
       files.push({ relative, kind: kind === "directory" ? kind : "file" });
     });
-    if (site.effects.some(({ kind }) => kind === "too_many_paths")) files.length = 0;
-    if (moves) remove(source, true, site);
-    const kind = site.disk?.mayBeFolder(site.locate(source) ?? "") ? "directory" : "file";
+    if (inspector.effects.some(({ kind }) => kind === "too_many_paths")) files.length = 0;
+    if (moves) remove(source, true, inspector);
+    const kind = inspector.disk?.mayBeFolder(inspector.locate(source) ?? "") ? "directory" : "file";
     const roots = landings.map((landing) => {
-      for (const file of files) site.write(childOf(landing, file.relative), file.kind);
-      return site.write(landing, kind);
+      for (const file of files) inspector.write(childOf(landing, file.relative), file.kind);
+      return inspector.write(landing, kind);
     });
-    for (const root of roots) if (carriesLink && root !== null) site.disk?.noteRelinked(root);
+    for (const root of roots) if (carriesLink && root !== null) inspector.disk?.noteRelinked(root);
   }
 }
 
 /** A source lands inside a target that is a folder. Where that may have changed, both readings are judged. */
-function landingsOf(source: string, target: string, args: Arguments, site: Site): string[] {
-  const real = site.locate(target);
-  if (real === null || args.has("-T --no-target-directory") || !site.disk?.mayBeFolder(real)) return [target];
+function landingsOf(source: string, target: string, args: Arguments, inspector: Inspector): string[] {
+  const real = inspector.locate(target);
+  if (real === null || args.has("-T --no-target-directory") || !inspector.disk?.mayBeFolder(real))
+    return [target];
   const inside = childOf(target, baseName(source.replace(/\/+$/, "")));
-  const isSure = site.disk.kind(real) === "directory" && !site.disk.mayHaveLostFiles;
+  const isSure = inspector.disk.kind(real) === "directory" && !inspector.disk.mayHaveLostFiles;
   // On macOS, `cp -R folder/ target` copies what is in the folder.
   return isSure && !source.endsWith("/") ? [inside] : [inside, target];
 }
 
 /** Where the last segment of a path lies, without following it. */
-function placeOf(path: string, site: Site): string {
+function placeOf(path: string, inspector: Inspector): string {
   const name = baseName(path);
-  return childOf(site.locate(path.slice(0, path.length - name.length) || ".") ?? "/", name);
+  return childOf(inspector.locate(path.slice(0, path.length - name.length) || ".") ?? "/", name);
 }
 
-function isSymlink(path: string, site: Site): boolean {
-  return site.locate(path) !== null && site.disk?.kind(placeOf(path.replace(/\/+$/, ""), site)) === "symlink";
+function isSymlink(path: string, inspector: Inspector): boolean {
+  return (
+    inspector.locate(path) !== null &&
+    inspector.disk?.kind(placeOf(path.replace(/\/+$/, ""), inspector)) === "symlink"
+  );
 }

@@ -1,4 +1,4 @@
-import { UNKNOWN } from "../site";
+import { UNKNOWN } from "../inspector";
 import { byName, orHere, type Run } from "./program";
 
 type Primary = "flag" | "text" | "read" | "write" | "write_format" | "delete" | "execute" | "list";
@@ -22,22 +22,22 @@ const PRIMARIES = byName<Primary>({
 
 /** It lists names and opens no file, so only its starting points, its actions and following symlinks count. */
 export function find([, ...words]: string[], run: Run): void {
-  const { site } = run;
+  const { inspector } = run;
   let at = 0;
   while (/^-([HLPEXsx]+|O\d|-)$/.test(words[at] ?? "")) at++;
   const followsLinks = words.slice(0, at).some((word) => word.includes("L")) || words.includes("-follow");
   const roots: string[] = [];
   while (at < words.length && !/^(-.|[(!]$)/s.test(words[at] ?? "")) roots.push(words[at++] ?? "");
   for (const root of orHere(roots)) {
-    if (followsLinks) site.listThroughLinks(root);
-    else site.read(root);
+    if (followsLinks) inspector.listThroughLinks(root);
+    else inspector.read(root);
   }
   while (at < words.length) at = judgePrimary(words, at, run);
 }
 
 /** Judges the primary at an index, and gives the index of the next. */
 function judgePrimary(words: string[], at: number, run: Run): number {
-  const { site } = run;
+  const { inspector } = run;
   const [name = "", value = ""] = [words[at], words[at + 1]];
   const primary = PRIMARIES.get(name);
   switch (primary) {
@@ -46,24 +46,24 @@ function judgePrimary(words: string[], at: number, run: Run): number {
     case "text":
       return at + 2;
     case "read":
-      site.read(value);
+      inspector.read(value);
       return at + 2;
     case "write":
     case "write_format":
-      site.output(value);
+      inspector.output(value);
       return at + (primary === "write" ? 2 : 3);
     case "list":
-      site.note("listed_paths", name);
+      inspector.note("listed_paths", name);
       return at + 2;
     case "execute": {
       let end = at + 1;
       while (end < words.length && words[end] !== ";" && words[end] !== "+") end++;
-      site.note("runs_program", name);
+      inspector.note("runs_program", name);
       run.start(words.slice(at + 1, end).map((word) => (word.includes("{}") ? UNKNOWN + word : word)));
       return end + 1;
     }
     default:
-      site.note(primary === "delete" ? "writing_option" : "unknown_option", name);
+      inspector.note(primary === "delete" ? "writing_option" : "unknown_option", name);
       return at + 1;
   }
 }

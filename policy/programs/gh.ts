@@ -1,5 +1,5 @@
 import type { EffectKind } from "../effects";
-import type { Site } from "../site";
+import type { Inspector } from "../inspector";
 import { mention } from "./mentions";
 import type { Arguments, Syntax } from "./options";
 import { readArguments, type Run } from "./program";
@@ -70,20 +70,20 @@ const CLONES = /^(repo|gist) clone$/;
 const HELP = /^(api|gist|issue|label|pr|release|repo|run|secret|variable|workflow)( [a-z][a-z-]*)? --help$/;
 
 export function gh([, ...words]: string[], run: Run): void {
-  const { site } = run;
-  site.read(".");
+  const { inspector } = run;
+  inspector.read(".");
   if (HELP.test(words.join(" "))) return;
   const path = commandPath(words);
   const name = path.slice(0, 2).join(" ");
   const isApi = path[0] === "api";
   const own = OWN_SYNTAX.find(([pattern]) => pattern.test(name))?.[1];
-  const args = readArguments(words, isApi ? API : (own ?? COMMANDS), site);
+  const args = readArguments(words, isApi ? API : (own ?? COMMANDS), inspector);
   for (const filter of args.values("-q --jq")) judgeFilter(filter, run);
-  if (CLONES.test(name)) for (const folder of args.operands.slice(3)) site.write(folder, "directory");
-  const effect = isApi ? judgeApi(args, site) : judgeCommand(path, words, args, site);
+  if (CLONES.test(name)) for (const folder of args.operands.slice(3)) inspector.write(folder, "directory");
+  const effect = isApi ? judgeApi(args, inspector) : judgeCommand(path, words, args, inspector);
   if (effect === "read") return;
-  site.note(effect, `gh ${isApi ? args.operands.slice(0, 2).join(" ") : name}`);
-  if (site.disk) site.disk.mayHaveLostFiles = true;
+  inspector.note(effect, `gh ${isApi ? args.operands.slice(0, 2).join(" ") : name}`);
+  if (inspector.disk) inspector.disk.mayHaveLostFiles = true;
 }
 
 /** The words among which gh looks for its command. Until it has found it, every option takes the next word. */
@@ -97,10 +97,15 @@ function commandPath(words: string[]): string[] {
   return path;
 }
 
-function judgeCommand(path: string[], words: string[], { operands }: Arguments, site: Site): EffectKind {
+function judgeCommand(
+  path: string[],
+  words: string[],
+  { operands }: Arguments,
+  inspector: Inspector,
+): EffectKind {
   if (path[0] !== "search")
-    for (const operand of operands.slice(2)) mention(operand.replace(/#.*/s, ""), site);
-  for (const word of words) if (/^-[FfT]./.test(word)) mention(word.replace(/^-.=?/, ""), site);
+    for (const operand of operands.slice(2)) mention(operand.replace(/#.*/s, ""), inspector);
+  for (const word of words) if (/^-[FfT]./.test(word)) mention(word.replace(/^-.=?/, ""), inspector);
   const effectOf = (command: string[]): EffectKind =>
     EFFECTS.find(([pattern]) => pattern.test(`${command.join(" ")} `))?.[1] ?? "github_write";
   // In case gh knows an option for a flag after all, a command only reads if it does so either way.
@@ -108,11 +113,11 @@ function judgeCommand(path: string[], words: string[], { operands }: Arguments, 
   return effect === "read" ? effectOf(operands) : effect;
 }
 
-function judgeApi(args: Arguments, site: Site): EffectKind {
+function judgeApi(args: Arguments, inspector: Inspector): EffectKind {
   const [, endpoint = ""] = args.operands;
   for (const field of args.values("-F --field")) {
     const file = /^[^=]*=@(.+)/s.exec(field)?.[1];
-    if (file !== undefined && file !== "-") site.read(file);
+    if (file !== undefined && file !== "-") inspector.read(file);
   }
   const fields = args.values("-f --raw-field -F --field --input");
   const method = args.values("-X --method").at(-1) ?? (fields.length > 0 ? "POST" : "GET");

@@ -1,12 +1,12 @@
 // The effect of each git subcommand whose arguments decide it.
 import type { EffectKind } from "../effects";
-import type { Site } from "../site";
+import type { Inspector } from "../inspector";
 import type { Arguments } from "./options";
 import { orHere } from "./program";
 
 /** With `--no-index` it compares whole folders, tracked or not. */
-export function diff(args: Arguments, site: Site): EffectKind {
-  if (args.has("--no-index")) for (const path of args.operands) site.search(path, {});
+export function diff(args: Arguments, inspector: Inspector): EffectKind {
+  if (args.has("--no-index")) for (const path of args.operands) inspector.search(path, {});
   return "read";
 }
 
@@ -21,11 +21,11 @@ export function grepPaths(args: Arguments): string[] {
   return args.operands.slice(args.has("-e -f") ? 0 : 1);
 }
 
-export function grep(args: Arguments, site: Site): EffectKind {
+export function grep(args: Arguments, inspector: Inspector): EffectKind {
   if (!args.has("--no-index --untracked")) return "read";
   // A pathspec with wildcards may match at any depth.
   const roots = orHere(grepPaths(args)).map((path) => (/[*?[:]/.test(path) ? "." : path));
-  for (const root of roots) site.search(root, { skips: ({ name }) => name === ".git" });
+  for (const root of roots) inspector.search(root, { skips: ({ name }) => name === ".git" });
   return "read";
 }
 
@@ -45,14 +45,14 @@ export function tag(args: Arguments): EffectKind {
   return lists && !args.has("-d --delete") ? "read" : "repository_write";
 }
 
-export function config(args: Arguments, site: Site): EffectKind {
+export function config(args: Arguments, inspector: Inspector): EffectKind {
   const [first = "", ...rest] = args.operands;
   const changes = args.options.some(({ name }) => /^-(e$|-(ed|uns|rem|ren|rep|add))/.test(name));
   const asksFor = args.has("-l --list --get --get-all --get-regexp --get-urlmatch --get-color");
   // Git takes no option after the key, so in `git config key value --get` the last word is an operand.
   const isPlain = !changes && !(args.hasOptionAfterOperand && first.includes("."));
   const reads = isPlain && (asksFor || first === "get" || (rest.length === 0 && first !== "edit"));
-  for (const path of args.values("-f --file")) site[reads ? "read" : "write"](path);
+  for (const path of args.values("-f --file")) inspector[reads ? "read" : "write"](path);
   return reads ? "read" : "git_setting";
 }
 
@@ -62,19 +62,20 @@ export function worktree(args: Arguments): EffectKind {
 }
 
 /** Given paths, it overwrites their changes. Given only a branch, it refuses to. */
-export function checkout(args: Arguments, site: Site): EffectKind {
+export function checkout(args: Arguments, inspector: Inspector): EffectKind {
   const { operands, beforeDashes } = args;
   const [first = ""] = operands;
-  const real = site.locate(first);
+  const real = inspector.locate(first);
   const isPath =
-    /^[.:/]|[*?[]/.test(first) || (real === null ? /\.[a-z]+$|\/$/i.test(first) : site.disk?.mayExist(real));
+    /^[.:/]|[*?[]/.test(first) ||
+    (real === null ? /\.[a-z]+$|\/$/i.test(first) : inspector.disk?.mayExist(real));
   const paths = operands.slice(beforeDashes ?? (first !== "" && isPath ? 0 : 1));
-  for (const path of paths) site.judgeName(path, "write");
+  for (const path of paths) inspector.judgeName(path, "write");
   return paths.length > 0 ? "discards_work" : "repository_write";
 }
 
-export function restore(args: Arguments, site: Site): EffectKind {
+export function restore(args: Arguments, inspector: Inspector): EffectKind {
   if (args.has("-S --staged") && !args.has("-W --worktree")) return "repository_write";
-  for (const path of args.operands) site.judgeName(path, "write");
+  for (const path of args.operands) inspector.judgeName(path, "write");
   return "discards_work";
 }

@@ -1,5 +1,5 @@
 import { childOf } from "../paths/names";
-import { type Site, UNKNOWN } from "../site";
+import { type Inspector, UNKNOWN } from "../inspector";
 import { mention } from "./mentions";
 import { Arguments, type Syntax } from "./options";
 
@@ -19,41 +19,44 @@ const PLAIN_REMOTE = /^\w[\w.-]*$/;
 const PLAIN_BRANCH = /^(?!(HEAD|refs\/.*|tags\/.*|remotes\/.*)$)[\p{L}\p{N}_][\p{L}\p{N}_./+#=@-]*$/iu;
 
 /** Notes where a `git push` goes, and all that keeps it from being a plain push of a side branch. */
-export function judgePush(words: string[], site: Site): void {
+export function judgePush(words: string[], inspector: Inspector): void {
   const args = new Arguments(words, PUSH);
   for (const { name, role } of args.options) {
-    if (role === "unlisted" || role === "unknown_option") site.note("unclear_push", name);
-    else if (role !== "flag" && role !== "text") site.note(role, name);
+    if (role === "unlisted" || role === "unknown_option") inspector.note("unclear_push", name);
+    else if (role !== "flag" && role !== "text") inspector.note(role, name);
   }
   const [remote, ...refspecs] = args.operands;
   if (remote !== undefined && !PLAIN_REMOTE.test(remote)) {
-    site.note("unclear_push", remote);
-    mention(remote.replace(/^file:\/\//, ""), site);
+    inspector.note("unclear_push", remote);
+    mention(remote.replace(/^file:\/\//, ""), inspector);
   }
   // Which branch goes where is then up to git's settings, and to whatever is checked out by that time.
-  if (refspecs.length === 0) site.note("unclear_push", "no branch is named");
-  const branches = refspecs.map((refspec) => judgeRefspec(refspec, remote ?? "", site));
-  const pushed = branches.length > 0 ? branches.join(", ") : currentBranch(site);
-  site.note("push", `${pushed} to ${withoutPassword(remote ?? "its usual remote")}`);
+  if (refspecs.length === 0) inspector.note("unclear_push", "no branch is named");
+  const branches = refspecs.map((refspec) => judgeRefspec(refspec, remote ?? "", inspector));
+  const pushed = branches.length > 0 ? branches.join(", ") : currentBranch(inspector);
+  inspector.note("push", `${pushed} to ${withoutPassword(remote ?? "its usual remote")}`);
 }
 
-function judgeRefspec(refspec: string, remote: string, site: Site): string {
-  if (refspec.startsWith("+")) site.note("forced_push", refspec);
-  if (/^\+?:./.test(refspec)) site.note("deleting_push", refspec);
+function judgeRefspec(refspec: string, remote: string, inspector: Inspector): string {
+  if (refspec.startsWith("+")) inspector.note("forced_push", refspec);
+  if (/^\+?:./.test(refspec)) inspector.note("deleting_push", refspec);
   const branch = refspec.replace(/^\+?(.*:)?((refs\/)?heads\/)?/s, "");
-  const defaults = [...USUAL_DEFAULT_BRANCHES, branchAt(`refs/remotes/${remote}/HEAD`, site)?.toLowerCase()];
-  if (defaults.includes(branch.toLowerCase())) site.note("default_branch_push", branch);
-  else if (!PLAIN_BRANCH.test(branch) || refspec.includes(UNKNOWN)) site.note("unclear_push", refspec);
-  return branch === "HEAD" || branch === "@" ? currentBranch(site) : branch;
+  const defaults = [
+    ...USUAL_DEFAULT_BRANCHES,
+    branchAt(`refs/remotes/${remote}/HEAD`, inspector)?.toLowerCase(),
+  ];
+  if (defaults.includes(branch.toLowerCase())) inspector.note("default_branch_push", branch);
+  else if (!PLAIN_BRANCH.test(branch) || refspec.includes(UNKNOWN)) inspector.note("unclear_push", refspec);
+  return branch === "HEAD" || branch === "@" ? currentBranch(inspector) : branch;
 }
 
-function currentBranch(site: Site): string {
-  const branch = branchAt("HEAD", site);
+function currentBranch(inspector: Inspector): string {
+  const branch = branchAt("HEAD", inspector);
   return branch ? `the current branch (now ${branch})` : "the current branch";
 }
 
 /** The branch that a symbolic ref of the workspace's repository points at. */
-function branchAt(ref: string, { disk }: Site): string | undefined {
+function branchAt(ref: string, { disk }: Inspector): string | undefined {
   if (!disk || !/^[\w./-]+$/.test(ref) || ref.includes("..")) return undefined;
   const { workspace, readText } = disk.files;
   // In a linked worktree `.git` is a file that names its folder, and remote refs lie two levels above that.

@@ -1,5 +1,5 @@
 import type { EffectKind } from "../effects";
-import type { Site } from "../site";
+import type { Inspector } from "../inspector";
 import {
   branch,
   checkout,
@@ -17,7 +17,7 @@ import { byName } from "./program";
 
 export interface Subcommand extends Syntax {
   /** Its effect on the repository: `read` for none. */
-  does: EffectKind | ((args: Arguments, site: Site) => EffectKind);
+  does: EffectKind | ((args: Arguments, inspector: Inspector) => EffectKind);
   /** The operands that may be paths. By default all of them may. */
   paths?: (args: Arguments) => string[];
   writesOperands?: true;

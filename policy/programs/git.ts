@@ -1,7 +1,7 @@
 import { expandGlob } from "../paths/glob";
 import { baseName, childOf, isWithin, parentOf } from "../paths/names";
 import { hasWildcard, isOrdinaryPattern, nameMatcher } from "../paths/wildcard";
-import type { Site } from "../site";
+import type { Inspector } from "../inspector";
 import { OTHER_SUBCOMMAND, SUBCOMMANDS } from "./git-subcommands";
 import { judgePush } from "./git-push";
 import { mention } from "./mentions";
@@ -28,38 +28,41 @@ const TAKES_ANY_TEXT = new Set(["commit", "tag", "grep"]);
 const OTHER_PUSH = /^((send-pack|http-push)( |$)|(subtree|lfs|svn) (.* )?(push|dcommit)( |$))/;
 
 export function git([, ...words]: string[], run: Run): void {
-  const global = readArguments(words, GLOBAL, run.site);
-  const site = global.values("-C").reduce(enter, run.site);
-  site.read(".");
-  if (site.cwd !== null && liesIn(site, "HEAD"))
-    site.note("git_program", "the settings of a bare repository");
-  for (const path of global.values("--git-dir")) judgeGitFolder(path, site);
-  for (const path of global.values("--work-tree")) enter(site, path);
+  const global = readArguments(words, GLOBAL, run.inspector);
+  const inspector = global.values("-C").reduce(enter, run.inspector);
+  inspector.read(".");
+  if (inspector.cwd !== null && liesIn(inspector, "HEAD"))
+    inspector.note("git_program", "the settings of a bare repository");
+  for (const path of global.values("--git-dir")) judgeGitFolder(path, inspector);
+  for (const path of global.values("--work-tree")) enter(inspector, path);
 
   const [name, ...rest] = global.operands;
   if (name === undefined) return;
-  if (name === "push") return judgePush(rest, site);
+  if (name === "push") return judgePush(rest, inspector);
   if (
     OTHER_PUSH.test(global.operands.join(" ")) ||
     global.values("-c").some((setting) => /^alias\..*push/is.test(setting))
   ) {
-    site.note("unclear_push", `git ${name}`);
-    site.note("push", `with git ${name}`);
+    inspector.note("unclear_push", `git ${name}`);
+    inspector.note("push", `with git ${name}`);
   }
   const subcommand = SUBCOMMANDS.get(name) ?? OTHER_SUBCOMMAND;
-  const args = readArguments(rest, subcommand, site);
+  const args = readArguments(rest, subcommand, inspector);
   const { does, paths = (all) => all.operands } = subcommand;
-  const effect = typeof does === "function" ? does(args, site) : does;
+  const effect = typeof does === "function" ? does(args, inspector) : does;
   if (effect !== "read") {
-    site.note(effect, ["git", name, ...(effect === "discards_work" ? discardingWords(rest) : [])].join(" "));
-    if (site.disk && subcommand.mayRemoveFiles !== false) site.disk.mayHaveLostFiles = true;
+    inspector.note(
+      effect,
+      ["git", name, ...(effect === "discards_work" ? discardingWords(rest) : [])].join(" "),
+    );
+    if (inspector.disk && subcommand.mayRemoveFiles !== false) inspector.disk.mayHaveLostFiles = true;
   }
-  for (const operand of paths(args)) judgeOperand(operand, subcommand.writesOperands === true, site);
+  for (const operand of paths(args)) judgeOperand(operand, subcommand.writesOperands === true, inspector);
   // `-L 1,5:file` names a file too.
   for (const range of args.values("-L"))
-    if (range.includes(":")) mention(range.slice(range.lastIndexOf(":") + 1), site);
-  for (const word of rest) if (word.startsWith("ext::")) site.note("git_program", "ext::");
-  if (!TAKES_ANY_TEXT.has(name)) judgeValuesAsOptions(args, site);
+    if (range.includes(":")) mention(range.slice(range.lastIndexOf(":") + 1), inspector);
+  for (const word of rest) if (word.startsWith("ext::")) inspector.note("git_program", "ext::");
+  if (!TAKES_ANY_TEXT.has(name)) judgeValuesAsOptions(args, inspector);
 }
 
 /** The options and the verb, or else the first path, which is what a house command has to name. */
@@ -69,24 +72,24 @@ function discardingWords(words: string[]): string[] {
 }
 
 /** Subcommands hand options on to one another, so an option listed as taking a value may take none after all. */
-function judgeValuesAsOptions({ options }: Arguments, site: Site): void {
+function judgeValuesAsOptions({ options }: Arguments, inspector: Inspector): void {
   for (const { name, value = "" } of options) {
     if (/^(--grep|-[SG])$/.test(name)) continue;
-    if (/^--output(=|$)/.test(value)) site.note("writing_option", "--output");
-    if (value === "--ext-diff") site.note("runs_program", value);
+    if (/^--output(=|$)/.test(value)) inspector.note("writing_option", "--output");
+    if (value === "--ext-diff") inspector.note("runs_program", value);
   }
 }
 
 /** Follows `-C`, which must stay in the workspace's own repository. */
-function enter(site: Site, path: string): Site {
-  site.read(path || ".");
-  const entered = site.in(site.locate(path));
-  if (liesIn(entered, ".git")) site.note("other_repository", path);
+function enter(inspector: Inspector, path: string): Inspector {
+  inspector.read(path || ".");
+  const entered = inspector.in(inspector.locate(path));
+  if (liesIn(entered, ".git")) inspector.note("other_repository", path);
   return entered;
 }
 
-/** Whether the site's folder, or one between it and the workspace's root, holds an entry of this name. */
-function liesIn({ disk, cwd }: Site, name: string): boolean {
+/** Whether the inspector's folder, or one between it and the workspace's root, holds an entry of this name. */
+function liesIn({ disk, cwd }: Inspector, name: string): boolean {
   if (!disk || cwd === null || !isWithin(cwd, disk.files.workspace)) return false;
   const { workspace } = disk.files;
   for (let folder = cwd; folder !== workspace; folder = parentOf(folder)) {
@@ -95,25 +98,25 @@ function liesIn({ disk, cwd }: Site, name: string): boolean {
   return false;
 }
 
-function judgeGitFolder(path: string, site: Site): void {
-  const real = site.read(path);
-  if (real !== null && real !== childOf(site.disk?.files.workspace ?? "", ".git"))
-    site.note("other_repository", path);
+function judgeGitFolder(path: string, inspector: Inspector): void {
+  const real = inspector.read(path);
+  if (real !== null && real !== childOf(inspector.disk?.files.workspace ?? "", ".git"))
+    inspector.note("other_repository", path);
 }
 
 /** An operand may be a revision, a path, `revision:path`, a pathspec with magic or wildcards, or a `file://` URL. */
-function judgeOperand(operand: string, writes: boolean, site: Site): void {
+function judgeOperand(operand: string, writes: boolean, inspector: Inspector): void {
   if (/^:([!^]|\([^)]*exclude)/.test(operand) || /^(?!file:)[a-z+]+:\/\//.test(operand)) return;
   const spec = operand.replace(/^(file:\/\/|:\([^)]*\)|:\/)/, "");
   const inRevision = spec.slice(spec.lastIndexOf(":") + 1);
-  if (inRevision !== spec) site.judgeName(inRevision, "read");
-  mention(spec, site);
-  if (writes && site.disk) site.write(spec);
-  else if (writes) site.judgeName(spec, "write");
-  if (!site.disk || site.cwd === null || !hasWildcard(spec) || !isOrdinaryPattern(spec)) return;
+  if (inRevision !== spec) inspector.judgeName(inRevision, "read");
+  mention(spec, inspector);
+  if (writes && inspector.disk) inspector.write(spec);
+  else if (writes) inspector.judgeName(spec, "write");
+  if (!inspector.disk || inspector.cwd === null || !hasWildcard(spec) || !isOrdinaryPattern(spec)) return;
   // Unlike the shell's, git's wildcards match a leading dot. A lone `*` names no more than `.` does.
   const name = baseName(spec);
-  if (/[^*]/.test(name) && nameMatcher(name)(".env")) site.note("secret_read", ".env");
-  const matches = expandGlob(site.disk, site.cwd, spec);
-  if (typeof matches !== "string") for (const { real } of matches) site.judge(real, "read");
+  if (/[^*]/.test(name) && nameMatcher(name)(".env")) inspector.note("secret_read", ".env");
+  const matches = expandGlob(inspector.disk, inspector.cwd, spec);
+  if (typeof matches !== "string") for (const { real } of matches) inspector.judge(real, "read");
 }

@@ -33,7 +33,7 @@ export function runProgram(words: string[], run: Run): void {
   if (name === undefined) return;
   // `./ls` may be anything, but it is judged as `ls` too, so that `/usr/bin/git push` is seen to push.
   const program = PROGRAMS.get(baseName(name).toLowerCase());
-  if (!PROGRAMS.has(name)) run.site.note("unknown_program", name);
+  if (!PROGRAMS.has(name)) run.inspector.note("unknown_program", name);
   if (program) judge(program, words, run);
-  else mentionAll(words.slice(1), run.site);
+  else mentionAll(words.slice(1), run.inspector);
 }

@@ -1,26 +1,26 @@
-import { homeOf, NULL_DEVICE, type Site } from "../site";
+import { homeOf, NULL_DEVICE, type Inspector } from "../inspector";
 
 /** Judges a word that may or may not be a path, and gives its real path if that is in the workspace. */
-export function mention(word: string, site: Site): string | null {
-  const path = word.replace(/^~(?=\/|$)/, () => homeOf(site.disk));
+export function mention(word: string, inspector: Inspector): string | null {
+  const path = word.replace(/^~(?=\/|$)/, () => homeOf(inspector.disk));
   if (path === "" || path === NULL_DEVICE) return null;
-  if (site.disk || /^\/|(^|\/)\.\.(\/|$)/.test(path)) return site.read(path);
+  if (inspector.disk || /^\/|(^|\/)\.\.(\/|$)/.test(path)) return inspector.read(path);
   // With no file system, taking every branch or script name for a possible symlink would ask about everything.
-  site.judgeName(path, "read");
+  inspector.judgeName(path, "read");
   return null;
 }
 
 /** Judges the arguments of a program that may read or write whatever they name. */
-export function mentionAll(words: string[], site: Site): void {
-  site.read(".");
+export function mentionAll(words: string[], inspector: Inspector): void {
+  inspector.read(".");
   for (const word of words) {
     // curl sends a file that is named as in `-sd@file`, `name@file` or `name=@file;type=…`.
     const attached = /[@<]"?([^@<;,"]+)/.exec(word)?.[1];
-    if (attached !== undefined && !word.includes("://")) site.judgeName(attached, "read");
+    if (attached !== undefined && !word.includes("://")) inspector.judgeName(attached, "read");
     for (const path of possiblePaths(word)) {
-      if (!site.disk && /[./]/.test(path) && path !== "." && path !== NULL_DEVICE) site.read(path);
-      const real = mention(path, site);
-      if (real !== null) site.judge(real, "write");
+      if (!inspector.disk && /[./]/.test(path) && path !== "." && path !== NULL_DEVICE) inspector.read(path);
+      const real = mention(path, inspector);
+      if (real !== null) inspector.judge(real, "write");
     }
   }
 }

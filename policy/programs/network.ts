@@ -5,12 +5,12 @@ import type { Family } from "./program";
 export const NETWORK: Family = {
   "curl wget http https nc ncat netcat socat ssh scp sftp rsync ftp telnet ping dig nslookup host": (
     [name = "", ...args],
-    { site },
+    { inspector },
   ) => {
-    site.note("network", name);
+    inspector.note("network", name);
     // Noted so that a summary can name it, wherever in a long command it stands.
     for (const word of args)
-      if (URL.canParse(word) && word.includes("://")) site.note("network", new URL(word).host);
-    mentionAll(args, site);
+      if (URL.canParse(word) && word.includes("://")) inspector.note("network", new URL(word).host);
+    mentionAll(args, inspector);
   },
 };

@@ -53,28 +53,28 @@ export const PACKAGE_MANAGERS: Family = {
 };
 
 function manager(syntax: Syntax): (words: string[], run: Run) => void {
-  return ([name = "", ...words], { site }) => {
-    const leading = readArguments(words, syntax, site);
+  return ([name = "", ...words], { inspector }) => {
+    const leading = readArguments(words, syntax, inspector);
     for (const option of leading.options.filter(mayShiftSubcommand))
-      site.note("unknown_option", `${option.name}=${option.value}`);
+      inspector.note("unknown_option", `${option.name}=${option.value}`);
     const [subcommand = "", ...rest] = leading.operands;
     if (!RUNS_SCRIPT.has(subcommand) || (name === "bun" && subcommand !== "run" && subcommand !== "test")) {
-      site.note("package_command", `${name} ${subcommand || words.join(" ")}`.trim());
-      return mentionAll(words, site);
+      inspector.note("package_command", `${name} ${subcommand || words.join(" ")}`.trim());
+      return mentionAll(words, inspector);
     }
-    site.note("package_script", `${name} ${subcommand}`);
+    inspector.note("package_script", `${name} ${subcommand}`);
     const trailing = new Arguments(rest, AFTER_SUBCOMMAND);
     for (const { name: option, role } of trailing.options) {
-      if (role === "runs_program" || role === "unknown_option") site.note(role, option);
-      if (option === "-g" && name === "npm") site.note("unknown_option", option);
+      if (role === "runs_program" || role === "unknown_option") inspector.note(role, option);
+      if (option === "-g" && name === "npm") inspector.note("unknown_option", option);
     }
-    mentionAll(withoutTestNames(words), site);
+    mentionAll(withoutTestNames(words), inspector);
     const valuesOf = (names: string): string[] => [...leading.values(names), ...trailing.values(names)];
     // pnpm selects packages by folder too, as in `--filter '...{../a}'`.
-    for (const filter of valuesOf("-F --filter")) mention(/\{([^{}]*)\}/.exec(filter)?.[1] ?? "", site);
+    for (const filter of valuesOf("-F --filter")) mention(/\{([^{}]*)\}/.exec(filter)?.[1] ?? "", inspector);
     // The script's own arguments are read from the package's folder.
     for (const folder of valuesOf(FOLDER_OPTIONS).slice(0, MAX_FOLDERS)) {
-      mentionAll(trailing.operands, site.in(site.read(folder)));
+      mentionAll(trailing.operands, inspector.in(inspector.read(folder)));
     }
   };
 }

@@ -1,11 +1,11 @@
 import type { EffectKind } from "../effects";
-import type { Site } from "../site";
+import type { Inspector } from "../inspector";
 import { mention } from "./mentions";
 import { Arguments, type Syntax } from "./options";
 
 /** One run of a program. */
 export interface Run {
-  site: Site;
+  inspector: Inspector;
   /** Whether standard input is a pipe or a file. */
   hasInput: boolean;
   /** Judges a command that the program would start. */
@@ -37,33 +37,33 @@ export function byName<Value>(...tables: Record<string, Value>[]): Map<string, V
 export function judge(program: Program, words: string[], run: Run): void {
   if (typeof program === "function") return program(words, run);
   const { always, operands = "read" } = program;
-  if (always) run.site.note(always, words[0] ?? "");
-  const args = readArguments(words.slice(1), program, run.site);
+  if (always) run.inspector.note(always, words[0] ?? "");
+  const args = readArguments(words.slice(1), program, run.inspector);
   if (typeof operands === "function") operands(args, run);
   if (operands !== "read") return;
-  readEach(args.operands, run.site);
+  readEach(args.operands, run.inspector);
   // The BSD tools of macOS take all that follows the first operand for a file.
-  for (const { value, late } of args.options) if (late && value !== undefined) run.site.read(value);
+  for (const { value, late } of args.options) if (late && value !== undefined) run.inspector.read(value);
 }
 
 /** Parses a program's arguments, and judges its options. */
-export function readArguments(words: string[], syntax: Syntax, site: Site): Arguments {
+export function readArguments(words: string[], syntax: Syntax, inspector: Inspector): Arguments {
   const args = new Arguments(words, syntax);
   for (const { name, role, value } of args.options) {
     if (role === "flag" || role === "text") continue;
     if (role === "unlisted") {
-      if (syntax.strict) site.note("unknown_option", name);
-      if (value !== undefined) mention(value, site);
-    } else if (role === "read") readEach(value === undefined ? [] : [value], site);
-    else if (role === "write") site.output(value ?? "");
-    else site.note(role, name);
+      if (syntax.strict) inspector.note("unknown_option", name);
+      if (value !== undefined) mention(value, inspector);
+    } else if (role === "read") readEach(value === undefined ? [] : [value], inspector);
+    else if (role === "write") inspector.output(value ?? "");
+    else inspector.note(role, name);
   }
   return args;
 }
 
 /** Reads each path but `-`, which is standard input. */
-export function readEach(paths: string[], site: Site): void {
-  for (const path of paths) if (path !== "-") site.read(path);
+export function readEach(paths: string[], inspector: Inspector): void {
+  for (const path of paths) if (path !== "-") inspector.read(path);
 }
 
 /** The operands, or the working folder for a program that falls back on it. */

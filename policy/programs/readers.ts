@@ -5,7 +5,7 @@ import { type Description, type Family, judge, orHere, readEach, type Run } from
 export const READERS: Family = {
   "cat rev readlink realpath cmp comm fold fmt expand unexpand od": {},
   strings: (words, run) => {
-    for (const word of words) if (word.startsWith("@")) run.site.note("listed_paths", word);
+    for (const word of words) if (word.startsWith("@")) run.inspector.note("listed_paths", word);
     judge({}, words, run);
   },
   "head tail": { options: { text: "-n --lines -c --bytes --pid --sleep-interval" } },
@@ -68,15 +68,15 @@ export const READERS: Family = {
   jq,
 };
 
-function inputThenOutput({ operands: [input = "-", ...outputs] }: Arguments, { site }: Run): void {
-  readEach([input], site);
-  for (const output of outputs) if (output !== "-") site.output(output);
+function inputThenOutput({ operands: [input = "-", ...outputs] }: Arguments, { inspector }: Run): void {
+  readEach([input], inspector);
+  for (const output of outputs) if (output !== "-") inspector.output(output);
 }
 
-function list({ operands }: Arguments, followsLinks: boolean, { site }: Run): void {
+function list({ operands }: Arguments, followsLinks: boolean, { inspector }: Run): void {
   for (const path of orHere(operands)) {
-    if (followsLinks) site.listThroughLinks(path);
-    else site.read(path);
+    if (followsLinks) inspector.listThroughLinks(path);
+    else inspector.read(path);
   }
 }
 
@@ -94,18 +94,18 @@ const TREE: Description = {
 /** Any letter of a cluster takes its value from the next word, so `-oL out 2` is not `-o L`. */
 function tree(words: string[], run: Run): void {
   const tangled = words.find((word) => /^-[a-zA-Z]*[LPIHTo][a-zA-Z]/.test(word));
-  if (tangled) run.site.note("unknown_option", tangled);
+  if (tangled) run.inspector.note("unknown_option", tangled);
   judge(TREE, words, run);
 }
 
 /** Notes a jq filter that reads more than its input. */
-export function judgeFilter(filter: string, { site }: Run): void {
+export function judgeFilter(filter: string, { inspector }: Run): void {
   // The words may stand in a string, unless the string runs code.
   const code = /\\\(|#/.test(filter) ? filter : filter.replace(/"(\\.|[^"\\])*"?/gs, '""');
   const environment = /(?<![\w.$])env\b(?!\s*:)|\$\s*ENV\b/.exec(code);
-  if (environment) site.note("reads_environment", environment[0]);
+  if (environment) inspector.note("reads_environment", environment[0]);
   const module = /(?<![\w.$])(import|include|modulemeta)\b(?!\s*:)/.exec(code);
-  if (module) site.note("listed_paths", module[0]);
+  if (module) inspector.note("listed_paths", module[0]);
 }
 
 const JQ: Description = {
@@ -117,7 +117,7 @@ const JQ: Description = {
   exact: true,
   operands: ({ operands: [filter = "", ...files] }, run) => {
     judgeFilter(filter, run);
-    readEach(files, run.site);
+    readEach(files, run.inspector);
   },
 };
 

@@ -1,7 +1,7 @@
 import type { Descendant, Reach } from "../paths/descend";
 import { IgnoreFiles, type IgnoreRule, lastMatch, parseRule } from "../paths/ignores";
 import { childOf } from "../paths/names";
-import type { Site } from "../site";
+import type { Inspector } from "../inspector";
 import type { Arguments } from "./options";
 import { byName, type Description, orHere, type Run } from "./program";
 
@@ -61,7 +61,7 @@ interface Filters {
   anyCase?: boolean;
 }
 
-function search(args: Arguments, { site, hasInput }: Run): void {
+function search(args: Arguments, { inspector, hasInput }: Run): void {
   const namesOnly = args.has("--files");
   const paths = args.operands.slice(namesOnly || args.has("-e --regexp -f --file") ? 0 : 1);
   const usesInput = hasInput && !namesOnly && !args.values("-f --file").includes("-");
@@ -76,22 +76,26 @@ function search(args: Arguments, { site, hasInput }: Run): void {
   };
   for (const path of orHere(paths)) {
     if (path === "-") continue;
-    const reach = { ...ripgrepReach(site, path, filters), followsLinks, maxDepth: depth };
-    if (!namesOnly) site.search(path, reach);
-    else if (followsLinks) site.listThroughLinks(path, reach);
-    else site.read(path);
+    const reach = { ...ripgrepReach(inspector, path, filters), followsLinks, maxDepth: depth };
+    if (!namesOnly) inspector.search(path, reach);
+    else if (followsLinks) inspector.listThroughLinks(path, reach);
+    else inspector.read(path);
   }
 }
 
 /** What ripgrep passes over. A `--glob` outranks the ignore files, and a match of any kind outranks being hidden. */
-export function ripgrepReach(site: Site, root: string, { hidden, globs, types, anyCase }: Filters): Reach {
-  if (!site.disk) return {};
-  const { budget } = site.disk;
-  const ignoreFiles = new IgnoreFiles(site.disk);
+export function ripgrepReach(
+  inspector: Inspector,
+  root: string,
+  { hidden, globs, types, anyCase }: Filters,
+): Reach {
+  if (!inspector.disk) return {};
+  const { budget } = inspector.disk;
+  const ignoreFiles = new IgnoreFiles(inspector.disk);
   const overrides = globs.flatMap((glob) => parseGlob(glob, anyCase));
   const hasWanted = overrides.some(({ negated }) => !negated);
   const prefix = childOf(root, "").replace(/^(\.\/)+/, "");
-  const cwdPrefix = childOf(site.cwd ?? "", "");
+  const cwdPrefix = childOf(inspector.cwd ?? "", "");
   const fromCwd = prefix.startsWith(cwdPrefix) ? prefix.slice(cwdPrefix.length) : prefix;
 
   function skips(entry: Descendant): boolean {

@@ -1,7 +1,7 @@
 import type { Descendant } from "../paths/descend";
 import { baseName, childOf } from "../paths/names";
 import { isOrdinaryPattern, type Matcher, nameMatcher } from "../paths/wildcard";
-import { NULL_DEVICE, type Site } from "../site";
+import { NULL_DEVICE, type Inspector } from "../inspector";
 import type { Arguments } from "./options";
 import { type Family, orHere, readEach, type Run } from "./program";
 
@@ -28,7 +28,7 @@ export const SEARCH: Family = {
   },
 };
 
-function grep(args: Arguments, { site }: Run): void {
+function grep(args: Arguments, { inspector }: Run): void {
   // On macOS the number is optional, so in `grep --context x file` the pattern is `x`.
   const lostPattern = args.values("-C --context").some((lines) => !/^\d+$/.test(lines));
   const paths = args.operands.slice(lostPattern || args.has("-e --regexp -f --file") ? 0 : 1);
@@ -36,20 +36,20 @@ function grep(args: Arguments, { site }: Run): void {
   const recursive =
     args.has("-r --recursive -R --dereference-recursive") ||
     args.values("-d --directories").some((action) => action.startsWith("rec"));
-  if (!recursive) return readEach(paths, site);
-  const reach = { followsLinks, skips: grepFilter(args, site) };
-  for (const path of orHere(paths)) if (path !== "-") site.search(path, reach);
+  if (!recursive) return readEach(paths, inspector);
+  const reach = { followsLinks, skips: grepFilter(args, inspector) };
+  for (const path of orHere(paths)) if (path !== "-") inspector.search(path, reach);
 }
 
 /** The last filter that matches a file decides. If none does, it is searched unless the first is an `--include`. */
-function grepFilter(args: Arguments, site: Site): (entry: Descendant) => boolean {
+function grepFilter(args: Arguments, inspector: Inspector): (entry: Descendant) => boolean {
   const folders = args.values("--exclude-dir").map((pattern) => excluder(pattern.replace(/\/$/, "")));
   const files = args.named("--include --exclude --exclude-from").map(({ name, value = "" }) => {
     if (name === "--include") return { includes: true, matches: includer(value) };
     return { includes: false, matches: name === "--exclude" ? excluder(value) : () => false };
   });
   return ({ name, kind }) => {
-    site.disk?.budget.spend((folders.length + files.length) / 8);
+    inspector.disk?.budget.spend((folders.length + files.length) / 8);
     if (kind === "directory") return folders.some((matches) => matches(name));
     const includes = files.findLast(({ matches }) => matches(name))?.includes ?? !files[0]?.includes;
     return kind === "symlink" || !includes;
@@ -67,17 +67,18 @@ function excluder(pattern: string): Matcher {
 }
 
 /** Two folders are compared file by file, and a file is compared with its namesake in a folder. */
-function diff(args: Arguments, { site }: Run): void {
+function diff(args: Arguments, { inspector }: Run): void {
   const paths = [...args.operands, ...args.values("--from-file --to-file")];
-  const folders = paths.filter((path) => site.disk?.mayBeFolder(site.locate(path) ?? NULL_DEVICE));
+  const folders = paths.filter((path) => inspector.disk?.mayBeFolder(inspector.locate(path) ?? NULL_DEVICE));
   const files = paths.filter((path) => !folders.includes(path));
-  readEach(paths, site);
-  for (const file of folders.length === 1 ? files : []) site.read(childOf(folders[0] ?? "", baseName(file)));
+  readEach(paths, inspector);
+  for (const file of folders.length === 1 ? files : [])
+    inspector.read(childOf(folders[0] ?? "", baseName(file)));
   // These options take a missing operand for an empty folder, so one folder is enough.
   if (folders.length < 2 && !args.has("-N --new-file -P --unidirectional-new-file")) return;
   const excluded = args.values("-x --exclude").map(excluder);
   for (const folder of folders) {
-    site.search(folder, {
+    inspector.search(folder, {
       followsLinks: true,
       maxDepth: args.has("-r --recursive") ? Infinity : 1,
       skips: files.length > 0 ? undefined : ({ name }) => excluded.some((matches) => matches(name)),

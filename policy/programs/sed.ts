@@ -1,4 +1,4 @@
-import type { Site } from "../site";
+import type { Inspector } from "../inspector";
 import { type Description, readEach } from "./program";
 
 export const sed: Description = {
@@ -10,18 +10,18 @@ export const sed: Description = {
     in_place_edit: "-i -I --in-place",
   },
   strict: true,
-  operands(args, { site }) {
+  operands(args, { inspector }) {
     const inPlace = args.has("-i -I --in-place");
     // On macOS the suffix of `-i` is a word of its own, and is usually empty.
     const operands = args.operands.slice(inPlace && args.operands[0] === "" ? 1 : 0);
     const scripts = args.has("-e --expression -f --file")
       ? args.values("-e --expression")
       : operands.splice(0, 1);
-    new Script(scripts.join("\n"), site).judge();
-    readEach(operands, site);
-    if (inPlace) for (const path of operands) site.write(path);
+    new Script(scripts.join("\n"), inspector).judge();
+    readEach(operands, inspector);
+    if (inPlace) for (const path of operands) inspector.write(path);
     // macOS takes the first operand for the script even when an `-e` follows it.
-    if (args.named("-e").some(({ late }) => late)) site.note("unknown_option", "-e after an operand");
+    if (args.named("-e").some(({ late }) => late)) inspector.note("unknown_option", "-e after an operand");
   },
 };
 
@@ -39,13 +39,13 @@ class Script {
 
   constructor(
     private readonly source: string,
-    private readonly site: Site,
+    private readonly inspector: Inspector,
   ) {}
 
   judge(): void {
     for (this.skip(SEPARATORS); this.at < this.source.length; this.skip(SEPARATORS)) {
       const start = this.at;
-      if (!this.command()) return this.site.note("unknown_syntax", this.source.slice(start));
+      if (!this.command()) return this.inspector.note("unknown_syntax", this.source.slice(start));
     }
   }
 
@@ -61,7 +61,7 @@ class Script {
     else if (name === "#") this.skip(REST_OF_LINE);
     else if ("rR".includes(name)) this.readFile();
     else if ("wW".includes(name)) this.writeFile();
-    else if (name === "e") this.site.note("runs_program", `e${this.skip(REST_OF_LINE)}`);
+    else if (name === "e") this.inspector.note("runs_program", `e${this.skip(REST_OF_LINE)}`);
     else if (name === "s") return this.substitution();
     else if (name === "y") return this.pair(false);
     else return false;
@@ -82,7 +82,7 @@ class Script {
 
   private substitution(): boolean {
     if (!this.pair(true)) return false;
-    if (this.skip(/[gpiImMe\d \t]*/y).includes("e")) this.site.note("runs_program", "s///e");
+    if (this.skip(/[gpiImMe\d \t]*/y).includes("e")) this.inspector.note("runs_program", "s///e");
     if (this.skip(/w/y)) this.writeFile();
     return true;
   }
@@ -110,19 +110,19 @@ class Script {
 
   private readFile(): void {
     const path = this.fileName();
-    if (path !== "/dev/stdin") this.site.read(path);
+    if (path !== "/dev/stdin") this.inspector.read(path);
   }
 
   private writeFile(): void {
     const path = this.fileName();
-    if (path !== "/dev/stdout" && path !== "/dev/stderr") this.site.output(path);
+    if (path !== "/dev/stdout" && path !== "/dev/stderr") this.inspector.output(path);
   }
 
   private fileName(): string {
     this.skip(SPACES);
     const path = this.skip(REST_OF_LINE);
     // sed skips other white space before the name too, which would hide a leading `/` or `..` from us.
-    if (/^\s/.test(path)) this.site.note("unknown_syntax", path);
+    if (/^\s/.test(path)) this.inspector.note("unknown_syntax", path);
     return path;
   }
 

@@ -1,6 +1,6 @@
 import { MAX_DEPTH } from "../limits";
 import { baseName } from "../paths/names";
-import { type Site, UNKNOWN } from "../site";
+import { type Inspector, UNKNOWN } from "../inspector";
 import { mentionAll } from "./mentions";
 import type { Syntax } from "./options";
 import { type Family, readArguments, type Run } from "./program";
@@ -8,8 +8,8 @@ import { type Family, readArguments, type Run } from "./program";
 const HARMLESS_VARIABLES = new Set(["CI", "NODE_ENV", "NO_COLOR"]);
 const ASSIGNMENT = /^([A-Za-z_]\w*)=/;
 
-export function judgeAssignment(name: string, site: Site): void {
-  if (!HARMLESS_VARIABLES.has(name)) site.note("environment", name);
+export function judgeAssignment(name: string, inspector: Inspector): void {
+  if (!HARMLESS_VARIABLES.has(name)) inspector.note("environment", name);
 }
 
 function wrapper(options: Syntax["options"], ownOperands = 0): { syntax: Syntax; ownOperands: number } {
@@ -34,14 +34,14 @@ const WRAPPERS = new Map([
 ]);
 
 /** A command's words, less the wrappers before them. */
-export function unwrap(wrapped: string[], site: Site): string[] {
+export function unwrap(wrapped: string[], inspector: Inspector): string[] {
   let words = wrapped;
   for (let depth = 0; depth <= MAX_DEPTH; depth++) {
     const found = WRAPPERS.get(words[0] ?? "");
     if (!found) return words;
-    words = readArguments(words.slice(1), found.syntax, site).operands.slice(found.ownOperands);
+    words = readArguments(words.slice(1), found.syntax, inspector).operands.slice(found.ownOperands);
   }
-  site.note("too_deep", "");
+  inspector.note("too_deep", "");
   return [];
 }
 
@@ -53,13 +53,13 @@ export function launchers(isKnown: (program: string) => boolean): Family {
     // The first plain word is the program, unless it is the value of an option.
     const start = known !== -1 && first > 0 && args[first - 1]?.startsWith("-") ? known : first;
     const own = start === -1 ? args : args.slice(0, start);
-    run.site.note("unknown_program", name);
-    mentionAll(own, run.site);
+    run.inspector.note("unknown_program", name);
+    mentionAll(own, run.inspector);
     for (const word of own) {
       const variable = ASSIGNMENT.exec(word)?.[1];
-      if (variable) judgeAssignment(variable, run.site);
+      if (variable) judgeAssignment(variable, run.inspector);
     }
-    if (name === "xargs") run.site.note("listed_paths", name);
+    if (name === "xargs") run.inspector.note("listed_paths", name);
     if (start !== -1) run.start([...args.slice(start), ...(name === "xargs" ? [UNKNOWN] : [])]);
   }
 
@@ -69,19 +69,19 @@ export function launchers(isKnown: (program: string) => boolean): Family {
     command: (words, run) => (/^-[vV]$/.test(words[1] ?? "") ? undefined : launch(words, run)),
     "sh bash zsh dash ksh": shell,
     eval: ([, ...args], run) => {
-      run.site.note("unknown_program", "eval");
+      run.inspector.note("unknown_program", "eval");
       run.interpret(args.join(" ").replaceAll(UNKNOWN, ""));
     },
   };
 }
 
 function shell([name = "", ...args]: string[], run: Run): void {
-  run.site.note("unknown_program", name);
+  run.inspector.note("unknown_program", name);
   const option = args.findIndex((word) => /^-[a-z]*c[a-z]*$/.test(word));
   const script = option === -1 ? undefined : args.slice(option).find((word) => !word.startsWith("-"));
   mentionAll(
     args.filter((word) => word !== script),
-    run.site,
+    run.inspector,
   );
   if (script !== undefined) run.interpret(script.replaceAll(UNKNOWN, ""));
 }

@@ -2,7 +2,7 @@ import type { Assignment, Command } from "unbash";
 import { MAX_DEPTH } from "../limits";
 import { runProgram, unwrap } from "../programs";
 import { judgeAssignment } from "../programs/wrappers";
-import { Site, UNKNOWN } from "../site";
+import { Inspector, UNKNOWN } from "../inspector";
 import { changeDirectory, type Location, NOWHERE, type Outcome, unmoved } from "./directory";
 import { mayFail, redirect } from "./redirects";
 import { addPart, type Scope, spanOf, wordContext } from "./scope";
@@ -14,26 +14,26 @@ const MAY_MOVE = new Set(["pushd", "popd", "eval", "source", ".", "builtin"]);
 /** Judges one simple command, run from one folder. */
 export function judgeCommand(node: Command, from: Location, piped: boolean, scope: Scope): Outcome {
   const context = wordContext(node, from, scope);
-  const { site } = context;
+  const { inspector } = context;
   for (const prefix of node.prefix) if (prefix.type === "Assignment") assign(prefix, context);
   const words = (node.name ? [node.name, ...node.args] : []).flatMap((word) =>
     word.type === "Word" ? expandWord(word, context) : assign(word, context),
   );
   const hasInput = redirect(node.redirects, piped, context);
   if (words[0] === "cd") {
-    const outcome = changeDirectory(words.slice(1), from, site);
-    addPart(node, words, site, scope);
+    const outcome = changeDirectory(words.slice(1), from, inspector);
+    addPart(node, words, inspector, scope);
     return node.redirects.some(mayFail) ? { ...outcome, failed: [from] } : outcome;
   }
-  run({ node, from, hasInput }, words, site, scope);
+  run({ node, from, hasInput }, words, inspector, scope);
   const mayMove = MAY_MOVE.has(words[0] ?? "") || (words[0] === "command" && words.includes("cd"));
   return unmoved(mayMove ? [from, NOWHERE] : [from]);
 }
 
 function assign({ name, value, index, text }: Assignment, context: WordContext): string {
-  judgeAssignment(name, context.site);
+  judgeAssignment(name, context.inspector);
   if (index || value.type !== "Word") {
-    context.site.note("unknown_syntax", text);
+    context.inspector.note("unknown_syntax", text);
     return UNKNOWN + text;
   }
   return `${name}=${expandText(value, context)}`;
@@ -46,16 +46,16 @@ interface Setting {
 }
 
 /** A command that this one would start is a part of its own, so that no house command covers both. */
-function run(setting: Setting, wrapped: string[], site: Site, scope: Scope): void {
+function run(setting: Setting, wrapped: string[], inspector: Inspector, scope: Scope): void {
   const { node, from, hasInput } = setting;
-  const words = unwrap(wrapped, site);
-  addPart(node, words, site, scope);
-  if (scope.depth > MAX_DEPTH) return site.note("too_deep", "");
+  const words = unwrap(wrapped, inspector);
+  addPart(node, words, inspector, scope);
+  if (scope.depth > MAX_DEPTH) return inspector.note("too_deep", "");
   runProgram(words, {
-    site,
+    inspector,
     hasInput,
     start: (inner) =>
-      run(setting, inner, new Site(site.disk, site.cwd), { ...scope, depth: scope.depth + 1 }),
+      run(setting, inner, new Inspector(inspector.disk, inspector.cwd), { ...scope, depth: scope.depth + 1 }),
     interpret: (source) =>
       scope.nested(source, from, { ...scope, source, within: spanOf(node, scope), variables: new Map() }),
   });

@@ -6,21 +6,21 @@ const ARITHMETIC_COMPARISON = /^-(eq|ne|lt|le|gt|ge)$/;
 
 /** Judges the inside of `[[ … ]]`. */
 export function judgeCondition(expression: TestExpression, context: WordContext): void {
-  const { site } = context;
+  const { inspector } = context;
   switch (expression.type) {
     case "TestUnary": {
       const operand = expandText(expression.operand, context);
-      if (FILE_TEST.test(expression.operator)) site.read(operand);
-      else if (!/^-[nzt]$/.test(expression.operator)) site.note("unknown_syntax", expression.operator);
+      if (FILE_TEST.test(expression.operator)) inspector.read(operand);
+      else if (!/^-[nzt]$/.test(expression.operator)) inspector.note("unknown_syntax", expression.operator);
       return;
     }
     case "TestBinary":
       for (const word of [expression.left, expression.right]) {
         const operand = expandText(word, context);
-        if (FILE_COMPARISON.test(expression.operator)) site.read(operand);
+        if (FILE_COMPARISON.test(expression.operator)) inspector.read(operand);
         // Bash evaluates such an operand as arithmetic, which runs a command in `a[$(…)]` even if it was quoted.
         if (ARITHMETIC_COMPARISON.test(expression.operator) && !/^-?\d+$/.test(operand)) {
-          site.note("unknown_word", word.text);
+          inspector.note("unknown_word", word.text);
         }
       }
       return;
@@ -31,6 +31,6 @@ export function judgeCondition(expression: TestExpression, context: WordContext)
     case "TestGroup":
       return judgeCondition(expression.expression, context);
     default:
-      return site.note("unknown_syntax", "[[");
+      return inspector.note("unknown_syntax", "[[");
   }
 }

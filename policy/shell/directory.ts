@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { homeOf, type Site } from "../site";
+import { homeOf, type Inspector } from "../inspector";
 
 /** A folder that the shell may be in. Null stands for one that cannot be told. */
 export interface Location {
@@ -41,29 +41,29 @@ export function merge(left: Outcome, right: Outcome): Outcome {
 }
 
 /** Follows `cd`. Unless it is sure to succeed, what comes after a `;` may still run in the old folder. */
-export function changeDirectory(args: string[], from: Location, site: Site): Outcome {
+export function changeDirectory(args: string[], from: Location, inspector: Inspector): Outcome {
   const physical = args[0] === "-P";
   const operands = args.slice(physical || args[0] === "-L" || args[0] === "--" ? 1 : 0);
-  const [operand = homeOf(site.disk)] = operands;
+  const [operand = homeOf(inspector.disk)] = operands;
   const target = operand === "-" ? from.previous : operand;
   if (target === null || operands.length > 1 || /^-./.test(operand)) {
-    site.note("unknown_word", args.join(" "));
+    inspector.note("unknown_word", args.join(" "));
     return { succeeded: [NOWHERE], failed: [from] };
   }
-  const real = site.locate(target);
+  const real = inspector.locate(target);
   if (real === null) {
-    site.read(target);
+    inspector.read(target);
     return { succeeded: [NOWHERE], failed: [from] };
   }
   // Bash folds `..` before it looks at symlinks, and falls back on the kernel's reading if that fails.
   const folded = posix.resolve(from.logical ?? "/", target);
-  const foldedReal = physical ? real : site.locate(folded);
+  const foldedReal = physical ? real : inspector.locate(folded);
   const byKernel = { logical: real, real, previous: from.logical };
   const byShell = { logical: folded, real: foldedReal, previous: from.logical };
   const succeeded = physical ? [byKernel] : foldedReal === real ? [byShell] : [byShell, byKernel];
-  for (const { logical } of succeeded) site.read(logical);
+  for (const { logical } of succeeded) inspector.read(logical);
   // Asked of the path as written, since `cd missing/../src` fails though it folds to a folder that exists.
-  const written = target.startsWith("/") ? target : `${site.cwd}/${target}`;
-  const isSure = site.disk?.mayHaveLostFiles === false && site.disk.files.canEnter(written);
+  const written = target.startsWith("/") ? target : `${inspector.cwd}/${target}`;
+  const isSure = inspector.disk?.mayHaveLostFiles === false && inspector.disk.files.canEnter(written);
   return { succeeded, failed: isSure ? [] : [from] };
 }

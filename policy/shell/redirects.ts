@@ -1,5 +1,5 @@
 import type { Redirect, Redirection } from "unbash";
-import { NULL_DEVICE } from "../site";
+import { NULL_DEVICE } from "../inspector";
 import { expandHereDocument, expandText, expandWord, type WordContext } from "./words";
 
 /** Judges a command's redirections, and says whether its standard input is then a pipe or a file. */
@@ -11,7 +11,7 @@ export function redirect(
   let hasInput = piped;
   for (const redirection of redirections) {
     const { descriptor, operator } = redirection;
-    if (descriptor?.type === "FileDescriptorVariable") context.site.note("environment", descriptor.name);
+    if (descriptor?.type === "FileDescriptorVariable") context.inspector.note("environment", descriptor.name);
     const givesInput = apply(redirection, context);
     const replacesInput = descriptor
       ? "value" in descriptor && descriptor.value === 0
@@ -30,12 +30,12 @@ export function mayFail(redirection: Redirection): boolean {
 
 function apply(redirection: Redirection, context: WordContext): boolean {
   if (redirection.type === "HereDoc") {
-    if (!redirection.closing) context.site.note("unparsed", "a here-document with no end");
+    if (!redirection.closing) context.inspector.note("unparsed", "a here-document with no end");
     expandHereDocument(redirection, context);
     return true;
   }
   if (!redirection.target) {
-    context.site.note("unparsed", "a redirection with no target");
+    context.inspector.note("unparsed", "a redirection with no target");
     return false;
   }
   if (redirection.type === "HereString") {
@@ -46,14 +46,14 @@ function apply(redirection: Redirection, context: WordContext): boolean {
   return opened[0] === true;
 }
 
-function open({ operator }: Redirect, path: string, { site }: WordContext): boolean {
+function open({ operator }: Redirect, path: string, { inspector }: WordContext): boolean {
   if (operator === ">&" || operator === "<&") {
     if (/^(\d+-?|-)$/.test(path)) return false;
     // Bash expands the target of `>&` a second time.
-    if (!/^[\w./-]+$/.test(path)) site.note("unknown_word", path);
+    if (!/^[\w./-]+$/.test(path)) inspector.note("unknown_word", path);
   }
-  if (/^\/dev\/(tcp|udp)\//.test(path)) site.note("network", path);
-  if (operator.includes(">")) site.output(path);
-  const real = operator.startsWith("<") ? site.read(path) : null;
-  return real !== null && site.disk?.kind(real) === "file";
+  if (/^\/dev\/(tcp|udp)\//.test(path)) inspector.note("network", path);
+  if (operator.includes(">")) inspector.output(path);
+  const real = operator.startsWith("<") ? inspector.read(path) : null;
+  return real !== null && inspector.disk?.kind(real) === "file";
 }

@@ -2,7 +2,7 @@ import type { ParsedScript } from "unbash";
 import type { EffectKind, Part } from "../effects";
 import { type Budget, MAX_PART_WORDS } from "../limits";
 import type { Disk } from "../paths/disk";
-import { Site, UNKNOWN } from "../site";
+import { Inspector, UNKNOWN } from "../inspector";
 import { clip } from "../visible";
 import type { Location } from "./directory";
 import type { WordContext } from "./words";
@@ -34,31 +34,31 @@ export function spanOf({ pos, end }: Position, scope: Scope): Part["span"] {
   return scope.within ?? { start: pos, end };
 }
 
-export function addPart(node: Position, words: string[], site: Site, scope: Scope): void {
+export function addPart(node: Position, words: string[], inspector: Inspector, scope: Scope): void {
   const text = scope.source.slice(node.pos, node.end);
   scope.parts.push({
     // Padding must not push a word out of sight.
     text: clip(text.length > 80 ? text.replace(/\s{4,}/g, " ") : text, MAX_TEXT_LENGTH),
     span: spanOf(node, scope),
     words: words.slice(0, MAX_PART_WORDS).map((word) => clip(word.replaceAll(UNKNOWN, ""), MAX_TEXT_LENGTH)),
-    effects: site.effects,
+    effects: inspector.effects,
   });
 }
 
 export function addFault(node: Position, kind: EffectKind, subject: string, scope: Scope): void {
-  const site = new Site(null, null);
-  site.note(kind, subject);
-  addPart(node, [], site, scope);
+  const inspector = new Inspector(null, null);
+  inspector.note(kind, subject);
+  addPart(node, [], inspector, scope);
 }
 
 export function wordContext(node: Position, from: Location, scope: Scope): WordContext {
-  const site = new Site(scope.disk, from.real);
+  const inspector = new Inspector(scope.disk, from.real);
   return {
-    site,
+    inspector,
     budget: scope.budget,
     variables: scope.variables,
     substitute(script) {
-      if (!script) return site.note("too_deep", "");
+      if (!script) return inspector.note("too_deep", "");
       const { source } = script;
       scope.nested(
         script,
@@ -79,6 +79,6 @@ export function judgeWords(
   for (const location of from) {
     const context = wordContext(node, location, scope);
     judge(context);
-    if (context.site.effects.length > 0) addPart(node, [], context.site, scope);
+    if (context.inspector.effects.length > 0) addPart(node, [], context.inspector, scope);
   }
 }

@@ -2,7 +2,7 @@ import type { AndOr, CompoundList, For, If, ParsedScript, Pipeline, PipelineNode
 import type { Part } from "../effects";
 import { type Budget, MAX_COMMAND_BYTES, MAX_DEPTH } from "../limits";
 import type { Disk } from "../paths/disk";
-import { UNKNOWN } from "../site";
+import { UNKNOWN } from "../inspector";
 import { judgeCommand } from "./command";
 import { judgeCondition } from "./conditions";
 import { either, type Location, merge, NOWHERE, type Outcome, union, unmoved } from "./directory";
@@ -174,7 +174,8 @@ function walkFor(node: For, from: Location[], scope: Scope): Outcome {
   const words = node.wordlist ?? [];
   const values: string[] = [];
   judgeWords(node, from, scope, (context) => {
-    if (!HARMLESS_VARIABLE.test(name) || scope.variables.has(name)) context.site.note("environment", name);
+    if (!HARMLESS_VARIABLE.test(name) || scope.variables.has(name))
+      context.inspector.note("environment", name);
     for (const word of words) for (const value of expandWord(word, context)) values.push(value);
   });
   const isPlain =

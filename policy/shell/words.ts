@@ -3,11 +3,11 @@ import { type Budget, MAX_PATHS } from "../limits";
 import { expandBraces } from "../paths/braces";
 import { expandGlob } from "../paths/glob";
 import { hasWildcard, isOrdinaryPattern, unescape } from "../paths/wildcard";
-import { homeOf, NULL_DEVICE, type Site, UNKNOWN } from "../site";
+import { homeOf, NULL_DEVICE, type Inspector, UNKNOWN } from "../inspector";
 import { printedText } from "./printed";
 
 export interface WordContext {
-  site: Site;
+  inspector: Inspector;
   budget: Budget;
   /** The loop variables whose values are plain from the text. */
   variables: ReadonlyMap<string, string>;
@@ -43,12 +43,12 @@ export function expandWord(word: Word, context: WordContext): string[] {
   return choices
     .filter((choice) => choice !== "")
     .flatMap((choice) =>
-      expandPaths(expandTilde(choice, context.site).replaceAll(EMPTY_QUOTES, ""), context.site),
+      expandPaths(expandTilde(choice, context.inspector).replaceAll(EMPTY_QUOTES, ""), context.inspector),
     );
 }
 
-function tooManyPaths(text: string, { site }: WordContext): string[] {
-  site.note("too_many_paths", text);
+function tooManyPaths(text: string, { inspector }: WordContext): string[] {
+  inspector.note("too_many_paths", text);
   return [UNKNOWN + text];
 }
 
@@ -64,11 +64,11 @@ function affordBraces(pattern: string, budget: Budget): string[] | null {
  * Braces are expanded before variables, so `{$,a}HOME` and `$f{a,b}` name variables that the text does not.
  * And bash drops the braces around `..` and a quoted comma, so `{../a","b}` is `../a,b`.
  */
-function hasUnsureBraces({ text }: Word, pattern: string, { site }: WordContext): boolean {
+function hasUnsureBraces({ text }: Word, pattern: string, { inspector }: WordContext): boolean {
   const unsure =
     hasOpenBrace(pattern) &&
     (/\$(\w|[,}]|$)/.test(text) || (pattern.includes("..") && pattern.includes("\\,")));
-  if (unsure) site.note("unknown_word", text);
+  if (unsure) inspector.note("unknown_word", text);
   return unsure;
 }
 
@@ -80,7 +80,7 @@ function hasOpenBrace(pattern: string): boolean {
 export function expandText(word: Word, context: WordContext): string {
   const pattern = patternOf(word, context);
   if (pattern === null) return UNKNOWN + word.value;
-  return unescape(expandTilde(pattern, context.site).replaceAll(EMPTY_QUOTES, ""));
+  return unescape(expandTilde(pattern, context.inspector).replaceAll(EMPTY_QUOTES, ""));
 }
 
 export function expandHereDocument({ body }: HereDoc, context: WordContext): void {
@@ -163,8 +163,8 @@ function valueOf(
   return context.budget.spend(value.length / 16) ? escape(value) : unknown(text, context);
 }
 
-function unknown(text: string, { site }: WordContext): null {
-  site.note("unknown_word", text);
+function unknown(text: string, { inspector }: WordContext): null {
+  inspector.note("unknown_word", text);
   return null;
 }
 
@@ -172,24 +172,24 @@ function escape(text: string): string {
   return text === "" ? EMPTY_QUOTES : text.replace(/[\\*?[\]{},~!^.:-]/g, "\\$&");
 }
 
-function expandTilde(pattern: string, site: Site): string {
+function expandTilde(pattern: string, inspector: Inspector): string {
   if (!pattern.startsWith("~")) return pattern;
   // Another user's home, or an entry of the directory stack, is taken for some folder outside.
-  return /^~(\/|$)/.test(pattern) ? escape(homeOf(site.disk)) + pattern.slice(1) : `/${pattern}`;
+  return /^~(\/|$)/.test(pattern) ? escape(homeOf(inspector.disk)) + pattern.slice(1) : `/${pattern}`;
 }
 
-function expandPaths(pattern: string, site: Site): string[] {
+function expandPaths(pattern: string, inspector: Inspector): string[] {
   const literal = unescape(pattern);
   if (!hasWildcard(pattern)) return [literal];
-  const cwd = pattern.startsWith("/") ? "/" : site.cwd;
+  const cwd = pattern.startsWith("/") ? "/" : inspector.cwd;
   const matches =
-    site.disk && cwd !== null && isOrdinaryPattern(pattern)
-      ? expandGlob(site.disk, cwd, pattern)
+    inspector.disk && cwd !== null && isOrdinaryPattern(pattern)
+      ? expandGlob(inspector.disk, cwd, pattern)
       : "unresolved_path";
   if (typeof matches === "string") {
-    site.note(matches, literal);
+    inspector.note(matches, literal);
     return [literal];
   }
-  for (const { real } of matches) site.judge(real, "read");
+  for (const { real } of matches) inspector.judge(real, "read");
   return matches.length > 0 ? matches.map(({ word }) => word) : [literal];
 }

@@ -10,7 +10,7 @@ import {
   isObjectType,
 } from "graphql";
 import type { RequestContext } from "../context";
-import { Refusal } from "../errors";
+import { ApiError } from "../errors";
 import { Rule } from "./rule";
 
 type Field = GraphQLField<unknown, RequestContext>;
@@ -31,7 +31,7 @@ async function mayFollow(rule: Rule, ctx: RequestContext, reference: unknown): P
     await rule.check(ctx, reference, {});
     return true;
   } catch (error) {
-    if (error instanceof Refusal && (error.code === "FORBIDDEN" || error.code === "NOT_FOUND")) return false;
+    if (error instanceof ApiError && (error.code === "FORBIDDEN" || error.code === "NOT_FOUND")) return false;
     throw error;
   }
 }

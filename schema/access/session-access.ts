@@ -1,7 +1,7 @@
 import { sql, type Sql } from "../../store";
 import type { RequestContext } from "../context";
 import { enumType, type ValueOf } from "../enums";
-import { forbidden, type ForbiddenReason, notFound, type Refusal } from "../errors";
+import { forbidden, type ForbiddenReason, notFound, type ApiError } from "../errors";
 import { rowLoader } from "../loaders";
 import { answerRefusal, messageRefusal, seesSession, shareRefusal, type Subject } from "./predicates";
 
@@ -52,7 +52,7 @@ export async function sessionRefusal(
   level: SessionAccessLevel,
   sessionId: string,
   named: string = "session",
-): Promise<Refusal | null> {
+): Promise<ApiError | null> {
   const sight = await LEVELS[level].load(ctx, sessionId);
   if (!sight) return notFound(named);
   return (
@@ -76,7 +76,7 @@ export async function requestRefusal(
   ctx: RequestContext,
   level: SessionAccessLevel,
   requestId: string,
-): Promise<Refusal | null> {
+): Promise<ApiError | null> {
   const sessionId = await requestsSessionId(ctx, requestId);
   return sessionId ? sessionRefusal(ctx, level, sessionId, "request") : notFound("request");
 }

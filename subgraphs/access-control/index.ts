@@ -3,7 +3,7 @@ import { loadAuditEntry } from "./audit/entry";
 import { AuditResolver } from "./audit/resolver";
 import { sealAuditLog } from "./audit/seal";
 import { VerifyResolver } from "./audit/verify-resolver";
-import { figures } from "./figures";
+import { gauges } from "./gauges";
 import { AcceptInviteResolver } from "./invites/accept-resolver";
 import { InviteResolver } from "./invites/resolver";
 import { KeyResolver } from "./keys/resolver";
@@ -45,7 +45,7 @@ export { loadWorkspace, WritePolicy } from "./workspaces/workspace";
 
 export const accessControl: SubgraphDefinition = {
   name: "access-control",
-  figures,
+  gauges,
   resolvers: [
     SetupResolver,
     SettingsResolver,

@@ -19,11 +19,11 @@ import { DeclaredToolResolver } from "./tools/resolver";
 
 export { loadAgent } from "./agents/agent";
 export { setAgentHalt } from "./agents/halt";
-export { basisFor, type SessionBasis } from "./basis/basis";
-export { namedAgent } from "./basis/choose-release";
-export { assertRunnable } from "./basis/runnable";
-export { type SessionTerms, termsOf } from "./basis/terms";
-export type { BasisRequest } from "./basis/request";
+export { sessionConfigFor, type SessionConfig } from "./session-config/config";
+export { namedAgent } from "./session-config/choose-release";
+export { assertRunnable } from "./session-config/runnable";
+export { type SessionTerms, termsOf } from "./session-config/terms";
+export type { SessionConfigRequest } from "./session-config/request";
 export { CardInput, cardOf } from "./cards/input";
 export { findMcpServers } from "./mcp-servers/mcp-server";
 export { recordSeenTools } from "./mcp-servers/seen-tools";

@@ -5,7 +5,7 @@ import { settleDueCalls } from "./calls/deadlines";
 import { ClassifierResolver } from "./classifier/resolver";
 import { endIdleSessions } from "./controls/idle";
 import { ControlResolver } from "./controls/resolver";
-import { figures } from "./figures";
+import { gauges } from "./gauges";
 import { GateResolver } from "./gate/resolver";
 import { HaltResolver } from "./halts/resolver";
 import { deliverNotices, forgetOldNotices } from "./notices/delivery/sweeps";
@@ -26,7 +26,7 @@ import { CallUsageResolver } from "./usage/resolver";
 
 export const approvals: SubgraphDefinition = {
   name: "approvals",
-  figures,
+  gauges,
   resolvers: [
     GateResolver,
     RequestResolver,

@@ -3,7 +3,7 @@ import { AgentSessionsResolver, BindingReference, BindingSessionsResolver } from
 import { AttachResolver } from "./attached/resolver";
 import { EVENT_TYPES } from "./events/event";
 import { EventResolver } from "./events/resolver";
-import { figures } from "./figures";
+import { gauges } from "./gauges";
 import { LeaseResolver } from "./leases/lease-resolver";
 import { SessionListResolver } from "./sessions/list";
 import { SessionResolver } from "./sessions/resolver";
@@ -24,7 +24,7 @@ export { UsageTotals, usageTotals } from "./usage/totals";
 
 export const sessions: SubgraphDefinition = {
   name: "sessions",
-  figures,
+  gauges,
   resolvers: [
     SessionResolver,
     SessionListResolver,

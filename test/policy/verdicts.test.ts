@@ -7,7 +7,7 @@ import {
   normalizeHouseCommand,
   PERMISSION_MODES,
   rememberKey,
-  standingRefusal,
+  denialAtStart,
 } from "../../policy";
 import { bash, byRule, commands, scratchWorkspace } from "./workspace";
 
@@ -89,8 +89,8 @@ test("only a declared write that one person could answer approves itself, and ne
 
 test("starting a call checks the first three rows again, and no other", () => {
   const effects = effectsOf("curl x");
-  expect(standingRefusal(effects, defaultRules({ mode: "dontAsk" }))).toBeNull();
-  expect(standingRefusal(effects, defaultRules({ writes: "read_only" })).rule).toBe("read_only");
+  expect(denialAtStart(effects, defaultRules({ mode: "dontAsk" }))).toBeNull();
+  expect(denialAtStart(effects, defaultRules({ writes: "read_only" })).rule).toBe("read_only");
 });
 
 test.each([

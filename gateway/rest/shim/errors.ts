@@ -1,6 +1,6 @@
 import type { FastifyReply } from "fastify";
 import { z } from "zod";
-import { ErrorCode, invalid, type Issue, Refusal } from "../../../schema/errors";
+import { ErrorCode, invalid, type Issue, ApiError } from "../../../schema/errors";
 
 export const errorBody = z.object({
   error: z.object({
@@ -13,13 +13,13 @@ export const errorBody = z.object({
 });
 
 /** Returns whether a retry may succeed. */
-export function setRetryAfter(reply: FastifyReply, { status, details }: Refusal): boolean {
+export function setRetryAfter(reply: FastifyReply, { status, details }: ApiError): boolean {
   const retryable = status === 429 || status === 503;
   if (retryable) reply.header("retry-after", String(details?.retry_after_seconds ?? 1));
   return retryable;
 }
 
-export function sendRestError(reply: FastifyReply, refusal: Refusal): void {
+export function sendRestError(reply: FastifyReply, refusal: ApiError): void {
   const { code, message, details, status } = refusal;
   const retryable = setRetryAfter(reply, refusal);
   const body: z.infer<typeof errorBody> = {
@@ -29,11 +29,11 @@ export function sendRestError(reply: FastifyReply, refusal: Refusal): void {
 }
 
 /** Names each fault by its place in the request, and not in the operation that the request became. */
-export function inWireNames(refusal: Refusal, wirePath: (path: string) => string): Refusal {
+export function inWireNames(refusal: ApiError, wirePath: (path: string) => string): ApiError {
   const { issues, ...rest } = refusal.details ?? {};
   if (!issues) return refusal;
   const renamed = invalid(
     ...(issues as Issue[]).map(({ path, message }) => ({ path: wirePath(path), message })),
   );
-  return new Refusal(refusal.code, renamed.message, { ...rest, ...renamed.details });
+  return new ApiError(refusal.code, renamed.message, { ...rest, ...renamed.details });
 }

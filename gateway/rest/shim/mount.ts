@@ -1,7 +1,7 @@
 import type { FastifyInstance, FastifyRequest, RouteHandlerMethod } from "fastify";
 import type { GraphQLError } from "graphql";
 import type { RequestContext } from "../../../schema/context";
-import { Refusal, toRefusal } from "../../../schema/errors";
+import { ApiError, toApiError } from "../../../schema/errors";
 import { sendCookie } from "../../credentials";
 import type { Gateway } from "../../gateway";
 import { parseJson } from "../../json-body";
@@ -37,9 +37,9 @@ export function prepareRoute({ graph }: Gateway, route: Route): PreparedRoute {
   async function run(fields: WireObject, ctx: RequestContext): Promise<WireObject> {
     const { data, errors } = await graph.execute(operation, requestShape.variables(fields), ctx);
     const error = errors?.find((candidate) => !isSkipped(candidate));
-    if (error) throw inWireNames(toRefusal(error, ctx.log), wirePath);
+    if (error) throw inWireNames(toApiError(error, ctx.log), wirePath);
     const answer = response.convert(data);
-    if (answer === null) throw new Refusal("NOT_FOUND", "Nothing has that id.");
+    if (answer === null) throw new ApiError("NOT_FOUND", "Nothing has that id.");
     return answer as WireObject;
   }
 

@@ -15,7 +15,7 @@ export interface NewAuditEntry {
 
 export async function recordAudit(tx: Transaction, ...entries: NewAuditEntry[]): Promise<void> {
   const rows = entries.map((entry) => ({ ...entry, detail: withWireKeys(entry.detail) }));
-  await tx.run(sql`
+  tx.enqueue(sql`
     INSERT INTO audit_entries (workspace_id, action, actor, session_id, agent_id, call_id, detail)
     SELECT * FROM jsonb_to_recordset(${json(rows)}) AS entry (
       "workspaceId" uuid, action text, actor jsonb, "sessionId" uuid, "agentId" uuid, "callId" uuid, detail jsonb)`);

@@ -13,7 +13,7 @@ type Unsealed = Omit<AuditEntry, "id" | "previousHash" | "hash"> & { rowId: stri
  * entry that commits late gets a later place. Returns how many it sealed.
  */
 async function appendToChains(tx: Transaction): Promise<number> {
-  await tx.run(sql`SELECT pg_advisory_xact_lock(${SEALER_LOCK})`);
+  tx.enqueue(sql`SELECT pg_advisory_xact_lock(${SEALER_LOCK})`);
   const entries = await tx.rows<Unsealed>(sql`
     SELECT id AS row_id, ${contentColumns} FROM audit_entries WHERE position IS NULL ORDER BY id LIMIT ${BATCH_SIZE}`);
   if (entries.length === 0) return 0;
@@ -28,11 +28,11 @@ async function appendToChains(tx: Transaction): Promise<number> {
   });
 
   // `position IS NULL` leads to the small index. Without it, the embedded store scans the whole log.
-  await tx.run(sql`
+  tx.enqueue(sql`
     UPDATE audit_entries SET position = place, previous_hash = decode(previous, 'hex'), hash = decode(own, 'hex')
     FROM json_to_recordset(${json(seals)}) AS seal (id bigint, place bigint, previous text, own text)
     WHERE audit_entries.id = seal.id AND position IS NULL`);
-  await tx.run(sql`
+  tx.enqueue(sql`
     INSERT INTO audit_heads (workspace_id, position, hash)
     SELECT key::uuid, (value->>'length')::bigint, decode(value->>'hash', 'hex') FROM json_each(${json(Object.fromEntries(heads))})
     ON CONFLICT (workspace_id) DO UPDATE SET position = excluded.position, hash = excluded.hash`);

@@ -12,7 +12,7 @@ import {
   OPTIONAL,
   Public,
   Query,
-  Refusal,
+  ApiError,
   type RequestContext,
   Resolver,
   Role,
@@ -63,8 +63,8 @@ async function pendingInvite(db: Queryable, token: string): Promise<Invite> {
   );
   if (invite?.status === "pending") return invite;
   throw invite?.status === "accepted"
-    ? new Refusal("INVITE_USED", "This invite was accepted already. Log in instead.")
-    : new Refusal("INVITE_EXPIRED", "This invite has expired or was withdrawn. Ask for a new one.");
+    ? new ApiError("INVITE_USED", "This invite was accepted already. Log in instead.")
+    : new ApiError("INVITE_EXPIRED", "This invite has expired or was withdrawn. Ask for a new one.");
 }
 
 @Resolver()
@@ -92,9 +92,9 @@ export class AcceptInviteResolver {
     const { workspaceId } = await pendingInvite(ctx.store, input.token);
     const passwordHash = await hashPassword(input.password, ctx.settings);
     const user = await ctx.store.transaction(async (tx) => {
-      await tx.run(sharedWorkspaceLock(workspaceId));
+      tx.enqueue(sharedWorkspaceLock(workspaceId));
       const { id, email, role } = await pendingInvite(tx, input.token);
-      await tx.run(sql`UPDATE invites SET accepted_at = now() WHERE id = ${id}`);
+      tx.enqueue(sql`UPDATE invites SET accepted_at = now() WHERE id = ${id}`);
       const name = input.displayName ?? email.slice(0, email.indexOf("@"));
       const joined = await insertUser(tx, { workspaceId, email, role, passwordHash, displayName: name });
       const detail = { inviteId: id, email, role };

@@ -15,7 +15,7 @@ import {
   ObjectType,
   OPTIONAL,
   Query,
-  Refusal,
+  ApiError,
   type RequestContext,
   Resolver,
   Role,
@@ -111,7 +111,7 @@ export class InviteResolver {
       await assertCallerUnchanged(tx, ctx.caller);
       if (await tx.first(sql`SELECT FROM users WHERE email = ${email}`)) throw emailTaken();
       await revokeInvites(tx, sql`workspace_id = ${workspaceId} AND email = ${email}`);
-      await tx.run(sql`INSERT INTO invites (id, workspace_id, email, role, token_hash, created_by, expires_at)
+      tx.enqueue(sql`INSERT INTO invites (id, workspace_id, email, role, token_hash, created_by, expires_at)
         VALUES (${id}, ${workspaceId}, ${email}, ${role}, ${hash}, ${userId}, now() + interval '7 days')`);
       receipt.target = { kind: "invite", id };
       return { inviteId: id };
@@ -133,7 +133,7 @@ export class InviteResolver {
     const { receiptId } = await write(ctx, change, async (tx, receipt) => {
       const { status } = await tx.one<Invite>(sql`${selectInvites} WHERE id = ${id} FOR UPDATE`);
       if (status === "accepted")
-        throw new Refusal("INVITE_USED", "This invite was accepted. Disable the member instead.");
+        throw new ApiError("INVITE_USED", "This invite was accepted. Disable the member instead.");
       receipt.unchanged = status !== "pending";
       await revokeInvites(tx, sql`id = ${id}`);
       return { inviteId: id };

@@ -3,5 +3,5 @@ import { inviteStatus } from "./invite";
 
 /** Revokes those that are still pending. */
 export async function revokeInvites(tx: Transaction, which: Sql): Promise<void> {
-  await tx.run(sql`UPDATE invites SET revoked_at = now() WHERE ${which} AND ${inviteStatus} = 'pending'`);
+  tx.enqueue(sql`UPDATE invites SET revoked_at = now() WHERE ${which} AND ${inviteStatus} = 'pending'`);
 }

@@ -14,7 +14,7 @@ import {
   line,
   newSecret,
   OPTIONAL,
-  Refusal,
+  ApiError,
   type RequestContext,
   Scope,
 } from "../../../schema";
@@ -70,7 +70,7 @@ export async function issueKey(
   if (agentId !== null) await checkAgentAccess(ctx, "change_settings", "id", agentId);
   const grantable = ctx.caller.scopes.filter((scope) => kind === "personal" || scope !== "workspace:manage");
   const beyond = scopes.find((scope) => !grantable.includes(scope));
-  if (beyond) throw new Refusal("SCOPE_NOT_GRANTABLE", `You cannot give this key the scope ${beyond}.`);
+  if (beyond) throw new ApiError("SCOPE_NOT_GRANTABLE", `You cannot give this key the scope ${beyond}.`);
 
   const id = randomUUID();
   const { secret, hash } = newSecret("key");

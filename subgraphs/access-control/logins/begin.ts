@@ -1,11 +1,11 @@
-import { loginExpiry, newSecret, Refusal, type RequestContext } from "../../../schema";
+import { loginExpiry, newSecret, ApiError, type RequestContext } from "../../../schema";
 import { sql, type Transaction } from "../../../store";
 import { recordAudit } from "../audit/record";
 import { actorOfUser } from "../people/join";
 import type { User } from "../people/user";
 
-export function wrongPassword(): Refusal {
-  return new Refusal("UNAUTHORIZED", "The email address or password is wrong.");
+export function wrongPassword(): ApiError {
+  return new ApiError("UNAUTHORIZED", "The email address or password is wrong.");
 }
 
 /** Logs the person in, and returns when that expires unless it is used. */

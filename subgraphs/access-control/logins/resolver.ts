@@ -74,7 +74,7 @@ export class LoginResolver {
     if (!loginId) return { receiptId: null };
     const change = { operation: "logout", target: { userId: principalId }, input: {}, detail: {} };
     const written = await write(ctx, change, async (tx) => {
-      await tx.run(sql`DELETE FROM logins WHERE id = ${loginId}`);
+      tx.enqueue(sql`DELETE FROM logins WHERE id = ${loginId}`);
       return {};
     });
     ctx.cookie.secret = null;

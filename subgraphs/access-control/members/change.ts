@@ -4,7 +4,7 @@ import {
   ID,
   InputType,
   ObjectType,
-  Refusal,
+  ApiError,
   type RequestContext,
   type Role,
 } from "../../../schema";
@@ -35,12 +35,12 @@ interface Standing {
 async function assertAnotherOwner(tx: Transaction, { id, workspaceId }: User): Promise<void> {
   const other = await tx.first(sql`
     SELECT FROM users WHERE workspace_id = ${workspaceId} AND role = 'owner' AND disabled_at IS NULL AND id <> ${id}`);
-  if (!other) throw new Refusal("LAST_OWNER", "This would leave the workspace with no owner.");
+  if (!other) throw new ApiError("LAST_OWNER", "This would leave the workspace with no owner.");
 }
 
 async function assertMayChange(tx: Transaction, caller: Caller, member: User, next: Standing): Promise<void> {
   if (member.id === caller.userId) {
-    throw new Refusal(
+    throw new ApiError(
       "SELF_PROTECTED",
       "You cannot change your own role, or disable yourself. Ask another owner or admin.",
     );
@@ -54,11 +54,11 @@ async function assertMayChange(tx: Transaction, caller: Caller, member: User, ne
 /** Nothing that was issued under the old standing may give more than the new one would. */
 async function withdrawAccess(tx: Transaction, userId: string, { role, disabled }: Standing): Promise<void> {
   // A link made for a member would otherwise open the owner's account that it has become.
-  await tx.run(sql`DELETE FROM password_resets WHERE ${userId} IN (user_id, created_by)`);
+  tx.enqueue(sql`DELETE FROM password_resets WHERE ${userId} IN (user_id, created_by)`);
   if (disabled || role === "member") await revokeInvites(tx, sql`created_by = ${userId}`);
   else if (role === "admin") await revokeInvites(tx, sql`created_by = ${userId} AND role = 'owner'`);
   if (!disabled) return;
-  await tx.run(sql`DELETE FROM logins WHERE user_id = ${userId}`);
+  tx.enqueue(sql`DELETE FROM logins WHERE user_id = ${userId}`);
   await revokeKeys(tx, sql`kind = 'personal' AND created_by = ${userId}`);
 }
 
@@ -79,7 +79,7 @@ export async function changeMember(
     receipt.unchanged = next.role === before.role && next.disabled === before.disabled;
     if (receipt.unchanged) return {};
 
-    await tx.run(sql`
+    tx.enqueue(sql`
       UPDATE users SET role = ${next.role}, disabled_at = CASE WHEN ${next.disabled} THEN coalesce(disabled_at, now()) END
       WHERE id = ${userId}`);
     await withdrawAccess(tx, userId, next);

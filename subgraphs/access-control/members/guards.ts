@@ -4,7 +4,7 @@ import {
   credentialIsLive,
   forbidden,
   notFound,
-  Refusal,
+  ApiError,
   type Role,
   roleOf,
   unauthorized,
@@ -21,13 +21,13 @@ export async function findMember(db: Queryable, { workspaceId }: Caller, userId:
 }
 
 export function assertEnabled(member: User): void {
-  if (member.disabledAt) throw new Refusal("BAD_REQUEST", `${member.email} is disabled. Enable them first.`);
+  if (member.disabledAt) throw new ApiError("BAD_REQUEST", `${member.email} is disabled. Enable them first.`);
 }
 
 /** `roles` are those that the change takes away or gives. */
 export function protectOwners(caller: Caller, ...roles: Role[]): void {
   if (roles.includes("owner") && caller.role !== "owner") {
-    throw new Refusal("OWNER_PROTECTED", "Only an owner may make an owner, or change one.");
+    throw new ApiError("OWNER_PROTECTED", "Only an owner may make an owner, or change one.");
   }
 }
 

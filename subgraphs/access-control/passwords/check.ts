@@ -1,4 +1,4 @@
-import { Refusal, type RequestContext } from "../../../schema";
+import { ApiError, type RequestContext } from "../../../schema";
 import { type Queryable, sql, type Sql } from "../../../store";
 import type { User } from "../people/user";
 import { hashPassword, isPassword } from "./hash";
@@ -13,7 +13,7 @@ async function refusePast(db: Queryable, allowedFailures: number, attempts: Sql)
     WHERE failures > ${allowedFailures} AND forgotten_at > now()`);
   if (!limited) return;
   const message = `Too many failed attempts. Try again in ${Math.ceil(limited.seconds / 60)} min.`;
-  throw new Refusal("RATE_LIMITED", message, { retry_after_seconds: limited.seconds });
+  throw new ApiError("RATE_LIMITED", message, { retry_after_seconds: limited.seconds });
 }
 
 function assertAttemptLeft(db: Queryable, email: string): Promise<void> {
@@ -30,8 +30,8 @@ function countFailure(db: Queryable, email: string): Promise<void> {
   return refusePast(db, MAX_FAILURES, counted);
 }
 
-export function forgetFailures(db: Queryable, email: string): Promise<void> {
-  return db.run(sql`DELETE FROM login_attempts WHERE email = ${email}`);
+export async function forgetFailures(db: Queryable, email: string): Promise<void> {
+  await db.rows(sql`DELETE FROM login_attempts WHERE email = ${email}`);
 }
 
 /**

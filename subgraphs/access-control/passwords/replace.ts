@@ -15,8 +15,8 @@ export async function replacePassword(
   const replaced = await tx.first(sql`
     UPDATE users SET password_hash = ${passwordHash} WHERE id = ${user.id} AND password_hash = ${user.passwordHash} RETURNING id`);
   if (!replaced) return false;
-  await tx.run(sql`DELETE FROM logins WHERE user_id = ${user.id} AND id IS DISTINCT FROM ${keptLoginId}`);
-  await tx.run(sql`DELETE FROM password_resets WHERE user_id = ${user.id}`);
+  tx.enqueue(sql`DELETE FROM logins WHERE user_id = ${user.id} AND id IS DISTINCT FROM ${keptLoginId}`);
+  tx.enqueue(sql`DELETE FROM password_resets WHERE user_id = ${user.id}`);
   await forgetFailures(tx, user.email);
   tx.wake(topics.access(user.workspaceId));
   return true;

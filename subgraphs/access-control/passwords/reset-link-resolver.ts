@@ -11,7 +11,7 @@ import {
   newSecret,
   ObjectType,
   OPTIONAL,
-  Refusal,
+  ApiError,
   type RequestContext,
   Resolver,
   Scoped,
@@ -103,7 +103,7 @@ export class ResetLinkResolver {
     const { secret, hash } = newSecret("other");
     return ctx.store.transaction(async (tx) => {
       const user = await tx.first<User>(sql`SELECT * FROM users WHERE email = ${email}`);
-      if (!user) throw new Refusal("NOT_FOUND", `Nobody on this server has the email address ${email}.`);
+      if (!user) throw new ApiError("NOT_FOUND", `Nobody on this server has the email address ${email}.`);
       await storeReset(tx, user, hash, null);
       const { workspaceId } = user;
       await recordAudit(tx, {

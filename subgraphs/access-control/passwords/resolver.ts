@@ -11,7 +11,7 @@ import {
   ObjectType,
   Public,
   Query,
-  Refusal,
+  ApiError,
   type RequestContext,
   Resolver,
 } from "../../../schema";
@@ -52,11 +52,11 @@ class ResetAccount {
   email!: string;
 }
 
-const wrongCurrentPassword = (): Refusal =>
-  new Refusal("UNAUTHORIZED", "The current password is wrong.", { reason_code: "wrong_password" });
+const wrongCurrentPassword = (): ApiError =>
+  new ApiError("UNAUTHORIZED", "The current password is wrong.", { reason_code: "wrong_password" });
 
-const badResetToken = (): Refusal =>
-  new Refusal("UNAUTHORIZED", "This reset link is wrong, has expired or has been used. Ask for a new one.");
+const badResetToken = (): ApiError =>
+  new ApiError("UNAUTHORIZED", "This reset link is wrong, has expired or has been used. Ask for a new one.");
 
 async function userToReset(db: Queryable, token: string): Promise<User> {
   const user = await db.first<User>(sql`
@@ -111,7 +111,7 @@ export class PasswordResolver {
     const { workspaceId } = await userToReset(ctx.store, input.resetToken);
     const passwordHash = await hashPassword(input.password, ctx.settings);
     return ctx.store.transaction(async (tx) => {
-      await tx.run(sharedWorkspaceLock(workspaceId));
+      tx.enqueue(sharedWorkspaceLock(workspaceId));
       const user = await userToReset(tx, input.resetToken);
       if (!(await replacePassword(tx, user, passwordHash, null))) throw badResetToken();
       await recordAudit(tx, { workspaceId, action: "reset_password", actor: actorOfUser(user), detail: {} });

@@ -1,4 +1,4 @@
-import { type Actor, Field, ID, ObjectType, Refusal, Role } from "../../../schema";
+import { type Actor, Field, ID, ObjectType, ApiError, Role } from "../../../schema";
 import { sql, type Transaction } from "../../../store";
 import { Workspace } from "../workspaces/workspace";
 import type { User } from "./user";
@@ -18,8 +18,8 @@ export class Joined {
 type NewUser = Pick<User, "workspaceId" | "email" | "displayName" | "passwordHash" | "role">;
 
 /** An email belongs to one workspace, since logging in names no workspace. */
-export function emailTaken(): Refusal {
-  return new Refusal("ALREADY_EXISTS", "This email address has an account already.");
+export function emailTaken(): ApiError {
+  return new ApiError("ALREADY_EXISTS", "This email address has an account already.");
 }
 
 export async function insertUser(

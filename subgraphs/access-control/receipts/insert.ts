@@ -31,7 +31,7 @@ export async function insertReceipt(
   const ref = targetRef(target, workspaceId);
   const sessionId = "sessionId" in target ? target.sessionId : null;
   const agentId = "kind" in target ? (target.kind === "agent" ? target.id : (target.agentId ?? null)) : null;
-  await tx.run(sql`
+  tx.enqueue(sql`
     INSERT INTO receipts (id, workspace_id, operation, target, session_id, agent_id, actor, status, result, error, idempotency_hash, input_digest)
     VALUES (${id}, ${workspaceId}, ${operation}, ${json(ref)}, ${sessionId}, ${agentId}, ${json(actor)}, ${status},
       ${json(result)}, ${json(error)}, ${retry?.hash ?? null}, ${retry?.inputDigest ?? null})`);

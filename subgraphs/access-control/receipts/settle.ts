@@ -9,6 +9,6 @@ export async function settleReceipts(
   error: ReceiptError | null = null,
 ): Promise<void> {
   if (ids.length === 0) return;
-  await tx.run(sql`UPDATE receipts SET status = ${status}, error = ${json(error)}, updated_at = now()
+  tx.enqueue(sql`UPDATE receipts SET status = ${status}, error = ${json(error)}, updated_at = now()
     WHERE id = ANY(${ids}) AND status = 'accepted'`);
 }

@@ -9,7 +9,7 @@ import {
   InputType,
   ObjectType,
   OPTIONAL,
-  Refusal,
+  ApiError,
   type RequestContext,
   Shareable,
 } from "../../../schema";
@@ -72,12 +72,12 @@ async function findEarlier(
   inputDigest: Buffer,
 ): Promise<Receipt | undefined> {
   // Makes a second request with the same key wait for the first, and then find its receipt.
-  await tx.run(sql`SELECT pg_advisory_xact_lock(${idempotencyHash.readBigInt64BE().toString()})`);
+  tx.enqueue(sql`SELECT pg_advisory_xact_lock(${idempotencyHash.readBigInt64BE().toString()})`);
   const earlier = await tx.first<Receipt>(
     sql`SELECT * FROM receipts WHERE idempotency_hash = ${idempotencyHash}`,
   );
   if (earlier && !earlier.inputDigest?.equals(inputDigest)) {
-    throw new Refusal("IDEMPOTENCY_CONFLICT", "This idempotency key was used with other input.");
+    throw new ApiError("IDEMPOTENCY_CONFLICT", "This idempotency key was used with other input.");
   }
   return earlier;
 }
@@ -99,7 +99,7 @@ export async function write<Result extends object>(
     : null;
 
   const written = await ctx.store.transaction(async (tx): Promise<Receipted<Result>> => {
-    await tx.run((change.exclusive ? exclusiveWorkspaceLock : sharedWorkspaceLock)(workspaceId));
+    tx.enqueue((change.exclusive ? exclusiveWorkspaceLock : sharedWorkspaceLock)(workspaceId));
     const earlier = retry && (await findEarlier(tx, retry.hash, retry.inputDigest));
     if (earlier)
       return {

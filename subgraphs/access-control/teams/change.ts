@@ -1,4 +1,4 @@
-import { Field, ID, InputType, notFound, ObjectType, Refusal, type RequestContext } from "../../../schema";
+import { Field, ID, InputType, notFound, ObjectType, ApiError, type RequestContext } from "../../../schema";
 import { type Queryable, sql, type Transaction } from "../../../store";
 import { MutationInput, write, Written } from "../receipts/write";
 import { Team } from "./team";
@@ -38,7 +38,7 @@ export async function changeTeam(
     const detail = await work(tx, team);
     receipt.unchanged = !detail;
     receipt.detail = { name: team.name, ...detail };
-    if (detail) await tx.run(sql`UPDATE teams SET revision = revision + 1 WHERE id = ${id}`);
+    if (detail) tx.enqueue(sql`UPDATE teams SET revision = revision + 1 WHERE id = ${id}`);
     return { teamId: id };
   });
   return { receiptId, team: await findTeam(ctx.store, id) };
@@ -50,7 +50,7 @@ export async function changeTeam(
  */
 export async function deleteTeam(tx: Transaction, teamId: string): Promise<Team> {
   const team = await findTeam(tx, teamId);
-  if (team.holding) throw new Refusal("BAD_REQUEST", "The holding team cannot be deleted.");
+  if (team.holding) throw new ApiError("BAD_REQUEST", "The holding team cannot be deleted.");
   await tx.entities.delete(Team, team.id);
   return team;
 }

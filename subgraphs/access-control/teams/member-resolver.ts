@@ -6,7 +6,7 @@ import {
   InputType,
   Mutation,
   notFound,
-  Refusal,
+  ApiError,
   type RequestContext,
   Resolver,
   Scoped,
@@ -52,7 +52,7 @@ export class TeamMemberResolver {
     @Ctx() ctx: RequestContext,
   ): Promise<TeamPayload> {
     return changeTeam(ctx, "add_team_member", input, async (tx, team) => {
-      if (team.holding) throw new Refusal("BAD_REQUEST", "The holding team takes no members.");
+      if (team.holding) throw new ApiError("BAD_REQUEST", "The holding team takes no members.");
       const person = await findMember(tx, ctx.caller, input.userId);
       assertEnabled(person);
       const added = await tx.first(sql`

@@ -6,7 +6,7 @@ import {
   InputType,
   line,
   Mutation,
-  Refusal,
+  ApiError,
   type RequestContext,
   Resolver,
   Scoped,
@@ -35,8 +35,8 @@ class RenameTeamInput extends TeamChangeInput {
   name!: string;
 }
 
-const nameTaken = (name: string): Refusal =>
-  new Refusal("ALREADY_EXISTS", `A team is named ${name} already.`);
+const nameTaken = (name: string): ApiError =>
+  new ApiError("ALREADY_EXISTS", `A team is named ${name} already.`);
 
 @Resolver()
 export class TeamNameResolver {

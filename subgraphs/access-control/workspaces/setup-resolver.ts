@@ -10,7 +10,7 @@ import {
   Mutation,
   Public,
   Query,
-  Refusal,
+  ApiError,
   type RequestContext,
   Resolver,
   slug,
@@ -80,7 +80,10 @@ export class SetupResolver {
         INSERT INTO workspaces (slug, name) VALUES (${input.workspaceSlug}, ${input.workspaceName})
         ON CONFLICT (slug) DO NOTHING RETURNING *`);
       if (!workspace)
-        throw new Refusal("ALREADY_EXISTS", `A workspace has the short name ${input.workspaceSlug} already.`);
+        throw new ApiError(
+          "ALREADY_EXISTS",
+          `A workspace has the short name ${input.workspaceSlug} already.`,
+        );
       const workspaceId = workspace.id;
       const owner = await insertUser(tx, { ...input, workspaceId, passwordHash, role: "owner" });
       await tx.entities.insert(Team, { workspaceId, name: "Unassigned", holding: true });

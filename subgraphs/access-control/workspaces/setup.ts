@@ -1,4 +1,4 @@
-import { hashSecret, isSecret, newSecret, Refusal, type Services } from "../../../schema";
+import { hashSecret, isSecret, newSecret, ApiError, type Services } from "../../../schema";
 import { type Queryable, sql, type Transaction } from "../../../store";
 import { linkTo } from "../people/links";
 
@@ -38,11 +38,11 @@ export async function checkSetupToken(
     SELECT for_first_owner, used_at IS NULL AND expires_at > now() AS usable
     FROM setup_tokens WHERE token_hash = ${hashSecret(token)}`);
   if (!(stored ? stored.usable : isSecret(token, settings.BOOTSTRAP_TOKEN))) {
-    throw new Refusal("UNAUTHORIZED", "This set-up token is wrong, has expired or has been used.");
+    throw new ApiError("UNAUTHORIZED", "This set-up token is wrong, has expired or has been used.");
   }
   const forFirstOwner = stored?.forFirstOwner ?? true;
   if (forFirstOwner && (await hasOwner(db))) {
-    throw new Refusal(
+    throw new ApiError(
       "BOOTSTRAP_DONE",
       "This server has its first owner already. Log in, or ask for an invite.",
     );
@@ -52,9 +52,9 @@ export async function checkSetupToken(
 
 /** BOOTSTRAP_TOKEN is stored only once it is spent, so that changing the variable revokes it. */
 export async function spendSetupToken(tx: Transaction, services: Services, token: string): Promise<void> {
-  await tx.run(sql`SELECT pg_advisory_xact_lock(${SETUP_LOCK})`);
+  tx.enqueue(sql`SELECT pg_advisory_xact_lock(${SETUP_LOCK})`);
   const forFirstOwner = await checkSetupToken(tx, services, token);
-  await tx.run(sql`
+  tx.enqueue(sql`
     INSERT INTO setup_tokens (token_hash, for_first_owner, expires_at, used_at)
     VALUES (${hashSecret(token)}, ${forFirstOwner}, now(), now())
     ON CONFLICT (token_hash) DO UPDATE SET used_at = now()`);

@@ -45,7 +45,7 @@ export function changeAgent<Result extends object>(
     );
     if (!agent) throw notFound("agent");
     const result = await work(tx, agent, receipt);
-    if (!receipt.unchanged) await tx.run(sql`UPDATE agents SET updated_at = now() WHERE id = ${id}`);
+    if (!receipt.unchanged) tx.enqueue(sql`UPDATE agents SET updated_at = now() WHERE id = ${id}`);
     return result;
   });
 }

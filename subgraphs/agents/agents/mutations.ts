@@ -9,7 +9,7 @@ import {
   line,
   Mutation,
   OPTIONAL,
-  Refusal,
+  ApiError,
   type RequestContext,
   Resolver,
   Scoped,
@@ -84,7 +84,7 @@ export class AgentMutations {
         INSERT INTO agents (workspace_id, slug, name, description, managing_team_id, created_by)
         VALUES (${caller.workspaceId}, ${slug}, ${name}, ${description}, ${teamId}, ${caller.userId})
         ON CONFLICT DO NOTHING RETURNING *`);
-      if (!agent) throw new Refusal("ALREADY_EXISTS", `Another agent has the slug ${slug}.`);
+      if (!agent) throw new ApiError("ALREADY_EXISTS", `Another agent has the slug ${slug}.`);
       await addVersion(tx, caller, agent.id, card);
       await addAdministrator(tx, caller, agent.id, { userId: agent.createdBy });
       receipt.target = { kind: "agent", id: agent.id };

@@ -67,7 +67,7 @@ export async function recordSeenTools(
       operation: suggestOperation(name, annotations ?? {}),
     }));
   // In the order of their names, so that two reports at once cannot wait for each other's rows.
-  await tx.run(sql`
+  tx.enqueue(sql`
     INSERT INTO seen_tools AS stored (workspace_id, server, name, description, suggested_operation)
     SELECT DISTINCT ON (name) ${workspaceId}::uuid, ${server}::text, name, description, operation
     FROM jsonb_to_recordset(${json(seen)}) AS tool (name text, description text, operation text) ORDER BY name

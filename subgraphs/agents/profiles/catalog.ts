@@ -1,4 +1,4 @@
-import { forbidden, isWorkspaceAdmin, Refusal, type RequestContext } from "../../../schema";
+import { forbidden, isWorkspaceAdmin, ApiError, type RequestContext } from "../../../schema";
 import { type Queryable, sql } from "../../../store";
 import { unsupported } from "../refusals";
 import { isUnattended, serverAllows } from "./modes";
@@ -39,8 +39,8 @@ export async function findCatalog(db: Queryable, { caller, settings }: RequestCo
   return all.filter(({ permissionMode }) => serverAllows(settings, permissionMode));
 }
 
-export function profileBlocked(id: string): Refusal {
-  return new Refusal("PROFILE_BLOCKED", `The profile ${id} is blocked.`);
+export function profileBlocked(id: string): ApiError {
+  return new ApiError("PROFILE_BLOCKED", `The profile ${id} is blocked.`);
 }
 
 export function assertNotBlocked({ id, state }: Profile): void {

@@ -1,6 +1,6 @@
 // Turns input into a profile version, or refuses it. Nothing here writes.
 import type { HouseCommands } from "../../../policy";
-import { Refusal, type RequestContext } from "../../../schema";
+import { ApiError, type RequestContext } from "../../../schema";
 import { type Queryable, sql } from "../../../store";
 import { firstUnknownRepository } from "../repositories/repository";
 import { badField } from "./bad-field";
@@ -10,8 +10,8 @@ import type { CreateOperatorProfileInput, CreateWorkspaceProfileInput, ProfileIn
 import { modesWithin, serverAllows } from "./modes";
 import type { Profile, ProfileSource, ProfileVersion } from "./profile";
 
-function stalePrevious(message: string): Refusal {
-  return new Refusal("REVISION_CONFLICT", message, { reason_code: "stale_previous" });
+function stalePrevious(message: string): ApiError {
+  return new ApiError("REVISION_CONFLICT", message, { reason_code: "stale_previous" });
 }
 
 function previousVersion(all: Profile[], source: ProfileSource, input: ProfileInput): Profile | undefined {

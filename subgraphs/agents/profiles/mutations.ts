@@ -73,7 +73,7 @@ async function mark(
   // Exclusive, so that nothing starts on the profile once this has returned.
   const change = { operation, target: { kind: "profile", id }, input, detail: {}, exclusive: true } as const;
   const { receiptId } = await write(ctx, change, async (tx, receipt) => {
-    await tx.run(
+    tx.enqueue(
       sql`INSERT INTO profile_states (workspace_id, profile_id) VALUES (${workspaceId}, ${id}) ON CONFLICT DO NOTHING`,
     );
     receipt.unchanged = !(await tx.first(sql`UPDATE profile_states SET ${column} = ${value}

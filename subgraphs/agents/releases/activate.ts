@@ -6,7 +6,7 @@ import {
   notFound,
   ObjectType,
   OPTIONAL,
-  Refusal,
+  ApiError,
   type RequestContext,
 } from "../../../schema";
 import { sql } from "../../../store";
@@ -53,7 +53,7 @@ export function activateRelease(
     const missing = await unboundCredentials(tx, agent.id, release.card);
     if (missing.length > 0) {
       const message = `Bind these credentials to the agent first: ${missing.join(", ")}.`;
-      throw new Refusal("CREDENTIAL_UNBOUND", message, { reason_code: "credential_unbound", missing });
+      throw new ApiError("CREDENTIAL_UNBOUND", message, { reason_code: "credential_unbound", missing });
     }
 
     const move = { activeReleaseId: release.id, previousReleaseId: agent.activeReleaseId };
@@ -61,8 +61,8 @@ export function activateRelease(
     if (receipt.unchanged) return { ...move, activationRevision: agent.activationRevision };
 
     const activationRevision = agent.activationRevision + 1;
-    await tx.run(sql`UPDATE releases SET deactivated_at = now() WHERE id = ${agent.activeReleaseId}`);
-    await tx.run(sql`UPDATE releases SET activated_at = now(), deactivated_at = NULL,
+    tx.enqueue(sql`UPDATE releases SET deactivated_at = now() WHERE id = ${agent.activeReleaseId}`);
+    tx.enqueue(sql`UPDATE releases SET activated_at = now(), deactivated_at = NULL,
         approved_by = coalesce(approved_by, ${ctx.caller.userId}), approved_at = coalesce(approved_at, now())
       WHERE id = ${release.id}`);
     await tx.entities.update(Agent, agent.id, { activeReleaseId: release.id, activationRevision });

@@ -9,7 +9,7 @@ import {
   Mutation,
   ObjectType,
   OPTIONAL,
-  Refusal,
+  ApiError,
   type RequestContext,
   Resolver,
   Root,
@@ -43,10 +43,10 @@ class DeleteTeamInput extends MutationInput {
   teamId!: string;
 }
 
-function stillResponsible(agents: Pick<Agent, "id" | "name">[]): Refusal {
+function stillResponsible(agents: Pick<Agent, "id" | "name">[]): ApiError {
   const names = agents.map(({ name }) => name).join(", ");
   const message = `The team is responsible for ${names}. Give each another team, or archive it.`;
-  return new Refusal("TEAM_MANAGES_AGENTS", message, { agent_ids: agents.map(({ id }) => id) });
+  return new ApiError("TEAM_MANAGES_AGENTS", message, { agent_ids: agents.map(({ id }) => id) });
 }
 
 @Resolver(() => Agent)

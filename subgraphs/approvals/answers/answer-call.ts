@@ -1,4 +1,4 @@
-import { actorOf, type Caller, channelOf, forbidden, invalid, Refusal } from "../../../schema";
+import { actorOf, type Caller, channelOf, forbidden, invalid, ApiError } from "../../../schema";
 import { sql, topics } from "../../../store";
 import type { ReceiptDraft } from "../../access-control";
 import { hasEnded, type LockedSession } from "../../sessions";
@@ -18,20 +18,20 @@ export interface Answering {
   remember: boolean;
 }
 
-function closedRefusal({ row }: LockedSession, call: LockedCall): Refusal | null {
+function closedRefusal({ row }: LockedSession, call: LockedCall): ApiError | null {
   if (call.state === "pending" && !hasExpired(call)) return null;
   if (call.state === "pending" || call.cause === "expired")
-    return new Refusal("REQUEST_EXPIRED", "The request has expired.");
+    return new ApiError("REQUEST_EXPIRED", "The request has expired.");
   if (call.cause !== "cancelled") {
-    return new Refusal(
+    return new ApiError(
       "REQUEST_EXPIRED",
       `The request was settled already: the call was ${call.state === "denied" ? "denied" : "approved"}.`,
     );
   }
   const turnIsOver = call.turnId !== null && call.turnId !== row.currentTurnId && !hasEnded(row);
   return turnIsOver
-    ? new Refusal("REQUEST_STALE", "The request's turn has ended.")
-    : new Refusal("REQUEST_EXPIRED", "The request was cancelled.");
+    ? new ApiError("REQUEST_STALE", "The request's turn has ended.")
+    : new ApiError("REQUEST_EXPIRED", "The request was cancelled.");
 }
 
 /** Where several people must approve, an agent key is none of them, and a person and their keys are one. */
@@ -40,7 +40,7 @@ export function severalPeopleRefusal(
   call: Call,
   earlier: Answer[],
   decision: AnswerDecision,
-): Refusal | null {
+): ApiError | null {
   if (call.approvalsNeeded < 2 || decision === "deny") return null;
   if (caller.userId === null)
     return forbidden(
@@ -49,7 +49,7 @@ export function severalPeopleRefusal(
     );
   const hasApproved = earlier.some(({ answeredBy }) => answeredBy.actorUserId === caller.userId);
   return hasApproved
-    ? new Refusal("ALREADY_EXISTS", "You have approved this already. It now needs someone else.")
+    ? new ApiError("ALREADY_EXISTS", "You have approved this already. It now needs someone else.")
     : null;
 }
 
@@ -100,7 +100,7 @@ export async function answerCall(
     await approveCall(session, call, actor, { answers, answerReceiptIds });
     if (remember) await rememberCall(session, call, actor);
   } else {
-    await tx.run(sql`UPDATE calls SET answer_receipt_ids = ${answerReceiptIds} WHERE id = ${call.id}`);
+    tx.enqueue(sql`UPDATE calls SET answer_receipt_ids = ${answerReceiptIds} WHERE id = ${call.id}`);
     session.attribute(call);
     announceState(session, call, actor);
     tx.wake(topics.inbox(call.workspaceId));

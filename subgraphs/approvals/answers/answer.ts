@@ -66,7 +66,7 @@ export async function recordAnswer(
   answer: Omit<Answer, "id" | "callId" | "createdAt">,
 ): Promise<string> {
   const id = randomUUID();
-  await tx.run(sql`
+  tx.enqueue(sql`
     INSERT INTO answers (id, workspace_id, call_id, decision, reason, answered_by, surface, receipt_id, created_at)
     VALUES (${id}, ${call.workspaceId}, ${call.id}, ${answer.decision}, ${answer.reason}, ${json(answer.answeredBy)},
       ${answer.surface}, ${answer.receiptId}, ${call.now})`);

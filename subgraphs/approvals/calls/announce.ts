@@ -48,7 +48,7 @@ export async function announceRequest(session: LockedSession, call: Call): Promi
   });
   session.update({ openRequests: session.row.openRequests + 1 });
   session.tx.wake(topics.inbox(call.workspaceId));
-  await queueOpened(session.tx, call);
+  queueOpened(session.tx, call);
 }
 
 export function announceState(session: LockedSession, call: Call, answeredBy?: Actor): void {

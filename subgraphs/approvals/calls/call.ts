@@ -5,8 +5,8 @@ import { sql, type Sql } from "../../../store";
 import type { CallState, DenialCause, LockedSession } from "../../sessions";
 
 export const RequestKind = enumType("RequestKind", "What a request asks for.", {
-  permission: "Leave to run a call.",
-  push: "Leave to push a commit, with the platform's own tool.",
+  permission: "Permission to run a call.",
+  push: "Permission to push a commit, with the platform's own tool.",
   question: "Answers to a hosted agent's questions.",
 });
 export type RequestKind = ValueOf<typeof RequestKind>;

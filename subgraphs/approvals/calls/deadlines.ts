@@ -23,7 +23,7 @@ export function hasExpired(call: LockedCall): boolean {
 async function endCountdown(session: LockedSession, call: LockedCall): Promise<LockedCall> {
   const facts = await loadFacts(session.tx, session.row.id, call);
   if (!decide(call.effects, rulesFor(session.row, facts)).autoApprovable) {
-    await session.tx.run(sql`UPDATE calls SET auto_approve_at = NULL WHERE id = ${call.id}`);
+    session.tx.enqueue(sql`UPDATE calls SET auto_approve_at = NULL WHERE id = ${call.id}`);
     session.tx.wake(topics.inbox(call.workspaceId));
     return { ...call, autoApproveAt: null };
   }

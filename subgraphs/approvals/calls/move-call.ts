@@ -48,7 +48,7 @@ export async function moveCall(
     startedAt: to === "started" ? call.now : call.startedAt,
     finishedAt: changes.result ? call.now : null,
   };
-  await tx.run(sql`
+  tx.enqueue(sql`
     UPDATE calls SET state = ${to}, cause = ${cause}, runner_attempt = ${moved.runnerAttempt}, answers = ${json(moved.answers)},
       answer_receipt_ids = ${moved.answerReceiptIds}, result = ${json(moved.result)}, expires_at = ${moved.expiresAt},
       auto_approve_at = NULL, run_deadline = ${moved.runDeadline}, decided_at = ${moved.decidedAt},
@@ -68,7 +68,7 @@ export async function moveCall(
   if (closesRequest) {
     session.update({ openRequests: session.row.openRequests - 1 });
     tx.wake(topics.inbox(call.workspaceId));
-    await queueClosed(tx, moved);
+    queueClosed(tx, moved);
   }
   session.attribute(call);
   if (hasAsked(call))

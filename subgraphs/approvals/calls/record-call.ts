@@ -152,7 +152,7 @@ export async function recordCall(
 ): Promise<LockedCall> {
   const call = newCall(session, proposal, judgement, facts);
   Object.assign(call, firstState(proposal.tool, judgement.decision, facts, start));
-  await session.tx.run(sql`
+  session.tx.enqueue(sql`
     INSERT INTO calls (id, workspace_id, session_id, turn_id, attempt_number, tool_use_id, kind, tool, input, input_salt,
       input_digest, effects, rules, verdict, rule, reason, span, summary, approvals_needed, rememberable, achieves, link_path, state,
       cause, runner_attempt, result, expires_at, auto_approve_at, run_deadline, created_at, decided_at, started_at, finished_at)

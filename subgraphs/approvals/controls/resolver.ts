@@ -11,7 +11,7 @@ import {
   Mutation,
   ObjectType,
   OPTIONAL,
-  Refusal,
+  ApiError,
   type RequestContext,
   Resolver,
   Scoped,
@@ -74,9 +74,13 @@ function changeAdmission(
   return control(ctx, operation, input, async (session) => {
     const { revision } = session.row;
     if (input.expectedRevision !== revision) {
-      throw new Refusal("REVISION_CONFLICT", `The session has changed, and is now at revision ${revision}.`, {
-        revision,
-      });
+      throw new ApiError(
+        "REVISION_CONFLICT",
+        `The session has changed, and is now at revision ${revision}.`,
+        {
+          revision,
+        },
+      );
     }
     await work(session);
     return {
@@ -101,7 +105,7 @@ export class ControlResolver {
   ): Promise<ControlPayload> {
     return control(ctx, "interrupt", input, async (session, receipt) => {
       const turn = await findTurn(session.tx, session.row.id, input.targetTurnId);
-      if (turn.state === "queued") throw new Refusal("TURN_NOT_STARTED", "The turn is still queued.");
+      if (turn.state === "queued") throw new ApiError("TURN_NOT_STARTED", "The turn is still queued.");
       receipt.target = { sessionId: session.row.id, turnId: turn.id };
       if (turn.state === "running") {
         receipt.status = "accepted";
@@ -125,7 +129,7 @@ export class ControlResolver {
     return changeAdmission(ctx, "pause", input, (session) => {
       assertOpen(session.row);
       if (session.row.admissionState === "paused")
-        throw new Refusal("SESSION_PAUSED", "The session is paused already.");
+        throw new ApiError("SESSION_PAUSED", "The session is paused already.");
       session.update({ admissionState: "paused", revision: session.row.revision + 1 });
     });
   }
@@ -140,7 +144,7 @@ export class ControlResolver {
     return changeAdmission(ctx, "resume", input, (session) => {
       assertOpen(session.row);
       if (session.row.admissionState === "active")
-        throw new Refusal("REQUEST_STALE", "The session is not paused.");
+        throw new ApiError("REQUEST_STALE", "The session is not paused.");
       session.update({ admissionState: "active", revision: session.row.revision + 1 });
       session.tx.wake(topics.turns);
     });

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { effectsFor, standingRefusal } from "../../../policy";
-import { Refusal, type RequestContext, type Runner, unauthorized } from "../../../schema";
+import { effectsFor, denialAtStart } from "../../../policy";
+import { ApiError, type RequestContext, type Runner, unauthorized } from "../../../schema";
 import { sql } from "../../../store";
 import { findTurn, type LockedSession, lockSession } from "../../sessions";
 import { findCalls, isCallNamed, type LockedCall } from "../calls/call";
@@ -39,7 +39,7 @@ export async function startApproved(
   facts: Facts,
   start: Start,
 ): Promise<LockedCall> {
-  const refusal = standingRefusal(call.effects, rulesFor(session.row, facts));
+  const refusal = denialAtStart(call.effects, rulesFor(session.row, facts));
   if (refusal)
     return moveCall(session, call, "refuse", byPolicy(session), {
       result: refusalResult(call.tool, refusal),
@@ -59,7 +59,7 @@ async function resume(
 ): Promise<LockedCall> {
   const [stored] = await findCalls(session, isCallNamed(proposal.toolUseId, proposal.turnId));
   if (!stored || stored.inputDigest !== digestOf(stored.inputSalt, proposal)) {
-    throw new Refusal(
+    throw new ApiError(
       "IDEMPOTENCY_CONFLICT",
       "This call id was used with another tool or other input. Propose the new call under a new id.",
     );
@@ -74,7 +74,7 @@ async function resume(
   }
   if (canMove(call, "start")) return startApproved(session, call, facts, start);
   if (call.state === "started" && call.runnerAttempt === start.attempt && call.runDeadline) {
-    await session.tx.run(
+    session.tx.enqueue(
       sql`UPDATE calls SET run_deadline = ${runDeadline(call.now, start)} WHERE id = ${call.id}`,
     );
   }

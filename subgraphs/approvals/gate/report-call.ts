@@ -1,4 +1,4 @@
-import { notFound, Refusal, type RequestContext } from "../../../schema";
+import { notFound, ApiError, type RequestContext } from "../../../schema";
 import { changeSession, type LockedSession } from "../../sessions";
 import { findCalls, isCallNamed, type LockedCall } from "../calls/call";
 import { linkAt, safeLink } from "../calls/declared";
@@ -38,7 +38,7 @@ export async function recordResult(
       call.runnerAttempt === null
         ? `The call is ${call.state}, and never started.`
         : "Another attempt started this call.";
-    throw new Refusal("ATTEMPT_CONFLICT", why);
+    throw new ApiError("ATTEMPT_CONFLICT", why);
   }
   const move = isError ? "fail" : "succeed";
   if (!canMove(call, move)) return call;

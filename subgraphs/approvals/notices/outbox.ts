@@ -15,8 +15,8 @@ const OUTCOMES: Record<DenialCause, Outcome> = {
   policy: "refused",
 };
 
-export function queueOpened(tx: Transaction, call: Call): Promise<void> {
-  return tx.run(sql`
+export function queueOpened(tx: Transaction, call: Call): void {
+  tx.enqueue(sql`
     INSERT INTO notices (workspace_id, receiver_id, event, call_id)
     SELECT receivers.workspace_id, receivers.id, 'request_opened', ${call.id}
     FROM sessions JOIN receivers ON receivers.workspace_id = sessions.workspace_id
@@ -24,8 +24,8 @@ export function queueOpened(tx: Transaction, call: Call): Promise<void> {
 }
 
 /** Goes to the signed webhooks that were told of the opening. */
-export function queueClosed(tx: Transaction, { id, cause }: Call): Promise<void> {
-  return tx.run(sql`
+export function queueClosed(tx: Transaction, { id, cause }: Call): void {
+  tx.enqueue(sql`
     INSERT INTO notices (workspace_id, receiver_id, event, call_id, outcome)
     SELECT opened.workspace_id, receivers.id, 'request_closed', opened.call_id, ${cause ? OUTCOMES[cause] : "approved"}
     FROM notices opened JOIN receivers ON receivers.id = opened.receiver_id

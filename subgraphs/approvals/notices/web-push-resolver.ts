@@ -92,7 +92,7 @@ export class WebPushResolver {
       const login = await tx.first(sql`SELECT FROM logins WHERE id = ${loginId} FOR NO KEY UPDATE`);
       if (!login) throw notFound("login");
       // Whoever used this browser before must not have their requests shown to the next person.
-      await tx.run(
+      tx.enqueue(
         sql`DELETE FROM receivers WHERE login_id = ${loginId} OR (kind = 'web_push' AND url = ${url})`,
       );
       await tx.entities.insert(Receiver, { ...browser, workspaceId, loginId, url, publicKey, secret });

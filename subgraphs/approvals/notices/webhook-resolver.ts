@@ -13,7 +13,7 @@ import {
   PageArgs,
   paginate,
   Query,
-  Refusal,
+  ApiError,
   type RequestContext,
   Resolver,
   Root,
@@ -62,7 +62,7 @@ async function assertRoom(tx: Transaction, workspaceId: string): Promise<void> {
     sql`SELECT count(*)::int FROM receivers WHERE workspace_id = ${workspaceId} AND login_id IS NULL`,
   );
   if (count >= MAX_WEBHOOKS)
-    throw new Refusal("BAD_REQUEST", `A workspace can have ${MAX_WEBHOOKS} webhooks. Remove one first.`);
+    throw new ApiError("BAD_REQUEST", `A workspace can have ${MAX_WEBHOOKS} webhooks. Remove one first.`);
 }
 
 @Resolver(() => Webhook)

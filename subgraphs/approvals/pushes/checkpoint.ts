@@ -61,7 +61,7 @@ export async function saveCheckpoint(
   const { gitCommit, commitCount, commits, fileCount, files } = checkpoint;
   if (gitCommit === row.checkpoint) return;
   const revision = (row.checkpointRevision ?? 0) + 1;
-  await tx.run(sql`
+  tx.enqueue(sql`
     INSERT INTO checkpoints (session_id, revision, workspace_id, git_commit, commit_count, commits, file_count, files)
     VALUES (${row.id}, ${revision}, ${row.workspaceId}, ${gitCommit}, ${commitCount}, ${json(commits)}, ${fileCount}, ${json(files)})`);
   session.update({ checkpoint: gitCommit, checkpointRevision: revision });

@@ -1,6 +1,6 @@
 // What keeps the platform's repository tools to the session's own work, whatever its mode.
 import { clip, visible } from "../../../policy";
-import { Refusal } from "../../../schema";
+import { ApiError } from "../../../schema";
 import { sql } from "../../../store";
 import type { LockedSession } from "../../sessions";
 import type { Call } from "../calls/call";
@@ -36,7 +36,7 @@ function onOwnPullRequest(verbFor: (input: Call["input"]) => string): Confine {
 
 const push: Confine = async (session, input) => {
   const plan = await planPush(session, input);
-  return plan instanceof Refusal ? { fault: plan.message } : { summary: plan.summary, push: plan };
+  return plan instanceof ApiError ? { fault: plan.message } : { summary: plan.summary, push: plan };
 };
 
 const createPullRequest: Confine = ({ row }, { title }) => {

@@ -28,5 +28,5 @@ export async function followPush({ tx }: LockedSession, call: Call, actor: Actor
     result: { pushRequestId: id, action: "push", verdict: "allow", refusal: null },
     error: state === "failed" && result ? { code: "GITHUB_REFUSED", message: result.content } : null,
   });
-  await tx.run(sql`UPDATE pushes SET push_receipt_id = ${receiptId} WHERE id = ${id}`);
+  tx.enqueue(sql`UPDATE pushes SET push_receipt_id = ${receiptId} WHERE id = ${id}`);
 }

@@ -1,4 +1,4 @@
-import { type Actor, invalid, Refusal } from "../../../schema";
+import { type Actor, invalid, ApiError } from "../../../schema";
 import { json, sql } from "../../../store";
 import { findRepositories } from "../../agents";
 import type { LockedSession } from "../../sessions";
@@ -25,7 +25,7 @@ async function hasOpenPush(session: LockedSession): Promise<boolean> {
 }
 
 /** What a push with this input would be now, or why there can be none. The input has no say in what is pushed. */
-export async function planPush(session: LockedSession, input: Call["input"]): Promise<PushPlan | Refusal> {
+export async function planPush(session: LockedSession, input: Call["input"]): Promise<PushPlan | ApiError> {
   const { tx, row } = session;
   const branch = targetBranch(row.id);
   if (input.force || (input.branch ?? branch) !== branch)
@@ -36,13 +36,13 @@ export async function planPush(session: LockedSession, input: Call["input"]): Pr
     row.workspaceId,
     row.repositoryId ? [row.repositoryId] : [],
   );
-  if (!repository) return new Refusal("PUSH_SOURCE_MISSING", "The session has no repository to push to.");
+  if (!repository) return new ApiError("PUSH_SOURCE_MISSING", "The session has no repository to push to.");
   if ((input.repository_id ?? repository.id) !== repository.id)
-    return new Refusal("GITHUB_REFUSED", `The session pushes only to its own repository, ${repository.id}.`);
+    return new ApiError("GITHUB_REFUSED", `The session pushes only to its own repository, ${repository.id}.`);
   const checkpoint = await latestCheckpoint(session);
-  if (!checkpoint) return new Refusal("PUSH_SOURCE_MISSING", "The session has no checkpoint to push yet.");
+  if (!checkpoint) return new ApiError("PUSH_SOURCE_MISSING", "The session has no checkpoint to push yet.");
   if (await hasOpenPush(session))
-    return new Refusal("PUSH_REQUEST_OPEN", "The session has a push that is still open.");
+    return new ApiError("PUSH_REQUEST_OPEN", "The session has a push that is still open.");
 
   const changes = `${count(checkpoint.commitCount, "commit")} (${count(checkpoint.fileCount, "file")})`;
   return {
@@ -61,7 +61,7 @@ export async function recordPush(
   requestedBy: Actor,
   receiptId: string | null = null,
 ): Promise<void> {
-  await tx.run(sql`
+  tx.enqueue(sql`
     INSERT INTO pushes (id, workspace_id, session_id, repository_id, repository_name, checkpoint_revision, requested_by, request_receipt_id)
     VALUES (${call.id}, ${call.workspaceId}, ${call.sessionId}, ${plan.repositoryId}, ${plan.repositoryName},
       ${plan.checkpointRevision}, ${json(requestedBy)}, ${receiptId})`);

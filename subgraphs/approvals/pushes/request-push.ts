@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { decide, inspect, type Rules } from "../../../policy";
-import { actorOf, type Caller, Refusal } from "../../../schema";
+import { actorOf, type Caller, ApiError } from "../../../schema";
 import { topics } from "../../../store";
 import { assertOpen, type LockedSession } from "../../sessions";
 import { loadFacts, rulesFor } from "../calls/facts";
@@ -19,10 +19,10 @@ export async function requestPush(
   caller: Caller,
   repositoryId: string | null,
   receiptId: string,
-): Promise<string | Refusal> {
+): Promise<string | ApiError> {
   assertOpen(session.row);
   const plan = await planPush(session, { repository_id: repositoryId });
-  if (plan instanceof Refusal) return plan;
+  if (plan instanceof ApiError) return plan;
 
   const call = { tool: PUSH_TOOL, input: { repository_id: plan.repositoryId } };
   const proposal = {
@@ -37,7 +37,7 @@ export async function requestPush(
   const rules = withoutCardLists(rulesFor(session.row, facts));
   const decision = decide(proposal.effects, rules);
   const { verdict } = decision;
-  if (verdict !== "allow" && verdict !== "ask") return new Refusal("GITHUB_REFUSED", decision.reason);
+  if (verdict !== "allow" && verdict !== "ask") return new ApiError("GITHUB_REFUSED", decision.reason);
 
   const judgement = {
     kind: "push" as const,

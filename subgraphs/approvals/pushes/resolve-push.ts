@@ -1,4 +1,4 @@
-import { type Caller, Refusal } from "../../../schema";
+import { type Caller, ApiError } from "../../../schema";
 import { sql } from "../../../store";
 import type { ReceiptDraft } from "../../access-control";
 import type { LockedSession } from "../../sessions";
@@ -21,19 +21,25 @@ export async function resolvePush(
   push: Push,
   { decision, gitCommit, reason }: Resolving,
   receipt: ReceiptDraft,
-): Promise<string | Refusal> {
+): Promise<string | ApiError> {
   const [stored] = await findCalls(session, sql`id = ${push.id}`);
   const call = stored && (await applyDeadlines(session, stored));
   if (call?.state !== "pending")
-    return new Refusal("PUSH_REQUEST_RESOLVED", "The push was approved or rejected already, or has expired.");
+    return new ApiError(
+      "PUSH_REQUEST_RESOLVED",
+      "The push was approved or rejected already, or has expired.",
+    );
   if (decision === "allow" && gitCommit !== push.gitCommit)
-    return new Refusal("CHECKPOINT_MOVED", `This request is for the commit ${push.gitCommit}, and no other.`);
+    return new ApiError(
+      "CHECKPOINT_MOVED",
+      `This request is for the commit ${push.gitCommit}, and no other.`,
+    );
   try {
     await answerCall(session, call, caller, { decision, reason, answers: null, remember: false }, receipt);
     return call.id;
   } catch (error) {
     // It refuses before it writes.
-    if (error instanceof Refusal) return error;
+    if (error instanceof ApiError) return error;
     throw error;
   }
 }

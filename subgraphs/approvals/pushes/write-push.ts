@@ -1,4 +1,4 @@
-import { type ErrorCode, Refusal, type RequestContext } from "../../../schema";
+import { type ErrorCode, ApiError, type RequestContext } from "../../../schema";
 import { type MutationInput, type ReceiptDraft, write } from "../../access-control";
 import { changeSession, type LockedSession } from "../../sessions";
 import { loadPush, type Push } from "./push";
@@ -11,7 +11,7 @@ interface PushChange {
 
 const REFUSAL_NAMES: Partial<Record<ErrorCode, string>> = { GITHUB_REFUSED: "repository_not_allowed" };
 
-function nameOf({ code, details }: Refusal): string {
+function nameOf({ code, details }: ApiError): string {
   return String(details?.reason_code ?? REFUSAL_NAMES[code] ?? code.toLowerCase());
 }
 
@@ -22,7 +22,7 @@ function nameOf({ code, details }: Refusal): string {
 export async function writePush(
   ctx: RequestContext,
   { operation, action, input }: PushChange,
-  work: (session: LockedSession, receipt: ReceiptDraft) => Promise<string | Refusal>,
+  work: (session: LockedSession, receipt: ReceiptDraft) => Promise<string | ApiError>,
 ): Promise<Push | null> {
   const sessionId = input.sessionId.toLowerCase();
   const requestId = input.pushRequestId?.toLowerCase();
@@ -31,7 +31,7 @@ export async function writePush(
   const { pushRequestId, refusal, receiptId, receiptError } = await write(ctx, change, (tx, receipt) =>
     changeSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId }, async (session) => {
       const outcome = await work(session, receipt);
-      const isRefused = outcome instanceof Refusal;
+      const isRefused = outcome instanceof ApiError;
       const result = {
         pushRequestId: isRefused ? (requestId ?? null) : outcome,
         action,
@@ -47,5 +47,5 @@ export async function writePush(
   );
   if (!receiptError) return loadPush(ctx, pushRequestId ?? "");
   const details = { reason_code: refusal, refusal, receipt_id: receiptId };
-  throw new Refusal(receiptError.code, receiptError.message, details);
+  throw new ApiError(receiptError.code, receiptError.message, details);
 }

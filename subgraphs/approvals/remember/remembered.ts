@@ -5,7 +5,7 @@ import type { LockedSession } from "../../sessions";
 import type { Call } from "../calls/call";
 
 export async function rememberCall({ tx }: LockedSession, call: Call, actor: Actor): Promise<void> {
-  await tx.run(sql`
+  tx.enqueue(sql`
     INSERT INTO remembered_calls (workspace_id, session_id, call_id, key, remembered_by)
     VALUES (${call.workspaceId}, ${call.sessionId}, ${call.id}, ${rememberKey(call, call.effects)}, ${json(actor)})
     ON CONFLICT (session_id, key) DO NOTHING`);

@@ -1,4 +1,4 @@
-import { standingRefusal } from "../../../policy";
+import { denialAtStart } from "../../../policy";
 import { sql } from "../../../store";
 import { findCalls } from "../calls/call";
 import { loadFacts, rulesFor } from "../calls/facts";
@@ -22,7 +22,7 @@ export const closeFutileRequests = sessionSweep({
   async settle(session) {
     for (const call of await findCalls(session, sql`state = 'pending'`)) {
       const facts = await loadFacts(session.tx, session.row.id, call);
-      const refusal = standingRefusal(call.effects, rulesFor(session.row, facts));
+      const refusal = denialAtStart(call.effects, rulesFor(session.row, facts));
       if (refusal)
         await moveCall(session, call, "refuse", byPolicy(session), {
           result: refusalResult(call.tool, refusal),

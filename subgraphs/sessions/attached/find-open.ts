@@ -1,6 +1,6 @@
-import { type Caller, Refusal } from "../../../schema";
+import { type Caller, ApiError } from "../../../schema";
 import { sql, type Transaction } from "../../../store";
-import { assertRunnable, ATTACHED_PROFILE_ID, type BasisRequest, namedAgent } from "../../agents";
+import { assertRunnable, ATTACHED_PROFILE_ID, type SessionConfigRequest, namedAgent } from "../../agents";
 import type { Session } from "../sessions/session";
 
 /**
@@ -11,11 +11,11 @@ export async function findOpen(
   tx: Transaction,
   caller: Caller,
   externalId: string,
-  request: BasisRequest,
+  request: SessionConfigRequest,
 ): Promise<string | undefined> {
   const creatorId = caller.userId ?? caller.principalId;
   // An agent's first calls often come together, each from a process of its own.
-  await tx.run(sql`SELECT pg_advisory_xact_lock(hashtextextended(${`${creatorId} ${externalId}`}, 0))`);
+  tx.enqueue(sql`SELECT pg_advisory_xact_lock(hashtextextended(${`${creatorId} ${externalId}`}, 0))`);
   const open = await tx.first<Session>(sql`
     SELECT * FROM sessions WHERE coalesce(created_by_user_id, created_by_key_id) = ${creatorId}
       AND external_id = ${externalId} AND kind = 'attached' AND admission_state IN ('active', 'paused')`);
@@ -25,7 +25,7 @@ export async function findOpen(
   // An agent's session outlives its release, and so that release's profile.
   const profileId = request.profileId ?? (agentId ? open.profileId : ATTACHED_PROFILE_ID);
   if (open.agentId !== agentId || open.profileId !== profileId) {
-    throw new Refusal(
+    throw new ApiError(
       "ALREADY_EXISTS",
       "An open session has this external id, with another agent or profile.",
     );

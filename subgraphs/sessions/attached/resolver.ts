@@ -18,7 +18,7 @@ import {
 } from "../../../schema";
 import { sql } from "../../../store";
 import { MutationInput, write } from "../../access-control";
-import { basisFor } from "../../agents";
+import { sessionConfigFor } from "../../agents";
 import { insertSession } from "../sessions/insert";
 import { sessionTitle } from "../sessions/start";
 import { findOpen } from "./find-open";
@@ -82,11 +82,11 @@ export class AttachResolver {
         receipt.unchanged = found !== undefined;
         if (found) return { sessionId: found };
 
-        const basis = await basisFor(tx, ctx, request);
+        const config = await sessionConfigFor(tx, ctx, request);
         const title = input.title ?? "Attached session";
-        const id = await insertSession(tx, ctx, basis, { kind: "attached", title, externalId });
+        const id = await insertSession(tx, ctx, config, { kind: "attached", title, externalId });
         receipt.target = { sessionId: id };
-        receipt.detail = { profileId: basis.profileId, releaseId: basis.releaseId };
+        receipt.detail = { profileId: config.profileId, releaseId: config.releaseId };
         return { sessionId: id };
       },
     );

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { channelOf, checkAgentCeiling, type RequestContext } from "../../../schema";
 import type { Transaction } from "../../../store";
-import type { SessionBasis } from "../../agents";
+import type { SessionConfig } from "../../agents";
 import { Session } from "./session";
 
 type Particulars = Pick<Session, "kind" | "title"> &
@@ -11,15 +11,15 @@ type Particulars = Pick<Session, "kind" | "title"> &
 export async function insertSession(
   tx: Transaction,
   ctx: RequestContext,
-  basis: SessionBasis,
+  config: SessionConfig,
   particulars: Particulars,
 ): Promise<string> {
-  checkAgentCeiling(ctx, basis.agentId);
+  checkAgentCeiling(ctx, config.agentId);
   const { caller } = ctx;
   const attached = particulars.kind === "attached";
   const id = randomUUID();
   await tx.entities.insert(Session, {
-    ...basis,
+    ...config,
     ...particulars,
     id,
     workspaceId: caller.workspaceId,
@@ -27,7 +27,7 @@ export async function insertSession(
     createdByUserId: caller.userId,
     createdByKeyId: caller.keyId,
     activity: "idle",
-    shareScope: attached && !basis.agentId ? "private" : "workspace",
+    shareScope: attached && !config.agentId ? "private" : "workspace",
   });
   return id;
 }

@@ -79,7 +79,7 @@ export class LockedSession {
     if (statusOf(row) !== before.status || row.admissionState !== before.admissionState) {
       this.emit("status", { phase: statusOf(row), admission_state: row.admissionState });
     }
-    await this.tx.run(sql`
+    this.tx.enqueue(sql`
       WITH appended AS (
         INSERT INTO events (session_id, workspace_id, number, turn_id, attempt_number, type, key, data, data_bytes)
         SELECT ${row.id}, ${row.workspaceId}, ${row.lastEventNumber} + place, turn_id, attempt_number, type, key, data::json,

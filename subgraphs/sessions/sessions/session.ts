@@ -9,7 +9,7 @@ import {
   Key,
   ObjectType,
   OPTIONAL,
-  Refusal,
+  ApiError,
   rowLoader,
   Scoped,
   SessionAccess,
@@ -163,7 +163,7 @@ export function hasEnded({ admissionState }: Session): boolean {
 
 export function assertOpen({ admissionState }: Session): void {
   if (admissionState === "closed")
-    throw new Refusal("SESSION_CLOSED", "The session was closed. Start another.");
+    throw new ApiError("SESSION_CLOSED", "The session was closed. Start another.");
   if (admissionState === "stopped")
-    throw new Refusal("SESSION_STOPPED", "The session was terminated. Start another.");
+    throw new ApiError("SESSION_STOPPED", "The session was terminated. Start another.");
 }

@@ -16,7 +16,7 @@ import {
   Mutation,
   ObjectType,
   OPTIONAL,
-  Refusal,
+  ApiError,
   type RequestContext,
   Resolver,
   Root,
@@ -24,7 +24,7 @@ import {
   SessionAccess,
 } from "../../../schema";
 import { MutationInput, ReceiptStatus, write } from "../../access-control";
-import { assertRunnable, basisFor } from "../../agents";
+import { assertRunnable, sessionConfigFor } from "../../agents";
 import { queueTurn } from "../turns/queue";
 import { insertSession } from "./insert";
 import { changeSession } from "./locked-session";
@@ -121,8 +121,8 @@ export class StartResolver {
       ctx,
       { operation: "create_session", input, detail: {} },
       async (tx, receipt) => {
-        const basis = await basisFor(tx, ctx, { ...input, hosted: true });
-        const sessionId = await insertSession(tx, ctx, basis, {
+        const config = await sessionConfigFor(tx, ctx, { ...input, hosted: true });
+        const sessionId = await insertSession(tx, ctx, config, {
           kind: "hosted",
           title: input.title ?? titleFrom(input.message),
           requestTtlSeconds: input.permissionWait?.expireAfterSeconds ?? null,
@@ -131,7 +131,7 @@ export class StartResolver {
         const turnId = await changeSession(tx, key, (session) =>
           queueTurn(session, ctx.caller, input.message, receipt),
         );
-        receipt.detail = { profileId: basis.profileId, releaseId: basis.releaseId };
+        receipt.detail = { profileId: config.profileId, releaseId: config.releaseId };
         return { sessionId, turnId: String(turnId) };
       },
     );
@@ -154,14 +154,14 @@ export class StartResolver {
         changeSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId }, async (session) => {
           const { row } = session;
           if (row.kind === "attached") {
-            throw new Refusal(
+            throw new ApiError(
               "UNSUPPORTED_CAPABILITY",
               "An attached session takes no messages. Talk to its agent where it runs.",
             );
           }
           assertOpen(row);
           if (row.admissionState === "paused")
-            throw new Refusal("SESSION_PAUSED", "The session is paused. Resume it first.");
+            throw new ApiError("SESSION_PAUSED", "The session is paused. Resume it first.");
           await assertRunnable(tx, row);
           return {
             sessionId: row.id,

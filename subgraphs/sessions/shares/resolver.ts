@@ -14,7 +14,7 @@ import {
   notFound,
   ObjectType,
   OPTIONAL,
-  Refusal,
+  ApiError,
   type RequestContext,
   Resolver,
   Root,
@@ -135,7 +135,7 @@ export class ShareResolver {
     const { receiptId } = await write(ctx, change, (tx, receipt) =>
       changeSession(tx, { workspaceId, sessionId }, async ({ row }) => {
         if ((expectedRevision ?? row.shareRevision) !== row.shareRevision) {
-          throw new Refusal(
+          throw new ApiError(
             "REVISION_CONFLICT",
             `The share has changed, and is now at revision ${row.shareRevision}.`,
           );

@@ -1,4 +1,4 @@
-import { type Caller, channelOf, Refusal } from "../../../schema";
+import { type Caller, channelOf, ApiError } from "../../../schema";
 import { sql, topics } from "../../../store";
 import type { ReceiptDraft } from "../../access-control";
 import type { LockedSession } from "../sessions/locked-session";
@@ -17,11 +17,11 @@ export async function queueTurn(
     SELECT count(*)::int + 1 AS turn_id, count(*) FILTER (WHERE state = 'queued')::int AS queued
     FROM turns WHERE session_id = ${row.id}`);
   if (queued >= MAX_QUEUED_TURNS) {
-    throw new Refusal("RATE_LIMITED", `The session has ${MAX_QUEUED_TURNS} messages queued already.`, {
+    throw new ApiError("RATE_LIMITED", `The session has ${MAX_QUEUED_TURNS} messages queued already.`, {
       retry_after_seconds: 5,
     });
   }
-  await tx.run(sql`
+  tx.enqueue(sql`
     INSERT INTO turns (session_id, id, workspace_id, message, channel, sent_by_user_id, sent_by_key_id, receipt_id)
     VALUES (${row.id}, ${turnId}, ${row.workspaceId}, ${message}, ${channelOf(caller)}, ${caller.userId}, ${caller.keyId}, ${receipt.id})`);
   receipt.target = { sessionId: row.id, turnId };

@@ -1,5 +1,5 @@
 import type { Services } from "../../../../schema";
-import { loadNews, type Message, type News } from "../messages/news";
+import { loadNoticeContent, type Message, type NoticeContent } from "../messages/content";
 import { signedMessage } from "../messages/signed";
 import { slackMessage } from "../messages/slack";
 import { webPushMessage } from "../messages/web-push";
@@ -16,26 +16,26 @@ import {
 } from "./queue";
 import { backoffSeconds, pauseSeconds } from "./retry";
 
-/** `news` is null for a test. */
+/** `content` is null for a test. */
 async function compose(
   services: Services,
   receiver: Receiver,
   notice: Notice,
-  news: News | null,
+  content: NoticeContent | null,
 ): Promise<Message> {
   switch (receiver.kind) {
     case "signed":
-      return signedMessage(receiver.secret ?? "", notice, news);
+      return signedMessage(receiver.secret ?? "", notice, content);
     case "slack":
-      return slackMessage(news);
+      return slackMessage(content);
     case "web_push":
-      return webPushMessage(services, receiver, news);
+      return webPushMessage(services, receiver, content);
   }
 }
 
-function reasonToDrop({ kind }: Receiver, news: News | null): string | null {
-  if (!news) return "The receiver no longer hears of this session.";
-  return kind === "web_push" && !news.isOpen ? "The request had ended." : null;
+function reasonToDrop({ kind }: Receiver, content: NoticeContent | null): string | null {
+  if (!content) return "The receiver no longer hears of this session.";
+  return kind === "web_push" && !content.isOpen ? "The request had ended." : null;
 }
 
 /** Gives the seconds for which the receiver asked to be left alone. */
@@ -47,11 +47,16 @@ async function attempt(
 ): Promise<number> {
   const { store, settings } = services;
   const isTest = notice.event === "test";
-  const news = isTest ? null : await loadNews(services, notice);
-  const why = isTest ? null : reasonToDrop(receiver, news);
+  const content = isTest ? null : await loadNoticeContent(services, notice);
+  const why = isTest ? null : reasonToDrop(receiver, content);
   if (why) return dropNotice(store, notice, why).then(() => 0);
 
-  const reply = await post(receiver.url, await compose(services, receiver, notice, news), settings, stopping);
+  const reply = await post(
+    receiver.url,
+    await compose(services, receiver, notice, content),
+    settings,
+    stopping,
+  );
   // Cut short by our own stop, which says nothing of the receiver.
   if (reply.status === null && stopping.aborted) return 0;
 

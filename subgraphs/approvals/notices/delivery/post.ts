@@ -3,7 +3,7 @@ import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import type { Settings } from "../../../../schema";
 import { PRIVATE_ADDRESS } from "../address";
-import type { Message } from "../messages/news";
+import type { Message } from "../messages/content";
 
 export const TIMEOUT_SECONDS = 15;
 

@@ -1,8 +1,8 @@
 import { Webhook } from "standardwebhooks";
 import type { Notice } from "../notice";
-import type { Message, News } from "./news";
+import type { Message, NoticeContent } from "./content";
 
-function requestData({ outcome }: Notice, { requestId, url, expiresAt, details }: News): object {
+function requestData({ outcome }: Notice, { requestId, url, expiresAt, details }: NoticeContent): object {
   return {
     request_id: requestId,
     url,
@@ -17,11 +17,11 @@ function requestData({ outcome }: Notice, { requestId, url, expiresAt, details }
 }
 
 /** The id stays the same on every attempt. The time is the attempt's, since receivers refuse an old one. */
-export function signedMessage(secret: string, notice: Notice, news: News | null): Message {
+export function signedMessage(secret: string, notice: Notice, content: NoticeContent | null): Message {
   const body = JSON.stringify({
     type: notice.event.replace("_", "."),
     timestamp: notice.createdAt,
-    data: { workspace_id: notice.workspaceId, ...(news && requestData(notice, news)) },
+    data: { workspace_id: notice.workspaceId, ...(content && requestData(notice, content)) },
   });
   const now = new Date();
   const headers = {

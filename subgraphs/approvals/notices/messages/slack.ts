@@ -1,4 +1,4 @@
-import { headline, type Message, type News, shortSummary, TEST_TEXT } from "./news";
+import { headline, type Message, type NoticeContent, shortSummary, TEST_TEXT } from "./content";
 
 const WORD_JOINER = "\u2060";
 
@@ -15,8 +15,8 @@ function inertSection(text: string): object {
   return { type: "section", text: { type: "plain_text", text: inert, emoji: false } };
 }
 
-function requestMessage(news: News): object {
-  const { url, expiresAt, isOpen, details } = news;
+function requestMessage(content: NoticeContent): object {
+  const { url, expiresAt, isOpen, details } = content;
   const link = `<${url}|Open the request>`;
   const expiry = `<!date^${Math.floor(expiresAt.getTime() / 1000)}^{date_short_pretty} at {time}|${expiresAt.toISOString()}>`;
   const footer = `${link} · ${isOpen ? `Expires ${expiry}` : "It no longer waits."}`;
@@ -24,15 +24,15 @@ function requestMessage(news: News): object {
     // Slack does read markup here, so this holds our own words alone.
     text: `${headline({ details: null })}. ${link}`,
     blocks: [
-      inertSection(headline(news)),
+      inertSection(headline(content)),
       ...(details ? [inertSection(shortSummary(details))] : []),
       { type: "section", text: { type: "mrkdwn", text: footer, verbatim: true } },
     ],
   };
 }
 
-export function slackMessage(news: News | null): Message {
-  const message = news ? requestMessage(news) : { text: TEST_TEXT };
+export function slackMessage(content: NoticeContent | null): Message {
+  const message = content ? requestMessage(content) : { text: TEST_TEXT };
   return {
     headers: { "content-type": "application/json" },
     body: JSON.stringify({ ...message, unfurl_links: false, unfurl_media: false }),

@@ -1,7 +1,7 @@
-import type { Figure } from "../../schema";
+import type { GaugeQuery } from "../../schema";
 import { sql } from "../../store";
 
-export const figures: Figure[] = [
+export const gauges: GaugeQuery[] = [
   {
     name: "unsealed_audit_entries",
     help: "Audit entries that are not in the hash chain yet.",

@@ -20,7 +20,7 @@ export interface Details {
 }
 
 /** What one receiver may be told of a request. */
-export interface News {
+export interface NoticeContent {
   requestId: string;
   url: string;
   expiresAt: Date;
@@ -35,10 +35,13 @@ export interface Message {
 
 export const TEST_TEXT = "This is a test from Countersign. Notices of waiting requests will arrive here.";
 
-type Row = Details & Pick<News, "requestId" | "isOpen"> & { expiresAt: Date; allSee: boolean };
+type Row = Details & Pick<NoticeContent, "requestId" | "isOpen"> & { expiresAt: Date; allSee: boolean };
 
 /** Read before each attempt, so that a change of access holds for a retry. Null if it is no longer theirs to hear. */
-export async function loadNews({ store, settings }: Services, notice: Notice): Promise<News | null> {
+export async function loadNoticeContent(
+  { store, settings }: Services,
+  notice: Notice,
+): Promise<NoticeContent | null> {
   const row = await store.first<Row>(sql`
     SELECT calls.id AS request_id, calls.expires_at, ${isOpen} AS is_open, ${allReadersSeeSession} AS all_see,
       calls.kind, calls.tool, calls.summary, calls.session_id, sessions.agent_id,
@@ -51,7 +54,7 @@ export async function loadNews({ store, settings }: Services, notice: Notice): P
   return { requestId, url, expiresAt, isOpen: open, details: allSee ? details : null };
 }
 
-export function headline({ details }: Pick<News, "details">): string {
+export function headline({ details }: Pick<NoticeContent, "details">): string {
   const who = details?.agentName ? visible(details.agentName) : "An agent";
   return details?.kind === "question" ? `${who} has a question` : `${who} asks for approval`;
 }

@@ -23,7 +23,7 @@ const MAX_SUBJECT_LENGTH = 300;
 export type Access = "read" | "write";
 
 /** Where one part of a call runs. It judges the paths that the part names, and collects its effects. */
-export class Site {
+export class Inspector {
   constructor(
     /** Null when there is no file system to look at. */
     readonly disk: Disk | null,
@@ -33,8 +33,8 @@ export class Site {
   ) {}
 
   /** The same part, working from another folder. */
-  in(cwd: string | null): Site {
-    return new Site(this.disk, cwd, this.effects);
+  in(cwd: string | null): Inspector {
+    return new Inspector(this.disk, cwd, this.effects);
   }
 
   note(kind: EffectKind, about: string): void {

@@ -7,10 +7,10 @@ import type { RuntimeKind } from "../profiles/profile";
 import { ATTACHED_PROFILE_ID } from "../profiles/shipped";
 import { chooseRelease } from "./choose-release";
 import { chooseRepositories } from "./choose-repositories";
-import type { BasisRequest } from "./request";
+import type { SessionConfigRequest } from "./request";
 import { type SessionTerms, termsOf } from "./terms";
 
-export interface SessionBasis {
+export interface SessionConfig {
   agentId: string | null;
   releaseId: string | null;
   releaseVersionNo: number | null;
@@ -26,11 +26,11 @@ export interface SessionBasis {
 }
 
 /** Works out what a new session runs on. The caller's access to the agent has been checked. */
-export async function basisFor(
+export async function sessionConfigFor(
   tx: Transaction,
   ctx: RequestContext,
-  request: BasisRequest,
-): Promise<SessionBasis> {
+  request: SessionConfigRequest,
+): Promise<SessionConfig> {
   const { hosted } = request;
   const { agent, release } = (await chooseRelease(tx, ctx.caller, request)) ?? {};
   const profile = release

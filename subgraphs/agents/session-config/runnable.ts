@@ -1,9 +1,9 @@
-import { Refusal } from "../../../schema";
+import { ApiError } from "../../../schema";
 import { sql, type Transaction } from "../../../store";
 import { profileBlocked } from "../profiles/catalog";
 
-export function agentArchived(): Refusal {
-  return new Refusal("AGENT_NOT_RUNNABLE", "The agent is archived.", { reason_code: "agent_inactive" });
+export function agentArchived(): ApiError {
+  return new ApiError("AGENT_NOT_RUNNABLE", "The agent is archived.", { reason_code: "agent_inactive" });
 }
 
 /** Refuses a message to a session whose profile has been blocked, or whose agent has been archived. */

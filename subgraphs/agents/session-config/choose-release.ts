@@ -1,16 +1,16 @@
-import { type Caller, invalid, notFound, Refusal } from "../../../schema";
+import { type Caller, invalid, notFound, ApiError } from "../../../schema";
 import { sql, type Transaction } from "../../../store";
 import type { Agent } from "../agents/agent";
 import { unboundCredentials } from "../credentials/binding";
 import { findRelease, type Release } from "../releases/release";
-import type { BasisRequest } from "./request";
+import type { SessionConfigRequest } from "./request";
 import { agentArchived } from "./runnable";
 
 /** The agent that a request names by id, slug or release. The caller's access to it has been checked. */
 export async function namedAgent(
   tx: Transaction,
   caller: Caller,
-  request: BasisRequest,
+  request: SessionConfigRequest,
 ): Promise<Agent | null> {
   const slug = request.agentSlug?.trim().toLowerCase() ?? null;
   const { agentId: id = null, agentReleaseId = null } = request;
@@ -29,7 +29,7 @@ export async function namedAgent(
 export async function chooseRelease(
   tx: Transaction,
   caller: Caller,
-  request: BasisRequest,
+  request: SessionConfigRequest,
 ): Promise<{ agent: Agent; release: Release } | null> {
   const agent = await namedAgent(tx, caller, request);
   if (!agent) return null;
@@ -39,10 +39,10 @@ export async function chooseRelease(
   const release = releaseId === null ? undefined : await findRelease(tx, caller.workspaceId, releaseId);
   if (!release?.approvedAt) {
     const message = release ? "The release has never been activated." : "The agent has no active release.";
-    throw new Refusal("AGENT_NOT_RUNNABLE", message, { reason_code: "release_unapproved" });
+    throw new ApiError("AGENT_NOT_RUNNABLE", message, { reason_code: "release_unapproved" });
   }
   if (request.profileId && request.profileId !== release.runtimeProfileId) {
-    throw new Refusal(
+    throw new ApiError(
       "RELEASE_PROFILE_MISMATCH",
       "The release was made on another profile. Leave the profile out.",
     );
@@ -50,7 +50,7 @@ export async function chooseRelease(
   if ((await unboundCredentials(tx, agent.id, release.card)).length > 0) {
     // No names: whoever starts a session may be outside the agent.
     const message = "The agent needs a credential that is not bound to it. Ask one of its administrators.";
-    throw new Refusal("CREDENTIAL_UNBOUND", message, { reason_code: "credential_unbound" });
+    throw new ApiError("CREDENTIAL_UNBOUND", message, { reason_code: "credential_unbound" });
   }
   return { agent, release };
 }

@@ -1,4 +1,4 @@
-export interface BasisRequest {
+export interface SessionConfigRequest {
   hosted: boolean;
   profileId?: string | null;
   agentReleaseId?: string | null;

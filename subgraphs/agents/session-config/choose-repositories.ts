@@ -4,7 +4,7 @@ import type { Profile } from "../profiles/profile";
 import { unsupported } from "../refusals";
 import type { Release } from "../releases/release";
 import { firstUnknownRepository } from "../repositories/repository";
-import type { BasisRequest } from "./request";
+import type { SessionConfigRequest } from "./request";
 
 function grantedBy({ repositoryId, github }: Release): string[] {
   return [...(repositoryId ? [repositoryId] : []), ...(github?.repositories ?? [])];
@@ -23,7 +23,7 @@ export async function chooseRepositories(
   tx: Transaction,
   profile: Profile,
   release: Release | undefined,
-  request: BasisRequest,
+  request: SessionConfigRequest,
 ): Promise<{ repositoryId: string | null; attachableIds: string[] }> {
   const repositoryId = request.repositoryId ?? (release ? defaultRepository(profile, release) : null);
   assertOffersRepository(profile, repositoryId);

@@ -1,8 +1,8 @@
-import type { Figure } from "../../schema";
+import type { GaugeQuery } from "../../schema";
 import { sql } from "../../store";
 import { claimable } from "./leases/claim-turn";
 
-export const figures: Figure[] = [
+export const gauges: GaugeQuery[] = [
   {
     name: "turns_awaiting_worker",
     help: "Hosted turns that could run, and that no worker has claimed.",

@@ -1,7 +1,7 @@
-import type { Figure } from "../../schema";
+import type { GaugeQuery } from "../../schema";
 import { sql } from "../../store";
 
-export const figures: Figure[] = [
+export const gauges: GaugeQuery[] = [
   {
     name: "open_calls",
     help: "Calls that wait for an answer (pending), wait for their runner (approved), or run (started).",
