@@ -4,7 +4,7 @@ import { ApiError } from "../schema/errors";
 import type { Graph, PreparedOperation } from "./graph";
 import type { QueryLimits } from "./limits/query";
 
-/** The operations that clients send, each checked and planned once. */
+/** The operations that clients send, each checked and prepared once. */
 export class ClientOperations {
   private readonly prepared = new LRUCache<string, PreparedOperation>({
     maxSize: 500_000,

@@ -16,7 +16,7 @@ import { mountRoutes } from "./rest/shim/mount";
 import { buildSubgraphs, SUBGRAPHS } from "./subgraphs";
 
 export async function createGatewayServer(services: Services): Promise<FastifyInstance> {
-  const gateway = new Gateway(services, new Graph(buildSubgraphs(), services.settings));
+  const gateway = new Gateway(services, await Graph.load(buildSubgraphs(), services));
   const app = createHttpServer(
     services,
     SUBGRAPHS.flatMap(({ gauges = [] }) => gauges),

@@ -53,7 +53,7 @@ async function execute(
 ): Promise<ExecutionResult> {
   try {
     const operation = operations.prepare(sent.query, sent.operationName);
-    if (operation.context.operation.operation === "subscription")
+    if (operation.definition.operation === "subscription")
       throw new ApiError("BAD_REQUEST", "Subscriptions need a WebSocket, with the graphql-ws protocol.");
     return await graph.execute(operation, sent.variables ?? {}, ctx);
   } catch (error) {
@@ -62,7 +62,7 @@ async function execute(
   }
 }
 
-/** Apollo Server speaks the protocol. The plans that it runs are the graph's, as on every other way in. */
+/** Apollo Server speaks the protocol. The graph runs each operation, as on every other way in. */
 function apolloServer(gateway: Gateway): ApolloServer<GatewayContext> {
   const { graph, services } = gateway;
   return new ApolloServer<GatewayContext>({

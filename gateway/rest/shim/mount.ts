@@ -65,7 +65,7 @@ function createHandler(gateway: Gateway, route: Route): RouteHandlerMethod {
 
 export function mountRoutes(app: FastifyInstance, gateway: Gateway, routes: Route[]): void {
   for (const route of routes) {
-    // Planning every route at start-up would take seconds, so each is planned at its first use.
+    // Preparing every route would slow the start, so each is prepared at its first use.
     let handler: RouteHandlerMethod | undefined;
     app.route({
       method: route.method,
