@@ -1,5 +1,6 @@
+import type { InspectedCall } from "./call";
 import { decision, decisionOn } from "./decision";
-import { type EffectKind, type Effects, gravestOf } from "./effects";
+import { type EffectKind, gravestOf } from "./effects";
 import { PUSH_KINDS } from "./push";
 import type { Decision, Rules } from "./rules";
 import { isRepositoryTool, parseMcpTool } from "./tools";
@@ -52,14 +53,14 @@ const FIXED_RULES: FixedRule[] = [
 ];
 
 /** The denials of `auto` mode, which no classifier, card or remembered approval can lift. */
-export function fixedRuleOfAuto(effects: Effects, rules: Rules): Decision | null {
-  if (rules.mode !== "auto" || isRepositoryTool(effects.tool, rules.tools)) return null;
-  const mcp = parseMcpTool(effects.tool);
+export function fixedRuleOfAuto({ tool, effects }: InspectedCall, rules: Rules): Decision | null {
+  if (rules.mode !== "auto" || isRepositoryTool(tool, rules.tools)) return null;
+  const mcp = parseMcpTool(tool);
   const githubTool = mcp && /github/i.test(mcp.server) ? mcp.name : null;
   for (const { id, never, kinds, githubTools, exceptInSandbox } of FIXED_RULES) {
     const because = `Auto mode never ${never}.`;
     if (githubTool !== null && githubTools?.test(githubTool)) {
-      return decision("deny", id, `${quoted(effects.tool)} is refused. ${because}`);
+      return decision("deny", id, `${quoted(tool)} is refused. ${because}`);
     }
     const found = exceptInSandbox && rules.sandboxed ? null : gravestOf(effects, kinds);
     if (found) return decisionOn(found, "deny", id, because);

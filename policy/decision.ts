@@ -1,10 +1,22 @@
+import type { InspectedCall } from "./call";
 import { type Finding, TRAITS } from "./effects";
-import type { Decision } from "./rules";
+import type { Decision, Rules } from "./rules";
 import { quoted, visible } from "./visible";
 
 type Verdict = Decision["verdict"];
 
 const LOOSEST_FIRST: Verdict[] = ["allow", "classify", "ask", "deny"];
+
+/** A row of the verdict table. It gives null when it does not apply. */
+export type Row = (call: InspectedCall, rules: Rules) => Decision | null;
+
+export function firstOf(rows: Row[], call: InspectedCall, rules: Rules): Decision | null {
+  for (const row of rows) {
+    const decided = row(call, rules);
+    if (decided) return decided;
+  }
+  return null;
+}
 
 export function decision(verdict: Verdict, rule: string, reason: string): Decision {
   return { verdict, rule, reason, approvals: 1, autoApprovable: false, rememberable: false };

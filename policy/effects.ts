@@ -1,3 +1,5 @@
+import { PUSH_TOOL } from "./tools";
+
 /** Raised whenever stored or sent effects would be read differently. */
 export const EFFECTS_VERSION = 1;
 
@@ -135,7 +137,7 @@ export function readsSecret(effects: Effects): boolean {
 
 /** Whether the call is the platform's push or holds a `git push`, which in a sandbox reaches nothing. */
 export function isPush(effects: Effects): boolean {
-  return effects.tool === "mcp__github__push" || gravestOf(effects, ["push"]) !== null;
+  return effects.tool === PUSH_TOOL || gravestOf(effects, ["push"]) !== null;
 }
 
 export function areWellFormed(value: unknown): value is Effects {

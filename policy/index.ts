@@ -1,4 +1,5 @@
 export { achieves } from "./achievement";
+export { type InspectedCall, inspectedCall } from "./call";
 export { decide, denialAtStart } from "./decide";
 export { type Effects, isPush, readsSecret } from "./effects";
 export { normalizeHouseCommand } from "./house";
@@ -18,6 +19,7 @@ export {
   isOffered,
   noSuchToolMessage,
   parseMcpTool,
+  PUSH_TOOL,
   REPOSITORY_TOOLS,
 } from "./tools";
 export { clip, visible } from "./visible";

@@ -6,7 +6,7 @@ import type { Files } from "./paths/files";
 import type { ToolCall } from "./rules";
 import { inspectShell } from "./shell/walk";
 import { Inspector } from "./inspector";
-import { countsAs, startsSubagent } from "./tools";
+import { kindOf } from "./tools";
 
 /** Lists what a call would do. With no `files`, whatever depends on them is left unresolved, and asks. */
 export function inspect(call: ToolCall, files: Files | null): Effects {
@@ -38,9 +38,9 @@ function unexamined(kind: EffectKind, subject: string): Part[] {
 function partsOf({ tool, input }: ToolCall, files: Files | null): Part[] {
   const budget = new Budget();
   const disk = files && new Disk(files, budget);
-  const isShell = countsAs(tool) === "Bash";
+  const isShell = kindOf(tool) === "shell";
   if (isShell && typeof input.command === "string") return inspectShell(input.command, disk, budget);
-  if (startsSubagent(tool) && input.isolation === "remote")
+  if (kindOf(tool) === "subagent" && input.isolation === "remote")
     return [{ text: tool, words: [], effects: [{ kind: "remote_subagent", subject: input.isolation }] }];
   const inspectTool = FILE_TOOLS.get(tool);
   if (!isShell && !inspectTool) return [];

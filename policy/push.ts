@@ -1,7 +1,7 @@
 import { decision, decisionOn } from "./decision";
 import { type Effects, gravestOf } from "./effects";
 import type { Decision, PushRules, Rules } from "./rules";
-import { isRepositoryTool } from "./tools";
+import { isRepositoryTool, PUSH_TOOL } from "./tools";
 import { quoted } from "./visible";
 
 export const PUSH_KINDS = [
@@ -17,7 +17,7 @@ const PLAN = "In plan mode only reading is in range.";
 /** The verdict on a push or on one of the platform's repository tools; null for any other call. */
 export function pushApproval(effects: Effects, rules: Rules): Decision | null {
   const { tool } = effects;
-  if (tool === "mcp__github__push" && rules.tools.repositoryTools) {
+  if (tool === PUSH_TOOL && rules.tools.repositoryTools) {
     return { ...platformPush(rules), approvals: rules.push.approvals };
   }
   if (isRepositoryTool(tool, rules.tools)) {

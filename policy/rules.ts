@@ -49,7 +49,7 @@ export interface HouseCommands {
 export type Stop =
   "session_ended" | "agent_archived" | "profile_blocked" | "agent_halted" | "workspace_halted";
 
-/** Everything but the call's effects that a verdict depends on. It is plain JSON, and is stored for replay. */
+/** Everything but the call that a verdict depends on. It is plain JSON, and is stored for replay. */
 export interface Rules {
   stop: Stop | null;
   tools: ToolGrant;
@@ -64,6 +64,22 @@ export interface Rules {
   house: HouseCommands;
   /** Whether someone allowed this same call for the rest of the session. */
   remembered: boolean;
+  /** Set when the call's turn was interrupted before the call arrived. */
+  interrupted?: true;
+  /** Set when a person or key asks and no model does, so that the agent card's lists of tools do not apply. */
+  byPerson?: true;
+  /** Set when the agent's questions are put to people through the gate, as in a hosted session. */
+  relaysQuestions?: true;
+  /** What the server found wrong with the input of one of its own tools. */
+  inputFault?: { rule: "invalid_input" | "outside_own_work"; reason: string };
+  /** The classifier's answer, once it has been asked. */
+  classification?: Classification;
+}
+
+export interface Classification {
+  verdict: "allow" | "deny";
+  rule: "classifier" | "classifier_unavailable";
+  reason: string;
 }
 
 export interface Decision {

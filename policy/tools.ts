@@ -13,10 +13,11 @@ export const BUILTIN_TOOLS: readonly string[] = [
   "WebSearch",
 ];
 
+export const PUSH_TOOL = "mcp__github__push";
 const READING_REPOSITORY_TOOLS = ["mcp__github__list_repositories", "mcp__github__attach_repository"];
 
 export const REPOSITORY_TOOLS: readonly string[] = [
-  "mcp__github__push",
+  PUSH_TOOL,
   "mcp__github__create_pull_request",
   "mcp__github__update_pull_request",
   "mcp__github__comment_pull_request",
@@ -49,39 +50,38 @@ export function defaultRules(changes: Partial<Rules> = {}): Rules {
   };
 }
 
-const WRITING_BUILTIN_TOOLS = ["Edit", "Write", "NotebookEdit"];
-const SUBAGENT_TOOLS = ["Agent", "Task"];
+/** What sort of thing a tool does. `other` is an MCP server's tool, or a function of the user's own agent. */
+export type ToolKind = "shell" | "read" | "write" | "web" | "question" | "subagent" | "steering" | "other";
 
-/** Tools that only steer the agent: questions, and Claude Code's to-do, plan, skill and subagent tools. */
-const STEERING_TOOLS = new Set([
-  "AskUserQuestion",
-  "TodoWrite",
-  "TodoRead",
-  "TaskCreate",
-  "TaskGet",
-  "TaskList",
-  "TaskUpdate",
-  "EnterPlanMode",
-  "ExitPlanMode",
-  "Skill",
-  "ToolSearch",
-  ...SUBAGENT_TOOLS,
-  "TaskOutput",
-  "TaskStop",
-  "ListAgents",
-]);
+/** The tools that the policy knows. An agent's adapter gives its own tools these names. */
+const TOOLS_BY_KIND: [ToolKind, string][] = [
+  ["shell", "Bash Monitor"],
+  ["read", "Read Glob Grep"],
+  ["write", "Edit Write NotebookEdit"],
+  ["web", "WebFetch WebSearch"],
+  ["question", "AskUserQuestion"],
+  ["subagent", "Agent Task"],
+  ["steering", "TodoWrite TodoRead TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop"],
+  ["steering", "EnterPlanMode ExitPlanMode Skill ToolSearch ListAgents"],
+];
+const KINDS = new Map(TOOLS_BY_KIND.flatMap(([kind, tools]) => tools.split(" ").map((tool) => [tool, kind])));
+
+export function kindOf(tool: string): ToolKind {
+  return KINDS.get(tool) ?? "other";
+}
+
+/** Whether the tool changes nothing but what the agent does next. */
+function onlySteers(tool: string): boolean {
+  return ["question", "subagent", "steering"].includes(kindOf(tool));
+}
 
 export function isBuiltinTool(tool: string): boolean {
   return BUILTIN_TOOLS.includes(tool);
 }
 
-/** Claude Code's `Monitor` runs a shell command too, so whatever holds for `Bash` holds for it. */
+/** Whatever a profile, an agent card or a team rule says of `Bash` holds for every shell tool. */
 export function countsAs(tool: string): string {
-  return tool === "Monitor" ? "Bash" : tool;
-}
-
-export function startsSubagent(tool: string): boolean {
-  return SUBAGENT_TOOLS.includes(tool);
+  return kindOf(tool) === "shell" ? "Bash" : tool;
 }
 
 export function parseMcpTool(tool: string): { server: string; name: string } | null {
@@ -100,7 +100,7 @@ export function hasTool(tool: string, grant: ToolGrant): boolean {
 function exists(tool: string, server: string | undefined, grant: ToolGrant): boolean {
   if (grant.reachableServers === null) return true;
   if (REPOSITORY_TOOLS.includes(tool)) return grant.repositoryTools;
-  return server === undefined ? STEERING_TOOLS.has(tool) : grant.reachableServers.includes(server);
+  return server === undefined ? onlySteers(tool) : grant.reachableServers.includes(server);
 }
 
 function cardLeaves(tool: string, server: string | undefined, { named, servers }: ToolGrant): boolean {
@@ -133,15 +133,15 @@ function perTool(tool: string, policy: ToolPolicy): Permission | null {
 /** What a tool is known to do whatever its input. A declaration never speaks for a built-in tool. */
 export function operationOf(tool: string, rules: Rules): Operation | null {
   if (isRepositoryTool(tool, rules.tools)) return READING_REPOSITORY_TOOLS.includes(tool) ? "read" : "update";
-  if (isBuiltinTool(countsAs(tool))) return STEERING_TOOLS.has(tool) ? "read" : null;
-  return rules.declared?.operation ?? (STEERING_TOOLS.has(tool) ? "read" : null);
+  if (isBuiltinTool(countsAs(tool))) return onlySteers(tool) ? "read" : null;
+  return rules.declared?.operation ?? (onlySteers(tool) ? "read" : null);
 }
 
 /** Whether the model should be told of a tool: not when every call to it would be denied. */
 export function isOffered(tool: string, rules: Rules): boolean {
   if (!hasTool(tool, rules.tools) || cardPermission(tool, rules.toolPolicy) === "deny") return false;
   if (rules.writes !== "read_only") return true;
-  if (isBuiltinTool(countsAs(tool))) return !WRITING_BUILTIN_TOOLS.includes(tool);
+  if (isBuiltinTool(countsAs(tool))) return kindOf(tool) !== "write";
   return operationOf(tool, rules) === "read";
 }
 

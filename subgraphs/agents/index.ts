@@ -21,7 +21,7 @@ export { loadAgent } from "./agents/agent";
 export { setAgentHalt } from "./agents/halt";
 export { sessionConfigFor, type SessionConfig } from "./session-config/config";
 export { namedAgent } from "./session-config/choose-release";
-export { assertRunnable } from "./session-config/runnable";
+export { assertRunnable, whyUnrunnable } from "./session-config/runnable";
 export { type SessionTerms, termsOf } from "./session-config/terms";
 export type { SessionConfigRequest } from "./session-config/request";
 export { CardInput, cardOf } from "./cards/input";

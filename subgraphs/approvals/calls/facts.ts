@@ -1,5 +1,6 @@
 import type { Operation, Rules, Stop, WritePolicy } from "../../../policy";
 import { sql, type Transaction } from "../../../store";
+import { whyUnrunnable } from "../../agents";
 import { hasEnded, type Session } from "../../sessions";
 import { isCallNamed } from "./call";
 
@@ -31,13 +32,10 @@ export function loadFacts(
   return tx.one(sql`
     SELECT clock_timestamp() AS now, workspaces.writes, workspaces.countdown_seconds,
       least(workspaces.request_ttl_seconds, sessions.request_ttl_seconds) AS ttl_seconds,
-      CASE
-        WHEN agents.status = 'archived' THEN 'agent_archived'
-        WHEN EXISTS (SELECT FROM profile_states WHERE workspace_id = workspaces.id AND blocked
-          AND profile_id IN (sessions.profile_id, sessions.base_profile_id)) THEN 'profile_blocked'
+      coalesce(${whyUnrunnable(sql`sessions`)}, CASE
         WHEN agents.halted_at IS NOT NULL THEN 'agent_halted'
         WHEN workspaces.halted_at IS NOT NULL THEN 'workspace_halted'
-      END AS stop,
+      END) AS stop,
       declared.operation, declared.approvals, declared.summary_template, declared.link_path,
       turns.lease_hash, turns.interrupted,
       EXISTS (SELECT FROM calls WHERE session_id = sessions.id AND ${isCallNamed(toolUseId, sql`sessions.current_turn_id`)}) AS recorded

@@ -3,7 +3,7 @@ import { stringify } from "safe-stable-stringify";
 import {
   achieves,
   type Decision,
-  type Effects,
+  type InspectedCall,
   noSuchToolMessage,
   type Permission,
   type Rules,
@@ -19,8 +19,7 @@ import { fillTemplate } from "./declared";
 import type { Facts } from "./facts";
 import { byPolicy, byRunner, errorResult } from "./move-call";
 
-export interface Proposal extends ToolCall, Pick<Call, "toolUseId" | "turnId" | "attemptNumber"> {
-  effects: Effects;
+export interface Proposal extends InspectedCall, Pick<Call, "toolUseId" | "turnId" | "attemptNumber"> {
   parentCallId: string | null;
 }
 
@@ -123,7 +122,7 @@ function newCall(
       (summaryTemplate ? fillTemplate(summaryTemplate, input) : summarize(proposal, effects, decision)),
     approvalsNeeded: 0,
     rememberable: decision.rememberable,
-    achieves: achieves(effects, rules),
+    achieves: achieves(proposal, rules),
     linkPath,
     state: "pending",
     cause: null,

@@ -1,23 +1,13 @@
 import { z } from "zod";
-import { clip, type ToolCall, visible } from "../../../policy";
+import { type Classification, clip, type ToolCall, visible } from "../../../policy";
 import type { Services, Settings } from "../../../schema";
 import { INSTRUCTIONS } from "./instructions";
-
-export interface Classification {
-  verdict: "allow" | "deny";
-  rule: "classifier" | "classifier_unavailable";
-  reason: string;
-}
 
 // A call is never shortened to fit, since the part left out could be the harmful one.
 const MAX_CALL_LENGTH = 100_000;
 const MAX_REQUEST_LENGTH = 20_000;
 
 const judgement = z.strictObject({ reason: z.string(), verdict: z.enum(["allow", "deny"]) });
-
-export function isClassifierRule(rule: string): boolean {
-  return rule === "classifier" || rule === "classifier_unavailable";
-}
 
 function unavailable(cause: string): Classification {
   return {

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { effectsFor, denialAtStart } from "../../../policy";
+import { type Classification, denialAtStart, effectsFor, inspectedCall } from "../../../policy";
 import { ApiError, type RequestContext, type Runner, unauthorized } from "../../../schema";
 import { sql } from "../../../store";
 import { findTurn, type LockedSession, lockSession } from "../../sessions";
 import { findCalls, isCallNamed, type LockedCall } from "../calls/call";
 import { applyDeadlines } from "../calls/deadlines";
 import { type Facts, loadFacts, rulesFor } from "../calls/facts";
+import { judge } from "../calls/judge";
 import { byPolicy, byRunner, errorResult, moveCall } from "../calls/move-call";
 import { canMove } from "../calls/moves";
 import {
@@ -16,10 +17,10 @@ import {
   runDeadline,
   type Start,
 } from "../calls/record-call";
-import { type Classification, classify } from "../classifier/classify";
+import { classify } from "../classifier/classify";
+import { confine } from "../pushes/confine";
 import { recordPush } from "../pushes/propose";
 import type { ProposeCallInput } from "./inputs";
-import { judge } from "./judge";
 
 const DEFAULT_RUN_SECONDS = 900;
 const EFFECTS_CHANGED =
@@ -86,13 +87,14 @@ async function record(
   session: LockedSession,
   { proposal, start }: Asking,
   facts: Facts,
-  classification: Classification | null,
+  classification: Classification | undefined,
 ): Promise<LockedCall | null> {
-  const judgement = await judge(session, proposal, facts, classification);
+  const { push, ...findings } = await confine(session, proposal);
+  const judgement = await judge(session, proposal, facts, { ...findings, classification });
   if (!judgement) return null;
   const isPaused = session.row.admissionState === "paused";
   const call = await recordCall(session, proposal, judgement, facts, isPaused ? null : start);
-  if (judgement.push) await recordPush(session, call, judgement.push, byRunner(session));
+  if (push && call.verdict !== "deny") await recordPush(session, call, push, byRunner(session));
   return call;
 }
 
@@ -100,7 +102,7 @@ async function record(
 function advance(
   ctx: RequestContext,
   asking: Asking,
-  classification: Classification | null,
+  classification: Classification | undefined,
 ): Promise<LockedCall | null> {
   const { runner, proposal } = asking;
   return ctx.store.transaction(async (tx) => {
@@ -128,26 +130,24 @@ async function userRequestOf({ store, runner }: RequestContext, sent: string | n
 export async function proposeCall(ctx: RequestContext, input: ProposeCallInput): Promise<LockedCall> {
   const { runner } = ctx;
   const { turnId, attemptNumber } = runner;
-  const call = { tool: input.tool, input: input.input };
-  const effects = effectsFor(call, input.effects);
+  const call = inspectedCall(input, effectsFor(input, input.effects));
   const asking: Asking = {
     runner,
     proposal: {
       ...call,
-      effects,
       turnId,
       attemptNumber,
       toolUseId: input.callId,
       parentCallId: input.parentCallId ?? null,
     },
-    inspected: Object.is(effects, input.effects),
+    inspected: Object.is(call.effects, input.effects),
     start: {
       attempt: input.attempt,
       runSeconds: turnId === null ? (input.runSeconds ?? DEFAULT_RUN_SECONDS) : null,
     },
   };
   // The classifier is asked between two transactions, so that no lock is held while a model thinks.
-  for (let classification: Classification | null = null; ;) {
+  for (let classification: Classification | undefined; ;) {
     const recorded = await advance(ctx, asking, classification);
     if (recorded) return recorded;
     classification = await classify(ctx.services, call, await userRequestOf(ctx, input.userRequest ?? null));

@@ -1,11 +1,11 @@
 // What keeps the platform's repository tools to the session's own work, whatever its mode.
-import { clip, visible } from "../../../policy";
+import { clip, PUSH_TOOL, visible } from "../../../policy";
 import { ApiError } from "../../../schema";
 import { sql } from "../../../store";
 import type { LockedSession } from "../../sessions";
 import type { Call } from "../calls/call";
 import { planPush, type PushPlan } from "./propose";
-import { PUSH_TOOL, targetBranch } from "./push";
+import { targetBranch } from "./push";
 
 const CREATE_PULL_REQUEST = "mcp__github__create_pull_request";
 const TITLE_LENGTH = 120;

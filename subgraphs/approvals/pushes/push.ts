@@ -17,8 +17,6 @@ import type { CallState, DenialCause, LockedSession } from "../../sessions";
 import type { Call, CallResult } from "../calls/call";
 import { PushedCommit, PushedFile } from "./checkpoint";
 
-export const PUSH_TOOL = "mcp__github__push";
-
 export const PushState = enumType("PushState", "How far a push has got.", {
   requested: "It waits for an answer.",
   rejected: "It was denied, expired or was cancelled.",

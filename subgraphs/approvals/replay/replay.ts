@@ -1,6 +1,5 @@
-import { decide, type Decision, type Rules } from "../../../policy";
+import { decide, type Decision } from "../../../policy";
 import { enumType, Field, ID, Int, ObjectType, type RequestContext } from "../../../schema";
-import { isClassifierRule } from "../classifier/classify";
 import { type Draft, redraft } from "./draft";
 import { type RecordedCall, recordedCalls } from "./recorded";
 
@@ -43,16 +42,6 @@ export class Replay {
     [];
 }
 
-/** Null where the recorded verdict stands, because the rules leave the call to whatever gave that verdict. */
-function redecide(call: RecordedCall, rules: Rules): Decision | null {
-  const decision = decide(call.effects, rules);
-  if (decision.verdict === "classify" && isClassifierRule(call.rule)) return null;
-  const decidedByGate =
-    ["interrupted", "outside_own_work"].includes(call.rule) ||
-    (call.kind === "question" && ["question", "invalid_input"].includes(call.rule));
-  return decidedByGate && decision.verdict !== "deny" ? null : decision;
-}
-
 function count(replayed: Replay, call: RecordedCall, { verdict: to, rule, reason }: Decision): void {
   const { id: callId, sessionId, tool, summary, verdict: from } = call;
   replayed.changed++;
@@ -70,8 +59,8 @@ export async function replay(ctx: RequestContext, draft: Draft): Promise<Replay>
   for await (const batch of recordedCalls(ctx, draft)) {
     replayed.total += batch.length;
     for (const call of batch) {
-      const decision = redecide(call, await rulesOf(call));
-      if (decision && decision.verdict !== call.verdict) count(replayed, call, decision);
+      const decision = decide(call.effects, await rulesOf(call));
+      if (decision.verdict !== call.verdict) count(replayed, call, decision);
     }
   }
   return replayed;

@@ -1,5 +1,6 @@
 import { denialAtStart } from "../../../policy";
 import { sql } from "../../../store";
+import { whyUnrunnable } from "../../agents";
 import { findCalls } from "../calls/call";
 import { loadFacts, rulesFor } from "../calls/facts";
 import { byPolicy, moveCall } from "../calls/move-call";
@@ -15,10 +16,7 @@ export const closeFutileRequests = sessionSweep({
   everyMs: 2_000,
   due: sql`
     SELECT DISTINCT calls.workspace_id, session_id FROM calls JOIN sessions ON sessions.id = session_id
-    WHERE calls.state = 'pending' AND (
-      sessions.agent_id IN (SELECT id FROM agents WHERE status = 'archived')
-      OR EXISTS (SELECT FROM profile_states WHERE workspace_id = sessions.workspace_id AND blocked
-        AND profile_id IN (sessions.profile_id, sessions.base_profile_id)))`,
+    WHERE calls.state = 'pending' AND ${whyUnrunnable(sql`sessions`)} IS NOT NULL`,
   async settle(session) {
     for (const call of await findCalls(session, sql`state = 'pending'`)) {
       const facts = await loadFacts(session.tx, session.row.id, call);

@@ -1,0 +1,55 @@
+// Gathers what `decide` needs to know about a new call. The verdict itself is the policy's alone.
+import { type Classification, decide, PUSH_TOOL, type Rules } from "../../../policy";
+import type { LockedSession } from "../../sessions";
+import { isRemembered } from "../remember/remembered";
+import { questionFault } from "../requests/questions";
+import type { RequestKind } from "./call";
+import { type Facts, rulesFor } from "./facts";
+import type { Judgement, Proposal } from "./record-call";
+
+/** What the caller has learnt of the call beforehand. */
+export interface Findings {
+  /** How a call of the platform's repository tools leaves the session's own work. */
+  fault?: string;
+  summary?: string;
+  classification?: Classification;
+}
+
+function requestKindOf({ row }: LockedSession, { tool, kind }: Proposal): RequestKind {
+  if (row.kind === "attached") return "permission";
+  return kind === "question" ? "question" : tool === PUSH_TOOL ? "push" : "permission";
+}
+
+function inputFaultOf(kind: RequestKind, { input }: Proposal, { fault }: Findings): Rules["inputFault"] {
+  if (fault) return { rule: "outside_own_work", reason: fault };
+  const reason = kind === "question" && questionFault(input);
+  return reason ? { rule: "invalid_input", reason } : undefined;
+}
+
+/** Null when the classifier has yet to be asked. */
+export async function judge(
+  session: LockedSession,
+  proposal: Proposal,
+  facts: Facts,
+  findings: Findings,
+): Promise<Judgement | null> {
+  const kind = requestKindOf(session, proposal);
+  const byPerson = kind === "push" && proposal.turnId === null;
+  const rules: Rules = {
+    ...rulesFor(session.row, facts),
+    byPerson: byPerson || undefined,
+    interrupted: (!byPerson && facts.interrupted) || undefined,
+    relaysQuestions: kind === "question" || undefined,
+    inputFault: inputFaultOf(kind, proposal, findings),
+    classification: findings.classification,
+  };
+  let decision = decide(proposal, rules);
+  if (decision.rememberable && (await isRemembered(session, proposal))) {
+    rules.remembered = true;
+    decision = decide(proposal, rules);
+  }
+  const { verdict } = decision;
+  if (verdict === "classify") return null;
+  const summary = verdict === "deny" ? undefined : findings.summary;
+  return { kind, rules, decision: { ...decision, verdict }, summary };
+}
