@@ -1,11 +1,24 @@
 // Random histories, played against the real store and against a model of a few lines, must agree.
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { MOVES } from "../../subgraphs/approvals/calls/moves";
+import { MOVES as SERVERS_MOVES } from "../../subgraphs/approvals/calls/moves";
 import { allow, attach, deny, newWorkspace, startServer } from "../support";
 
 const HISTORIES = 12;
 const RESTARTS = 2;
+
+// The model's own table, written from the manual. Taking the server's would pass any mistake in it.
+// prettier-ignore
+const MOVES = {
+  approve: { from: ["pending"],             to: "approved" },
+  deny:    { from: ["pending"],             to: "denied", cause: "person" },
+  expire:  { from: ["pending", "approved"], to: "denied", cause: "expired" },
+  cancel:  { from: ["pending", "approved"], to: "denied", cause: "cancelled" },
+  start:   { from: ["approved"],            to: "started" },
+  succeed: { from: ["started", "unknown"],  to: "executed" },
+  fail:    { from: ["started", "unknown"],  to: "failed" },
+  lose:    { from: ["started"],             to: "unknown" },
+};
 
 const weighted = (weights) =>
   fc.oneof(...Object.entries(weights).map(([name, weight]) => ({ arbitrary: fc.constant(name), weight })));
@@ -162,7 +175,7 @@ test("the store keeps to the table of moves through retries, answers, deadlines 
 
 test("no move leads back to a state from which a call could start again", () => {
   const startable = ["pending", "approved"];
-  for (const { from, to } of Object.values(MOVES)) {
+  for (const { from, to } of Object.values(SERVERS_MOVES)) {
     if ([...startable, "started"].includes(to)) expect(startable).toEqual(expect.arrayContaining(from));
   }
 });
