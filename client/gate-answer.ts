@@ -22,7 +22,7 @@ export interface GateAnswer {
   cause?: string;
   requestId?: string;
   expiresAt?: string;
-  /** The address of the call's card. */
+  /** The address of the call's request. */
   url?: string;
   result?: CallResult;
   answers?: QuestionAnswer[];

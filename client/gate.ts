@@ -74,7 +74,7 @@ export class GateClient {
     const attempt = randomUUID();
     let effects = await call.inspect?.();
     try {
-      // The first request does not wait, so a hung server shows soon and the card's address is known.
+      // The first request does not wait, so a hung server shows soon and the request's address is known.
       let answer = await this.propose(call, attempt, effects, { signal });
       if (!isWaiting(answer)) return decision(answer, attempt);
       options.onWaiting?.(answer);

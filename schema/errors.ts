@@ -20,7 +20,7 @@ const ERRORS = {
   LAST_OWNER: [409, "The workspace would have no owner."],
   TEAM_MANAGES_AGENTS: [409, "The team is responsible for agents, which `details.agent_ids` names."],
   PROFILE_BLOCKED: [409, "The profile is blocked."],
-  CREDENTIAL_UNBOUND: [409, "The card names a credential that is not bound to the agent."],
+  CREDENTIAL_UNBOUND: [409, "The agent card names a credential that is not bound to the agent."],
   RELEASE_PROFILE_MISMATCH: [409, "The release was made on another profile."],
   AGENT_NOT_RUNNABLE: [409, "The agent is archived, or the release was never activated."],
   SESSION_PAUSED: [409, "The session is paused."],

@@ -7,7 +7,7 @@ import type { DemoSession } from "./session";
 
 const LABEL_WIDTH = 13;
 
-interface Card {
+interface OpenRequest {
   request_id: string;
   summary: string;
   reason: string;
@@ -28,7 +28,7 @@ function parameters(input: object): string {
     .join("\n");
 }
 
-function showCard(title: string, { summary, reason, tool, input, expires_at }: Card): void {
+function showRequest(title: string, { summary, reason, tool, input, expires_at }: OpenRequest): void {
   const minutes = Math.max(0, Math.round((Date.parse(expires_at) - Date.now()) / 60_000));
   const rows = {
     Tool: tool,
@@ -63,18 +63,18 @@ export async function play(api: Api, session: DemoSession, steps: Step[], answer
   for (const id of callIds)
     requestIds.push((await session.eventOf(id, "question", "tool_result")).request_id);
   const path = `/v1/sessions/${session.id}`;
-  const { items: cards } = await api.send<{ items: Card[] }>("GET", `${path}/pending-requests`);
+  const { items: requests } = await api.send<{ items: OpenRequest[] }>("GET", `${path}/pending-requests`);
 
   for (const [place, step] of steps.entries()) {
-    const card = cards.find(({ request_id }) => request_id === requestIds[place]);
+    const request = requests.find(({ request_id }) => request_id === requestIds[place]);
     if (place > 0) say("");
-    if (card) {
-      showCard(`Waiting for you${steps.length > 1 ? `, ${place + 1} of ${steps.length}` : ""}`, card);
-      const given = { request_id: card.request_id, kind: "permission", ...(await answer(step)) };
+    if (request) {
+      showRequest(`Waiting for you${steps.length > 1 ? `, ${place + 1} of ${steps.length}` : ""}`, request);
+      const given = { request_id: request.request_id, kind: "permission", ...(await answer(step)) };
       await api.send("POST", `${path}/answers`, given).catch(unlessExpired);
     } else {
       say(`${step.tool} ${dim(parameters(step.input))}`);
     }
-    showResult(await session.eventOf<Result>(callIds[place] ?? "", "tool_result"), card !== undefined);
+    showResult(await session.eventOf<Result>(callIds[place] ?? "", "tool_result"), request !== undefined);
   }
 }

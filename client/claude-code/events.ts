@@ -128,7 +128,7 @@ async function reportResult({ event, credentials: { url }, files }: Context): Pr
   const toolUseId = field(event, "tool_use_id");
   const call = files.takeCall(toolUseId);
   if (!call) {
-    // The call never started, so its hook was stopped before it could withdraw the card.
+    // The call never started, so its hook was stopped before it could withdraw the request.
     const token = files.lastToken();
     if (token) await new GateClient({ url, token }).withdraw(toolUseId);
     return;

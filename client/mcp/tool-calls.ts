@@ -69,7 +69,7 @@ export class ToolCalls {
     const onWaiting = ({ url }: { url?: string }) => {
       stopShowing = caller.showWaiting(`Waiting for approval${url ? ` at ${url}` : ""}`);
     };
-    // A card outlasts trouble with the server, since the model is told to come back for it.
+    // A request outlasts trouble with the server, since the model is told to come back for it.
     const keepOpen = (error: unknown) =>
       Boolean(earlierId || stopShowing) && !signal.aborted && !isUnauthorized(error);
 

@@ -70,7 +70,8 @@ function Review({ changes, onClose }: { changes: Partial<Policy> } & Closable): 
       />
       {writes === "AUTO_APPROVE" && (
         <Hint>
-          A declared write still counts as asking below, since it shows a card. It no longer needs an answer.
+          A declared write still counts as asking below, since it shows a request. It no longer needs an
+          answer.
         </Hint>
       )}
       {writes && <Replay changes={{ writes }} />}

@@ -100,7 +100,7 @@ function ToolDialog({ tool, onClose }: { tool?: Declaration } & Closable): React
       <TextInput
         label="Summary (optional)"
         placeholder="Create task '{title}' for {owner}"
-        description="The one line on its card. A name in braces stands for that parameter."
+        description="The one line on its requests. A name in braces stands for that parameter."
         {...field("summaryTemplate")}
       />
       <TextInput
@@ -123,7 +123,7 @@ function WithdrawTool({ name, onClose }: { name: string } & Closable): ReactNode
       onSubmit={() => withdraw.mutate({ name })}
       onClose={onClose}
     >
-      Calls to <Safe>{name}</Safe> then ask one person, unless a card allows them or the mode decides.
+      Calls to <Safe>{name}</Safe> then ask one person, unless an agent card allows them or the mode decides.
     </Confirm>
   );
 }

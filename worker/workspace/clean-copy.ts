@@ -7,7 +7,7 @@ import { cloneBare, type Origin, remoteOf, webAddress } from "./remote";
 
 /**
  * A bare clone of a session's repository, which its agent never sees. Commits enter it as bundles, so none of
- * the agent's hooks, config or replacement refs come along. Cards are made from it, and pushes leave from it.
+ * the agent's hooks, config or replacement refs come along. Requests are made from it, and pushes leave from it.
  * Its HEAD stays on the commit from which the session started.
  */
 export class CleanCopy {

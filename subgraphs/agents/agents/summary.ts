@@ -19,7 +19,7 @@ import { loadBindings } from "../credentials/binding";
 import { releaseLabel } from "../releases/release";
 import { Agent } from "./agent";
 
-@ObjectType("A version of a card, in brief.")
+@ObjectType("A version of an agent card, in brief.")
 class VersionSummary {
   @Field(() => Int, "Which version it is.")
   versionNo!: number;

@@ -8,13 +8,13 @@ export const Permission = enumType<Permission>("Permission", "What a setting say
   deny: "It is refused.",
 });
 
-@ObjectType("An MCP server that a card leaves.")
+@ObjectType("An MCP server that an agent card leaves.")
 export class CardServer {
   @Field(() => String, "Its name.")
   server!: string;
 }
 
-@ObjectType("What a card says of the tools that it does not name.")
+@ObjectType("What an agent card says of the tools that it does not name.")
 class ToolPolicyDefaults {
   @Field(() => Permission, "For a built-in tool. ALLOW leaves it to the mode.")
   builtin!: Permission;
@@ -23,7 +23,9 @@ class ToolPolicyDefaults {
   mcp!: Permission;
 }
 
-@ObjectType("What a card says of calls to its tools. For a built-in or declared tool it can only tighten.")
+@ObjectType(
+  "What an agent card says of calls to its tools. For a built-in or declared tool it can only tighten.",
+)
 export class ToolPolicy {
   @Field(() => ToolPolicyDefaults, "For the tools that it does not name.")
   default!: ToolPolicyDefaults;
@@ -32,7 +34,7 @@ export class ToolPolicy {
   perTool!: Record<string, Permission>;
 }
 
-@ObjectType("What a card leaves its agent.")
+@ObjectType("What an agent card leaves its agent.")
 class Capabilities {
   @Field(
     () => [String],

@@ -38,14 +38,14 @@ const credentialRefs = z
   .max(MAX_CREDENTIALS, `must have at most ${MAX_CREDENTIALS} names`)
   .refine((names) => new Set(names).size === names.length, "must not repeat a name");
 
-@InputType("An MCP server for a card to leave.")
+@InputType("An MCP server for an agent card to leave.")
 class CardServerInput {
   @Field(() => String, "Its name.")
   @Check(serverName)
   server!: string;
 }
 
-@InputType("What a card says of the tools that it does not name.")
+@InputType("What an agent card says of the tools that it does not name.")
 class ToolPolicyDefaultsInput {
   @Field(() => Permission, "For a built-in tool. By default ALLOW, which leaves it to the mode.", OPTIONAL)
   builtin?: Permission | null;
@@ -58,7 +58,9 @@ class ToolPolicyDefaultsInput {
   mcp?: Permission | null;
 }
 
-@InputType("What a card says of calls to its tools. For a built-in or declared tool it can only tighten.")
+@InputType(
+  "What an agent card says of calls to its tools. For a built-in or declared tool it can only tighten.",
+)
 class ToolPolicyInput {
   @Field(() => ToolPolicyDefaultsInput, "For the tools that it does not name.", OPTIONAL)
   default?: ToolPolicyDefaultsInput | null;
@@ -68,7 +70,7 @@ class ToolPolicyInput {
   perTool?: Record<string, Permission> | null;
 }
 
-@InputType("What a card leaves its agent.")
+@InputType("What an agent card leaves its agent.")
 class CapabilitiesInput {
   @Field(
     () => [String],

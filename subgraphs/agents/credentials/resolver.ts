@@ -26,7 +26,7 @@ const REVOKE_NOTICE =
 
 @InputType("A credential to bind to an agent.")
 class BindCredentialInput extends AgentInput {
-  @Field(() => String, "The credential's name, as a card gives it. Never its value.")
+  @Field(() => String, "The credential's name, as an agent card gives it. Never its value.")
   @Check(credentialRef)
   credentialRef!: string;
 }

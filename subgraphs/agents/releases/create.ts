@@ -38,7 +38,7 @@ function assertCardFits(profile: Profile, card: Card): void {
     (tool) => isBuiltinTool(tool) && !profile.tools.includes(tool),
   );
   if (blocked?.length)
-    throw unsupported(`The card lists ${blocked.join(", ")}, which the profile ${profile.id} blocks.`);
+    throw unsupported(`The agent card lists ${blocked.join(", ")}, which the profile ${profile.id} blocks.`);
 }
 
 /** Refuses a release from which no hosted session could be made. */

@@ -18,7 +18,9 @@ class EffectiveTools {
 }
 
 @Entity("releases")
-@ObjectType("A card, a profile version and GitHub settings, frozen together. Sessions are made from it.")
+@ObjectType(
+  "An agent card, a profile version and GitHub settings, frozen together. Sessions are made from it.",
+)
 export class Release {
   @PrimaryColumn("text")
   @Field(() => ID, "`sha256:` and the digest of what it freezes.")

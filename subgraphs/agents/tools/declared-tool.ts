@@ -26,7 +26,7 @@ export class DeclaredTool {
   operation!: Operation;
 
   @Column("text", { nullable: true })
-  @Field(() => String, "Its cards' summary, with parameters in braces: `Create task '{title}'`.", OPTIONAL)
+  @Field(() => String, "Its requests' summary, with parameters in braces: `Create task '{title}'`.", OPTIONAL)
   summaryTemplate!: string | null;
 
   @Column("text", { nullable: true })

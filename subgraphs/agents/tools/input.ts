@@ -29,7 +29,7 @@ export class ToolDeclarationInput {
   @Field(() => Operation, "What it does.")
   operation!: Operation;
 
-  @Field(() => String, "Its cards' summary, with parameters in braces: `Create task '{title}'`.", OPTIONAL)
+  @Field(() => String, "Its requests' summary, with parameters in braces: `Create task '{title}'`.", OPTIONAL)
   @Check(summaryTemplate)
   summaryTemplate?: string | null;
 

@@ -44,7 +44,7 @@ class GateAnswer {
   @Field(() => ID, "Its request, if it asked.", OPTIONAL)
   requestId!: string | null;
 
-  @Field(() => String, "The address of that request's card.", OPTIONAL)
+  @Field(() => String, "The address of that request in the console.", OPTIONAL)
   url!: string | null;
 
   @Field(() => DateTime, "When it expires, while it has not started.", OPTIONAL)

@@ -19,7 +19,7 @@ import { isOpen, Request } from "./request";
 
 const RequestChange = enumType("RequestChange", "What happened in the inbox.", {
   opened: "A request is open. All that are open come first.",
-  synced: "All that were open have been sent. Drop any other card.",
+  synced: "All that were open have been sent. Drop any other request.",
   updated: "An open request has a new answer, countdown or `answerable`.",
   closed: "A request was settled, or the viewer no longer sees it.",
 });
@@ -37,7 +37,7 @@ class PendingRequestEvent {
   request!: Call | null;
 }
 
-interface Card {
+interface OpenRequest {
   /** Differs whenever the viewer would be shown something else. */
   mark: string;
   request: Call;
@@ -50,7 +50,7 @@ type Row = (Call | { id: null }) & { requestId: string | null; mark: string; ope
  * Reads, in one snapshot, the requests that the viewer sees among the open ones and those already sent.
  * There is no row at all once the credential is dead.
  */
-function readInbox({ store, caller }: RequestContext, sent: Map<string, Card>): Promise<Row[]> {
+function readInbox({ store, caller }: RequestContext, sent: Map<string, OpenRequest>): Promise<Row[]> {
   const marks = [...sent.values()].map(({ mark }) => mark);
   return store.rows(sql`
     SELECT seen.id AS request_id, seen.mark, seen.open, changed.*
@@ -67,7 +67,7 @@ function readInbox({ store, caller }: RequestContext, sent: Map<string, Card>): 
 }
 
 /** Brings `sent` up to date, and says what changed. */
-function* compare(rows: Row[], sent: Map<string, Card>): Generator<PendingRequestEvent> {
+function* compare(rows: Row[], sent: Map<string, OpenRequest>): Generator<PendingRequestEvent> {
   const seen = new Set(rows.map(({ requestId }) => requestId));
   for (const [id, { request }] of sent) {
     if (seen.has(id)) continue;
@@ -86,7 +86,7 @@ function* compare(rows: Row[], sent: Map<string, Card>): Generator<PendingReques
 async function* followInbox(ctx: RequestContext): AsyncGenerator<PendingRequestEvent> {
   const { signal } = ctx.request;
   const { workspaceId } = ctx.caller;
-  const sent = new Map<string, Card>();
+  const sent = new Map<string, OpenRequest>();
   const watch = ctx.store.wakeups.watch(topics.inbox(workspaceId), topics.access(workspaceId));
   try {
     for (let isFirst = true; !signal.aborted; isFirst = false) {

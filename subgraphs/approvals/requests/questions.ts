@@ -1,4 +1,4 @@
-// AskUserQuestion's input as a card shows it, and a person's answers as the agent gets them.
+// AskUserQuestion's input as a request shows it, and a person's answers as the agent gets them.
 import { z } from "zod";
 import { Field, ID, InputType, invalid, ObjectType, OPTIONAL } from "../../../schema";
 import type { QuestionAnswer } from "../calls/call";

@@ -64,7 +64,7 @@ async function run(turn: Turn, callTool: CallTool): Promise<Reply> {
   }
 }
 
-/** Takes up the calls that an earlier attempt left open, so that their cards stand and their answers count. */
+/** Takes up the calls that an earlier attempt left open, so that their requests stand and their answers count. */
 function settleRecordedCalls({ recordedCalls }: Turn, callTool: CallTool): Promise<RecordedCall[]> {
   return Promise.all(
     recordedCalls.map(async (call) => ({ ...call, result: call.result ?? (await callTool(call)) })),

@@ -104,7 +104,7 @@ function describe(tool: ToolDefinition): McpTool {
     name: addressOf(tool).name,
     description: tool.description,
     inputSchema: tool.inputSchema as McpTool["inputSchema"],
-    // To the SDK this hint only means that calls may run together, which lets their cards open together.
+    // To the SDK this hint only means that calls may run together, which lets their requests open together.
     annotations: { readOnlyHint: !tool.usesWorkspace },
   };
 }
