@@ -17,6 +17,12 @@ export interface Part {
   span?: { start: number; end: number };
   /** The program and its arguments once expanded, less wrappers such as `timeout`. */
   words: string[];
+  /** Where `words` is cut short or holds a word that is unknown until it runs: all of them, with null for those. */
+  exactWords?: (string | null)[];
+  /** The variables that are set for this command alone, each with its value or null. */
+  env?: [string, string | null][];
+  /** Where a command runs: from the workspace's root if it is inside, and null if unknown. Older clients leave it out. */
+  folder?: string | null;
   effects: Effect[];
 }
 
@@ -156,8 +162,18 @@ function isPart(part: unknown): boolean {
     (part.span === undefined ||
       (isObject(part.span) && isOffset(part.span.start) && isOffset(part.span.end))) &&
     isListOf(part.words, (word) => typeof word === "string") &&
+    isListOf(part.exactWords ?? [], isTextOrNull) &&
+    isListOf(
+      part.env ?? [],
+      (pair) => Array.isArray(pair) && typeof pair[0] === "string" && isTextOrNull(pair[1]),
+    ) &&
+    isTextOrNull(part.folder ?? null) &&
     isListOf(part.effects, isEffect)
   );
+}
+
+function isTextOrNull(value: unknown): boolean {
+  return value === null || typeof value === "string";
 }
 
 /** A span is served as two GraphQL integers, which have 32 bits. */

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Effect, EffectKind } from "./effects";
+import { MAX_PART_PATHS, MAX_SUBJECT_LENGTH } from "./limits";
 import { type Descendant, descend, type Reach } from "./paths/descend";
 import type { Disk } from "./paths/disk";
 import type { FileKind } from "./paths/files";
@@ -18,7 +19,8 @@ export const UNKNOWN = "\0";
 export const NULL_DEVICE = "/dev/null";
 
 const MAX_OF_A_KIND = 16;
-const MAX_SUBJECT_LENGTH = 300;
+/** Team rules see these paths, so more of them are kept. */
+const PATH_KINDS = /^(outside_)?(read|write)$/;
 
 export type Access = "read" | "write";
 
@@ -37,11 +39,17 @@ export class Inspector {
     return new Inspector(this.disk, cwd, this.effects);
   }
 
+  /** The working folder, as a part's record names it. */
+  get folder(): string | null {
+    return this.cwd === null ? null : this.shown(this.cwd);
+  }
+
   note(kind: EffectKind, about: string): void {
     const subject = clip(about.replaceAll(UNKNOWN, ""), MAX_SUBJECT_LENGTH);
+    const most = PATH_KINDS.test(kind) ? MAX_PART_PATHS : MAX_OF_A_KIND;
     let alike = 0;
     for (const effect of this.effects) {
-      if (effect.kind === kind && (effect.subject === subject || ++alike === MAX_OF_A_KIND)) return;
+      if (effect.kind === kind && (effect.subject === subject || ++alike === most)) return;
     }
     this.effects.push({ kind, subject });
   }

@@ -8,6 +8,12 @@ export const MAX_PATHS = 10_000;
 export const MAX_FOLDER_ENTRIES = 30_000;
 /** How many of a command's words its record keeps. */
 export const MAX_PART_WORDS = 32;
+/** How much of a longer command's words it keeps for team rules, in characters. */
+export const MAX_EXACT_WORDS_LENGTH = 16 * 1024;
+/** How many paths it keeps of those that it reads, and of those that it writes. */
+export const MAX_PART_PATHS = 200;
+/** How long a path or other subject may be in that record. */
+export const MAX_SUBJECT_LENGTH = 300;
 
 /**
  * The work that one call may cause beyond reading its own text, in units of about one path looked at.

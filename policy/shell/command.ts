@@ -15,7 +15,9 @@ const MAY_MOVE = new Set(["pushd", "popd", "eval", "source", ".", "builtin"]);
 export function judgeCommand(node: Command, from: Location, piped: boolean, scope: Scope): Outcome {
   const context = wordContext(node, from, scope);
   const { inspector } = context;
-  for (const prefix of node.prefix) if (prefix.type === "Assignment") assign(prefix, context);
+  const assignments = node.prefix.flatMap((prefix) =>
+    prefix.type === "Assignment" ? assign(prefix, context) : [],
+  );
   const words = (node.name ? [node.name, ...node.args] : []).flatMap((word) =>
     word.type === "Word" ? expandWord(word, context) : assign(word, context),
   );
@@ -25,7 +27,7 @@ export function judgeCommand(node: Command, from: Location, piped: boolean, scop
     addPart(node, words, inspector, scope);
     return node.redirects.some(mayFail) ? { ...outcome, failed: [from] } : outcome;
   }
-  run({ node, from, hasInput }, words, inspector, scope);
+  run({ node, from, hasInput, assignments }, words, inspector, scope);
   const mayMove = MAY_MOVE.has(words[0] ?? "") || (words[0] === "command" && words.includes("cd"));
   return unmoved(mayMove ? [from, NOWHERE] : [from]);
 }
@@ -43,13 +45,14 @@ interface Setting {
   node: Command;
   from: Location;
   hasInput: boolean;
+  assignments: string[];
 }
 
 /** A command that this one would start is a part of its own, so that no house command covers both. */
 function run(setting: Setting, wrapped: string[], inspector: Inspector, scope: Scope): void {
-  const { node, from, hasInput } = setting;
+  const { node, from, hasInput, assignments } = setting;
   const words = unwrap(wrapped, inspector);
-  addPart(node, words, inspector, scope);
+  addPart(node, words, inspector, scope, assignments);
   if (scope.depth > MAX_DEPTH) return inspector.note("too_deep", "");
   runProgram(words, {
     inspector,

@@ -1,10 +1,11 @@
 import type { ParsedScript } from "unbash";
 import type { EffectKind, Part } from "../effects";
-import { type Budget, MAX_PART_WORDS } from "../limits";
+import type { Budget } from "../limits";
 import type { Disk } from "../paths/disk";
-import { Inspector, UNKNOWN } from "../inspector";
+import { Inspector } from "../inspector";
 import { clip } from "../visible";
 import type { Location } from "./directory";
+import { recordOfWords } from "./record";
 import type { WordContext } from "./words";
 
 export interface Position {
@@ -34,13 +35,21 @@ export function spanOf({ pos, end }: Position, scope: Scope): Part["span"] {
   return scope.within ?? { start: pos, end };
 }
 
-export function addPart(node: Position, words: string[], inspector: Inspector, scope: Scope): void {
+/** `assignments` are the `NAME=value` words before a command. */
+export function addPart(
+  node: Position,
+  words: string[],
+  inspector: Inspector,
+  scope: Scope,
+  assignments: string[] = [],
+): void {
   const text = scope.source.slice(node.pos, node.end);
   scope.parts.push({
     // Padding must not push a word out of sight.
     text: clip(text.length > 80 ? text.replace(/\s{4,}/g, " ") : text, MAX_TEXT_LENGTH),
     span: spanOf(node, scope),
-    words: words.slice(0, MAX_PART_WORDS).map((word) => clip(word.replaceAll(UNKNOWN, ""), MAX_TEXT_LENGTH)),
+    ...recordOfWords(words, assignments),
+    folder: inspector.folder,
     effects: inspector.effects,
   });
 }
