@@ -137,6 +137,10 @@ export function gravestOf(effects: Effects, kinds: readonly EffectKind[]): Findi
   return gravest(effects, ({ kind }) => kinds.includes(kind));
 }
 
+/** What is recorded in place of the result of a call that `readsSecret`. */
+export const SECRET_RESULT_NOTE =
+  "[This call read a secret. Its result went to the model and is not recorded.]";
+
 export function readsSecret(effects: Effects): boolean {
   return gravestOf(effects, ["secret_read", "credentials"]) !== null;
 }

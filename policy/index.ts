@@ -1,7 +1,7 @@
 export { achieves } from "./achievement";
 export { type InspectedCall, inspectedCall } from "./call";
 export { decide, denialAtStart } from "./decide";
-export { type Effects, isPush, readsSecret } from "./effects";
+export { type Effects, isPush, readsSecret, SECRET_RESULT_NOTE } from "./effects";
 export { normalizeHouseCommand } from "./house";
 export { effectsFor, inspect } from "./inspect";
 export { type Files, localFiles } from "./paths/files";

@@ -1,6 +1,6 @@
 import type DataLoader from "dataloader";
 import type { Logger } from "pino";
-import type { Store } from "../store";
+import type { Queryable, Store, Transaction } from "../store";
 import { authenticate, type Credential } from "./access/credentials";
 import { type Caller, isCaller, isRunner, type Runner, type Viewer } from "./access/viewer";
 import { unauthorized } from "./errors";
@@ -21,6 +21,9 @@ export interface RequestFacts {
   signal: AbortSignal;
 }
 
+/** Throws unless the caller has some access. */
+export type AccessCheck = (ctx: RequestContext) => Promise<void>;
+
 /** Everything that one request knows. Nothing in it outlives the request, so access is never cached. */
 export class RequestContext {
   readonly store: Store;
@@ -28,11 +31,15 @@ export class RequestContext {
   readonly loaders = new Map<object, DataLoader<string, unknown>>();
   /** What to do with the login cookie: set it to `secret`, or clear it if that is null. */
   readonly cookie: { secret?: string | null } = {};
+  /** The checks that the running mutation has passed, for `confirmAccess`. Null outside a mutation. */
+  passedChecks: AccessCheck[] | null = null;
 
   private constructor(
     readonly services: Services,
     readonly request: RequestFacts,
     readonly viewer: Viewer | null,
+    /** What loaders read from. */
+    readonly db: Queryable = services.store,
   ) {
     this.store = services.store;
     this.settings = services.settings;
@@ -46,6 +53,11 @@ export class RequestContext {
   /** The same viewer with nothing loaded, for the next event of a stream. */
   fork(signal: AbortSignal = this.request.signal): RequestContext {
     return new RequestContext(this.services, { ...this.request, signal }, this.viewer);
+  }
+
+  /** The same viewer with nothing loaded, whose loaders read inside the transaction. */
+  within(tx: Transaction): RequestContext {
+    return new RequestContext(this.services, this.request, this.viewer, tx);
   }
 
   get log(): Logger {

@@ -14,8 +14,7 @@ export function listLoader<Row>(
 ): Load<Row[]> {
   async function loadAll(ctx: RequestContext, keys: readonly string[]): Promise<Row[][]> {
     const groups = new Map<unknown, Row[]>(keys.map((key) => [key, []]));
-    for (const row of await ctx.store.rows<Row>(select([...keys], ctx)))
-      groups.get(row[keyProperty])?.push(row);
+    for (const row of await ctx.db.rows<Row>(select([...keys], ctx))) groups.get(row[keyProperty])?.push(row);
     return keys.map((key) => groups.get(key) ?? []);
   }
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { addAbortListener, setMaxListeners } from "node:events";
 import type { CallResult, Decision, GateClient } from "../client/gate";
-import { inspect, readsSecret, type Effects } from "../policy";
+import { inspect, readsSecret, SECRET_RESULT_NOTE, type Effects } from "../policy";
 import type { Claim } from "./claim";
 import type { ProposedCall } from "./engines/engine";
 import { isRefusal } from "./gate-errors";
@@ -11,7 +11,6 @@ import type { Checkpoints } from "./workspace/checkpoints";
 import type { Workspace } from "./workspace/workspace";
 
 const CHANGED = "Not run: what this call would touch changed after it was allowed. Propose it again.";
-const WITHHELD = "[This call read a secret. Its result went to the model and is not recorded.]";
 
 interface Parts {
   claim: Claim;
@@ -74,7 +73,7 @@ export class ToolCaller {
     const { isSecret, ...result } = await (tool?.usesWorkspace
       ? this.alone(() => run().finally(() => checkpoints.save()))
       : run());
-    const content = isSecret ? WITHHELD : result.content;
+    const content = isSecret ? SECRET_RESULT_NOTE : result.content;
     await gate.report(call.id, decision.attempt, { ...result, content }, { signal: lease.lost });
     return result;
   }

@@ -3,20 +3,13 @@ import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
 import { useViewer } from "../shell/viewer";
-import { type Closable, Confirm, FormDialog, formatTime, Named, RowMenu, Safe, ShownOnce } from "../ui";
+import { type Closable, FormDialog, formatTime, Named, RowMenu, Safe, ShownOnce } from "../ui";
+import { DisableMember } from "./disable-member";
 import { type Role, RoleChoices, useManagedRoles } from "./role-choices";
 
 const SetRole = graphql(`
   mutation SetMemberRole($input: SetMemberRoleInput!) {
     setMemberRole(input: $input) {
-      receiptId
-    }
-  }
-`);
-
-const Disable = graphql(`
-  mutation DisableMember($userId: ID!) {
-    disableMember(input: { userId: $userId }) {
       receiptId
     }
   }
@@ -88,22 +81,6 @@ function ResetPassword({ member, onClose }: MemberProps & Closable): ReactNode {
         until then.
       </Text>
     </FormDialog>
-  );
-}
-
-function DisableMember({ member, onClose }: MemberProps & Closable): ReactNode {
-  const disable = useChange(Disable, { inline: true, onSuccess: onClose });
-  return (
-    <Confirm
-      title="Disable this member?"
-      submit="Disable member"
-      change={disable}
-      onSubmit={() => disable.mutate({ userId: member.id })}
-      onClose={onClose}
-    >
-      <Safe>{member.displayName}</Safe> is logged out at once, and their personal keys and pending invites are
-      revoked. Enabling them again does not bring those back.
-    </Confirm>
   );
 }
 

@@ -2,6 +2,7 @@ import { sql, type Sql } from "../../store";
 import type { RequestContext } from "../context";
 import { forbidden, notFound } from "../errors";
 import { rowLoader } from "../loaders";
+import { confirmable } from "./confirm";
 import { type AgentAccessLevel, MATRIX, type Standing } from "./matrix";
 import { agentStanding } from "./predicates";
 
@@ -68,18 +69,15 @@ export async function hasAgentAccess(
   return row !== null && MATRIX[row.standing][level] === "yes";
 }
 
-export async function checkAgentAccess(
-  ctx: RequestContext,
-  level: AgentAccessLevel,
-  by: keyof typeof standingBy,
-  key: string,
-): Promise<void> {
-  const row = await standingBy[by](ctx, by === "slug" ? key.trim().toLowerCase() : key);
-  const cell = row ? MATRIX[row.standing][level] : 404;
-  if (cell === 404) throw notFound(by === "release" ? "release" : "agent");
-  if (cell === 403)
-    throw forbidden(row?.standing === "other_agents_key" ? "agent_ceiling" : "role", REFUSALS[level]);
-}
+export const checkAgentAccess = confirmable(
+  async (ctx: RequestContext, level: AgentAccessLevel, by: keyof typeof standingBy, key: string) => {
+    const row = await standingBy[by](ctx, by === "slug" ? key.trim().toLowerCase() : key);
+    const cell = row ? MATRIX[row.standing][level] : 404;
+    if (cell === 404) throw notFound(by === "release" ? "release" : "agent");
+    if (cell === 403)
+      throw forbidden(row?.standing === "other_agents_key" ? "agent_ceiling" : "role", REFUSALS[level]);
+  },
+);
 
 /** An agent key may do nothing that is about another agent, or about none. */
 export function checkAgentCeiling({ caller }: RequestContext, agentId: string | null | undefined): void {

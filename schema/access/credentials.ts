@@ -19,13 +19,19 @@ const keyIsLive = sql`api_keys.revoked_at IS NULL AND coalesce(api_keys.expires_
   AND (api_keys.kind = 'agent'
     OR EXISTS (SELECT FROM users WHERE users.id = api_keys.created_by AND users.disabled_at IS NULL))`;
 
+const gateTokenIsLive = sql`(EXISTS (SELECT FROM api_keys WHERE api_keys.id = gate_tokens.key_id AND ${keyIsLive})
+  OR EXISTS (SELECT FROM logins WHERE logins.id = gate_tokens.login_id AND ${loginIsLive}))`;
+
+/** Whether any agent can still reach the gate of this attached session. */
+export function hasLiveGateToken(sessionId: Sql): Sql {
+  return sql`EXISTS (SELECT FROM gate_tokens WHERE gate_tokens.session_id = ${sessionId} AND ${gateTokenIsLive})`;
+}
+
 function selectGateToken(hash: Buffer): Sql {
   return sql`
     SELECT 'gate_token' AS kind, gate_tokens.workspace_id, session_id, NULL AS turn_id, NULL AS attempt_number
     FROM gate_tokens JOIN sessions ON sessions.id = session_id
-    WHERE token_hash = ${hash} AND sessions.admission_state IN ('active', 'paused')
-      AND (EXISTS (SELECT FROM api_keys WHERE api_keys.id = gate_tokens.key_id AND ${keyIsLive})
-        OR EXISTS (SELECT FROM logins WHERE logins.id = gate_tokens.login_id AND ${loginIsLive}))`;
+    WHERE token_hash = ${hash} AND sessions.admission_state IN ('active', 'paused') AND ${gateTokenIsLive}`;
 }
 
 function selectLease(hash: Buffer): Sql {

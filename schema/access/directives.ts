@@ -14,7 +14,7 @@ import { enumDefinition, enumName } from "../enums";
 import { forbidden, notFound, unauthorized } from "../errors";
 import { checkAgentAccess } from "./agent-access";
 import type { AgentAccessLevel } from "./matrix";
-import { requestRefusal, type SessionAccessLevel, sessionRefusal } from "./session-access";
+import { checkRequestAccess, checkSessionAccess, type SessionAccessLevel } from "./session-access";
 import { checkScope, type CredentialKind, isCaller, type Role, type Scope } from "./viewer";
 import { checkReceiptAccess, checkRole, checkTeamAccess, WHO_HAS_ROLE } from "./workspace-access";
 
@@ -147,10 +147,8 @@ const sessionAccessDirective: AccessDirective<{ level: SessionAccessLevel } & Se
     request: pathTo("the id of one of the session's requests"),
   }),
   describe: ({ level }) => `${enumName(level)} on the session (${levelText("SessionAccessLevel", level)})`,
-  async checkTarget({ level, id, request }, ctx, find) {
-    const refusal = await (request ? requestRefusal : sessionRefusal)(ctx, level, find(request ?? id) ?? "");
-    if (refusal) throw refusal;
-  },
+  checkTarget: ({ level, id, request }, ctx, find) =>
+    (request ? checkRequestAccess : checkSessionAccess)(ctx, level, find(request ?? id) ?? ""),
 };
 
 const teamAccessDirective: AccessDirective<{ inside?: boolean; id?: string }> = {

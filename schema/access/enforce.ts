@@ -54,6 +54,7 @@ function guardField(field: Field, rule: Rule): void {
   const step = field.subscribe ? "subscribe" : "resolve";
   const unguarded: Resolve = field[step] ?? defaultFieldResolver;
   const guarded: Resolve = async (parent, args, ctx, info) => {
+    if (info.parentType === info.schema.getMutationType()) ctx.passedChecks = [];
     await rule.check(ctx, parent, args);
     return unguarded(parent, args, ctx, info);
   };

@@ -3,6 +3,7 @@ import type { RequestContext } from "../context";
 import { enumType, type ValueOf } from "../enums";
 import { forbidden, type ForbiddenReason, notFound, type ApiError } from "../errors";
 import { rowLoader } from "../loaders";
+import { confirmable } from "./confirm";
 import { answerRefusal, messageRefusal, seesSession, shareRefusal, type Subject } from "./predicates";
 
 export const SessionAccessLevel = enumType("SessionAccessLevel", "What someone may do with a session.", {
@@ -71,14 +72,22 @@ export async function requestsSessionId(ctx: RequestContext, requestId: string):
   return (await loadRequestsSession(ctx, requestId))?.sessionId;
 }
 
-/** As `sessionRefusal`, for the session of a request. */
-export async function requestRefusal(
+export const checkSessionAccess = confirmable(
+  async (ctx: RequestContext, level: SessionAccessLevel, sessionId: string, named: string = "session") => {
+    const refusal = await sessionRefusal(ctx, level, sessionId, named);
+    if (refusal) throw refusal;
+  },
+);
+
+/** As `checkSessionAccess`, for the session of a request. */
+export async function checkRequestAccess(
   ctx: RequestContext,
   level: SessionAccessLevel,
   requestId: string,
-): Promise<ApiError | null> {
+): Promise<void> {
   const sessionId = await requestsSessionId(ctx, requestId);
-  return sessionId ? sessionRefusal(ctx, level, sessionId, "request") : notFound("request");
+  if (!sessionId) throw notFound("request");
+  await checkSessionAccess(ctx, level, sessionId, "request");
 }
 
 /** The key that starts an attached session lies beside the agent, which could use it to answer for itself. */

@@ -3,6 +3,7 @@ import type { RequestContext } from "../context";
 import { forbidden, notFound } from "../errors";
 import { rowLoader } from "../loaders";
 import { checkAgentAccess } from "./agent-access";
+import { confirmable } from "./confirm";
 import { isWorkspaceAdmin, teamsOf } from "./predicates";
 import { sessionRefusal } from "./session-access";
 import { checkScope, type Role } from "./viewer";
@@ -26,9 +27,9 @@ export const WHO_HAS_ROLE: Record<Role, string> = {
   owner: "a workspace owner",
 };
 
-export async function checkRole(ctx: RequestContext, atLeast: Role): Promise<void> {
+export const checkRole = confirmable(async (ctx: RequestContext, atLeast: Role) => {
   if (!(await hasRole(ctx, atLeast))) throw forbidden("role", `Only ${WHO_HAS_ROLE[atLeast]} may do this.`);
-}
+});
 
 const loadTeamSight = rowLoader<{ id: string; inside: boolean }>(
   "id",
@@ -36,17 +37,15 @@ const loadTeamSight = rowLoader<{ id: string; inside: boolean }>(
     FROM teams WHERE id = ANY(${ids}) AND workspace_id = ${caller.workspaceId}`,
 );
 
-export async function checkTeamAccess(
-  ctx: RequestContext,
-  insideOnly: boolean,
-  teamId: string,
-): Promise<void> {
-  const team = await loadTeamSight(ctx, teamId);
-  if (!team) throw notFound("team");
-  if (insideOnly && !team.inside) {
-    throw forbidden("role", "Only the team's members and workspace owners and admins may read this.");
-  }
-}
+export const checkTeamAccess = confirmable(
+  async (ctx: RequestContext, insideOnly: boolean, teamId: string) => {
+    const team = await loadTeamSight(ctx, teamId);
+    if (!team) throw notFound("team");
+    if (insideOnly && !team.inside) {
+      throw forbidden("role", "Only the team's members and workspace owners and admins may read this.");
+    }
+  },
+);
 
 const loadReceiptSubject = rowLoader<{
   id: string;

@@ -1,6 +1,7 @@
 import type { SubgraphDefinition } from "../../schema";
 import { AnswerResolver } from "./answers/resolver";
 import { AuditedCallResolver, AuditEntryReference } from "./audit/resolver";
+import { withdrawAbandonedWork } from "./calls/abandoned";
 import { settleDueCalls } from "./calls/deadlines";
 import { ClassifierResolver } from "./classifier/resolver";
 import { endIdleSessions } from "./controls/idle";
@@ -53,6 +54,7 @@ export const approvals: SubgraphDefinition = {
   orphanedTypes: [AuditEntryReference],
   sweeps: [
     settleDueCalls,
+    withdrawAbandonedWork,
     closeFutileRequests,
     recoverLapsedTurns,
     endIdleSessions,

@@ -18,6 +18,7 @@ export { heldTurn, releaseLapsedLease } from "./leases/lease";
 export { changeSession, type LockedSession, lockSession, type SessionKey } from "./sessions/locked-session";
 export { assertOpen, hasEnded, SESSION_DESCRIPTION, type Session } from "./sessions/session";
 export { cancelQueuedTurns, endTurn, interruptTurn, type TurnEnding } from "./turns/ending";
+export { lostAccess, senderLostAccess } from "./turns/sender";
 export { attemptId, findTurn, type Turn } from "./turns/turn";
 export { UsageArgs, type UsageRange, usageRange } from "./usage/scope";
 export { UsageTotals, usageTotals } from "./usage/totals";

@@ -50,7 +50,15 @@ inBrowser("teams, members and keys", () => {
     await confirm(page, "Save role");
     expect(await person.refusal("GET", "/v1/invites")).toBe("200");
 
+    const agent = await draftAgent(ws.owner, { teamId: (await addTeam(ws)).id, name: "Deployer" });
+    await person.key(["sessions:read", "sessions:approve"], {
+      kind: "agent",
+      agent_id: agent.id,
+      name: "Bot",
+    });
+
     await chooseFromMenu(page, "The Newcomer", "Disable");
+    await shows(page, "Bot (Deployer) can no longer answer requests.");
     await confirm(page, "Disable member");
     await shows(page, "Disabled");
     expect(await person.refusal("GET", "/v1/auth/me")).toMatch(/^401/);

@@ -331,3 +331,18 @@ test.each([
   });
   expect([status, body.error.details.issues[0].path]).toEqual([400, path]);
 });
+
+test("the result of a call that read a secret is not stored, whatever its client sends", async () => {
+  const { owner } = await newWorkspace();
+  const gate = await attach(owner);
+  const read = () => gate.call("key", "Bash", { command: "cat .env" });
+  await allow(owner, gate.sessionId, (await read()).request_id);
+  await read();
+  await gate.report("key", { content: "TOKEN=hunter2", link: "https://example.com/hunter2" });
+
+  const events = await owner.events(gate.sessionId);
+  const { data } = await events.next(({ event }) => event === "tool_result");
+  events.close();
+  expect(data.content).toMatch(/^\[This call read a secret/);
+  expect(JSON.stringify([events.items, await read()])).not.toContain("hunter2");
+});

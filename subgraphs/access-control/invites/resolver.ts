@@ -24,7 +24,7 @@ import {
   WorkspaceRole,
 } from "../../../schema";
 import { type Queryable, sql, uuidOrNull } from "../../../store";
-import { assertCallerUnchanged, protectOwners } from "../members/guards";
+import { protectOwners } from "../members/guards";
 import { emailTaken } from "../people/join";
 import { linkTo } from "../people/links";
 import { emailAddress, loadUser, Person } from "../people/user";
@@ -106,9 +106,8 @@ export class InviteResolver {
     const id = randomUUID();
     const { secret, hash } = newSecret("other");
     // Exclusive, so that of two invites for one address the later replaces the earlier.
-    const change = { operation: "create_invite", input, detail: { email, role }, exclusive: true } as const;
+    const change = { operation: "create_invite", input, detail: { email, role } };
     const { inviteId, receiptId } = await write(ctx, change, async (tx, receipt) => {
-      await assertCallerUnchanged(tx, ctx.caller);
       if (await tx.first(sql`SELECT FROM users WHERE email = ${email}`)) throw emailTaken();
       await revokeInvites(tx, sql`workspace_id = ${workspaceId} AND email = ${email}`);
       tx.enqueue(sql`INSERT INTO invites (id, workspace_id, email, role, token_hash, created_by, expires_at)

@@ -1,9 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import {
-  agentAllows,
-  type Caller,
-  notFound,
   Check,
   checkAgentAccess,
   DateTime,
@@ -18,8 +15,6 @@ import {
   type RequestContext,
   Scope,
 } from "../../../schema";
-import { sql, type Transaction } from "../../../store";
-import { assertCallerUnchanged } from "../members/guards";
 import { MutationInput, write } from "../receipts/write";
 import { ApiKey, KeyKind } from "./key";
 
@@ -49,14 +44,6 @@ export class CreateApiKeyInput extends MutationInput {
   expiresAt?: Date | null;
 }
 
-/** An agent that was archived a moment ago must not be left with a key that works. */
-async function assertStillAdministers(tx: Transaction, caller: Caller, agentId: string): Promise<void> {
-  const agent = await tx.first(
-    sql`SELECT FROM agents WHERE id = ${agentId} AND ${agentAllows(caller, "change_settings")} FOR SHARE`,
-  );
-  if (!agent) throw notFound("agent");
-}
-
 /** The secret is null on a replay, since it is stored nowhere. */
 export async function issueKey(
   ctx: RequestContext,
@@ -77,8 +64,6 @@ export async function issueKey(
   const { workspaceId, principalId } = ctx.caller;
   const detail = { kind, scopes, name, agentId, expiresAt };
   const written = await write(ctx, { operation: "create_api_key", input, detail }, async (tx, receipt) => {
-    await assertCallerUnchanged(tx, ctx.caller);
-    if (agentId) await assertStillAdministers(tx, ctx.caller, agentId);
     await tx.entities.insert(ApiKey, {
       ...detail,
       id,

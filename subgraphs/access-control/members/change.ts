@@ -10,10 +10,10 @@ import {
 } from "../../../schema";
 import { sql, type Transaction } from "../../../store";
 import { revokeInvites } from "../invites/revoke";
-import { revokeKeys } from "../keys/revoke";
+import { revokeLeaversKeys } from "../keys/revoke";
 import { User } from "../people/user";
 import { MutationInput, write, Written } from "../receipts/write";
-import { assertCallerUnchanged, findMember, protectOwners } from "./guards";
+import { findMember, protectOwners } from "./guards";
 
 @InputType("A member of the workspace.")
 export class MemberInput extends MutationInput {
@@ -38,17 +38,22 @@ async function assertAnotherOwner(tx: Transaction, { id, workspaceId }: User): P
   if (!other) throw new ApiError("LAST_OWNER", "This would leave the workspace with no owner.");
 }
 
-async function assertMayChange(tx: Transaction, caller: Caller, member: User, next: Standing): Promise<void> {
+async function assertMayChange(
+  tx: Transaction,
+  caller: Caller,
+  userId: string,
+  wanted: Partial<Standing>,
+): Promise<void> {
+  const member = await findMember(tx, caller, userId);
+  const { role = member.role, disabled = false } = wanted;
   if (member.id === caller.userId) {
     throw new ApiError(
       "SELF_PROTECTED",
       "You cannot change your own role, or disable yourself. Ask another owner or admin.",
     );
   }
-  protectOwners(caller, member.role, next.role);
-  if (member.role === "owner" && (next.disabled || next.role !== "owner"))
-    await assertAnotherOwner(tx, member);
-  await assertCallerUnchanged(tx, caller);
+  protectOwners(caller, member.role, role);
+  if (member.role === "owner" && (disabled || role !== "owner")) await assertAnotherOwner(tx, member);
 }
 
 /** Nothing that was issued under the old standing may give more than the new one would. */
@@ -59,7 +64,7 @@ async function withdrawAccess(tx: Transaction, userId: string, { role, disabled 
   else if (role === "admin") await revokeInvites(tx, sql`created_by = ${userId} AND role = 'owner'`);
   if (!disabled) return;
   tx.enqueue(sql`DELETE FROM logins WHERE user_id = ${userId}`);
-  await revokeKeys(tx, sql`kind = 'personal' AND created_by = ${userId}`);
+  await revokeLeaversKeys(tx, userId);
 }
 
 export async function changeMember(
@@ -69,13 +74,12 @@ export async function changeMember(
   wanted: Partial<Standing>,
 ): Promise<MemberPayload> {
   const { id: userId } = await findMember(ctx.store, ctx.caller, input.userId);
-  // Exclusive, or two owners who demote each other would each count on the other to remain.
-  const change = { operation, target: { userId }, input, detail: {}, exclusive: true } as const;
+  const precondition = (tx: Transaction) => assertMayChange(tx, ctx.caller, userId, wanted);
+  const change = { operation, target: { userId }, input, detail: {}, precondition };
   const { receiptId } = await write(ctx, change, async (tx, receipt) => {
     const member = await findMember(tx, ctx.caller, userId);
     const before = { role: member.role, disabled: member.disabledAt !== null };
     const next = { ...before, ...wanted };
-    await assertMayChange(tx, ctx.caller, member, next);
     receipt.unchanged = next.role === before.role && next.disabled === before.disabled;
     if (receipt.unchanged) return {};
 

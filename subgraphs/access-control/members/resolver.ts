@@ -20,6 +20,7 @@ import {
   WorkspaceRole,
 } from "../../../schema";
 import { sql } from "../../../store";
+import { ApiKey } from "../keys/key";
 import { SearchArgs } from "../people/search-args";
 import { User } from "../people/user";
 import { Team } from "../teams/team";
@@ -39,6 +40,12 @@ const loadTeamsOfUser = listLoader<Team & { userId: string }>(
     WHERE user_id = ANY(${ids}) ORDER BY lower(name)`,
 );
 
+const loadAgentKeys = listLoader<ApiKey>(
+  "createdBy",
+  (ids) => sql`SELECT * FROM api_keys WHERE created_by = ANY(${ids}) AND kind = 'agent' AND revoked_at IS NULL
+    AND coalesce(expires_at > now(), true) ORDER BY created_at, id`,
+);
+
 @Resolver(() => User)
 export class MemberResolver {
   @Query(() => UserConnection, "The workspace's members, disabled ones too, oldest first.")
@@ -54,6 +61,13 @@ export class MemberResolver {
     return loadTeamsOfUser(ctx, user.id);
   }
 
+  @FieldResolver(() => [ApiKey], "The working agent keys that they made, oldest first.")
+  @Scoped("workspace:manage")
+  @WorkspaceRole("admin")
+  agentKeys(@Root() user: User, @Ctx() ctx: RequestContext): Promise<ApiKey[]> {
+    return loadAgentKeys(ctx, user.id);
+  }
+
   @Mutation(() => MemberPayload, "Changes another member's role. Only an owner makes or changes an owner.")
   @Scoped("workspace:manage")
   @WorkspaceRole("admin")
@@ -66,7 +80,8 @@ export class MemberResolver {
 
   @Mutation(
     () => MemberPayload,
-    "Shuts another member out, and revokes their logins, personal keys and open invites.",
+    "Shuts another member out, and revokes their logins, personal keys and open invites. The agent keys " +
+      "that they made lose SESSIONS_APPROVE, their open requests are withdrawn, and their hosted turns stop.",
   )
   @Scoped("workspace:manage")
   @WorkspaceRole("admin")

@@ -20,7 +20,7 @@ import {
 import { sql, type Transaction } from "../../../store";
 import { recordAudit } from "../audit/record";
 import { MemberInput } from "../members/change";
-import { assertCallerUnchanged, assertEnabled, findMember, protectOwners } from "../members/guards";
+import { assertEnabled, findMember, protectOwners } from "../members/guards";
 import { linkTo } from "../people/links";
 import { emailAddress, type User } from "../people/user";
 import { write, Written } from "../receipts/write";
@@ -80,7 +80,6 @@ export class ResetLinkResolver {
     let resetToken: string | null = null;
     const change = { operation: OPERATION, target: { userId }, input, detail: { email } };
     const { receiptId, expiresAt } = await write(ctx, change, async (tx) => {
-      await assertCallerUnchanged(tx, ctx.caller);
       const member = await findMember(tx, ctx.caller, userId);
       protectOwners(ctx.caller, member.role);
       resetToken = secret;

@@ -21,7 +21,7 @@ import { findMember } from "../members/guards";
 import { actorOfUser } from "../people/join";
 import type { User } from "../people/user";
 import { write, Written } from "../receipts/write";
-import { sharedWorkspaceLock } from "../workspaces/lock";
+import { exclusiveWorkspaceLock } from "../workspaces/lock";
 import { checkPassword } from "./check";
 import { hashPassword, newPassword } from "./hash";
 import { replacePassword } from "./replace";
@@ -111,7 +111,7 @@ export class PasswordResolver {
     const { workspaceId } = await userToReset(ctx.store, input.resetToken);
     const passwordHash = await hashPassword(input.password, ctx.settings);
     return ctx.store.transaction(async (tx) => {
-      tx.enqueue(sharedWorkspaceLock(workspaceId));
+      tx.enqueue(exclusiveWorkspaceLock(workspaceId));
       const user = await userToReset(tx, input.resetToken);
       if (!(await replacePassword(tx, user, passwordHash, null))) throw badResetToken();
       await recordAudit(tx, { workspaceId, action: "reset_password", actor: actorOfUser(user), detail: {} });

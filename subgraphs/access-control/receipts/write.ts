@@ -4,6 +4,7 @@ import { z } from "zod";
 import {
   actorOf,
   Check,
+  confirmAccess,
   Field,
   ID,
   InputType,
@@ -41,8 +42,13 @@ export interface Change {
   input: MutationInput;
   /** What the audit log says of it. */
   detail: object;
-  /** Runs with no other change in the workspace under way, for a rule that spans rows. */
-  exclusive?: true;
+  /**
+   * Runs beside the workspace's other work. Only for what takes nobody's access away: any other change runs
+   * alone, so that once it has returned nothing commits under the access that it ended.
+   */
+  concurrent?: true;
+  /** A refusal that says more than the caller's loss of access would, and so is tried before that. */
+  precondition?: (tx: Transaction) => Promise<void>;
 }
 
 /** What the work may say about its own receipt. */
@@ -83,8 +89,9 @@ async function findEarlier(
 }
 
 /**
- * The one write path: commits a change with its receipt and its audit entry. What `work` returns is
- * kept in the receipt and given again on a replay, so it is plain JSON, mostly ids, and never a secret.
+ * The one write path: checks the caller's access again under the workspace's lock, and commits a change with
+ * its receipt and its audit entry. What `work` returns is kept in the receipt and given again on a replay,
+ * so it is plain JSON, mostly ids, and never a secret.
  */
 export async function write<Result extends object>(
   ctx: RequestContext,
@@ -99,7 +106,7 @@ export async function write<Result extends object>(
     : null;
 
   const written = await ctx.store.transaction(async (tx): Promise<Receipted<Result>> => {
-    tx.enqueue((change.exclusive ? exclusiveWorkspaceLock : sharedWorkspaceLock)(workspaceId));
+    tx.enqueue((change.concurrent ? sharedWorkspaceLock : exclusiveWorkspaceLock)(workspaceId));
     const earlier = retry && (await findEarlier(tx, retry.hash, retry.inputDigest));
     if (earlier)
       return {
@@ -108,6 +115,9 @@ export async function write<Result extends object>(
         receiptStatus: earlier.status,
         receiptError: earlier.error,
       };
+
+    await change.precondition?.(tx);
+    await confirmAccess(ctx, tx);
 
     const draft: ReceiptDraft = {
       id: randomUUID(),

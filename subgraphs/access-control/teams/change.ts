@@ -32,7 +32,7 @@ export async function changeTeam(
   work: (tx: Transaction, team: Team) => Promise<object | null>,
 ): Promise<TeamPayload> {
   const id = input.teamId.toLowerCase();
-  const change = { operation, target: { kind: "team", id }, input, detail: {}, exclusive: true } as const;
+  const change = { operation, target: { kind: "team", id }, input, detail: {} };
   const { receiptId } = await write(ctx, change, async (tx, receipt) => {
     const team = await findTeam(tx, id);
     const detail = await work(tx, team);

@@ -32,8 +32,7 @@ export async function changeSettings<Name extends keyof Workspace>(
     target: { kind: "workspace", id },
     input,
     detail: {},
-    exclusive: true,
-  } as const;
+  };
   const { receiptId } = await write(ctx, change, async (tx, receipt) => {
     const before = await tx.entities.findOneByOrFail(Workspace, { id });
     const differing = given.filter((name) => !Object.is(input[name], before[name]));

@@ -125,7 +125,7 @@ export class AgentMutations {
   @ChangesAgent()
   archiveAgent(@Input(() => AgentInput) input: AgentInput, @Ctx() ctx: RequestContext): Promise<Written> {
     // Exclusive, so that none of its calls starts once this has returned.
-    const change = { operation: "archive_agent", input, detail: {}, exclusive: true } as const;
+    const change = { operation: "archive_agent", input, detail: {} };
     return changeAgent(ctx, change, async (tx, { id, slug }, receipt) => {
       await tx.entities.update(Agent, id, { status: "archived" });
       await revokeAgentKeys(tx, id);

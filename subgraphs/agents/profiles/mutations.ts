@@ -43,7 +43,7 @@ async function create(
   draft: (db: Queryable) => Promise<ProfileVersion>,
 ): Promise<ProfilePayload> {
   // Exclusive, so that of two versions made at once the second finds that it is stale.
-  const change = { operation: "create_profile", input, detail: {}, exclusive: true } as const;
+  const change = { operation: "create_profile", input, detail: {} };
   const { profileId, receiptId } = await write(ctx, change, async (tx, receipt) => {
     const version = await draft(tx);
     await tx.entities.insert(Profile, { ...version, workspaceId: ctx.caller.workspaceId });
@@ -71,7 +71,7 @@ async function mark(
   if ((await getProfile(ctx, id)).source !== source) throw notFound(`${source} profile`);
   const { column, value } = MARKS[operation];
   // Exclusive, so that nothing starts on the profile once this has returned.
-  const change = { operation, target: { kind: "profile", id }, input, detail: {}, exclusive: true } as const;
+  const change = { operation, target: { kind: "profile", id }, input, detail: {} };
   const { receiptId } = await write(ctx, change, async (tx, receipt) => {
     tx.enqueue(
       sql`INSERT INTO profile_states (workspace_id, profile_id) VALUES (${workspaceId}, ${id}) ON CONFLICT DO NOTHING`,

@@ -104,8 +104,7 @@ export class ResponsibleTeamResolver {
       target: { kind: "team", id },
       input,
       detail: {},
-      exclusive: true,
-    } as const;
+    };
     return write(ctx, change, async (tx, receipt) => {
       const agents = await tx.rows<Agent>(
         sql`SELECT id, name FROM agents WHERE managing_team_id = ${id} AND status <> 'archived' ORDER BY created_at, id`,

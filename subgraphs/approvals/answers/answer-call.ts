@@ -2,6 +2,7 @@ import { actorOf, type Caller, channelOf, forbidden, invalid, ApiError } from ".
 import { sql, topics } from "../../../store";
 import type { ReceiptDraft } from "../../access-control";
 import { hasEnded, type LockedSession } from "../../sessions";
+import { isAbandoned } from "../calls/abandoned";
 import { announceState } from "../calls/announce";
 import type { Call, LockedCall, QuestionAnswer } from "../calls/call";
 import { hasExpired } from "../calls/deadlines";
@@ -32,6 +33,15 @@ function closedRefusal({ row }: LockedSession, call: LockedCall): ApiError | nul
   return turnIsOver
     ? new ApiError("REQUEST_STALE", "The request's turn has ended.")
     : new ApiError("REQUEST_EXPIRED", "The request was cancelled.");
+}
+
+async function abandonedRefusal({ tx }: LockedSession, call: Call): Promise<ApiError | null> {
+  return (await tx.first(sql`SELECT FROM calls WHERE id = ${call.id} AND ${isAbandoned}`))
+    ? new ApiError(
+        "REQUEST_EXPIRED",
+        "The request was withdrawn: the person or key behind it has lost access.",
+      )
+    : null;
 }
 
 /** Where several people must approve, an agent key is none of them, and a person and their keys are one. */
@@ -70,6 +80,7 @@ export async function answerCall(
   const push = call.kind === "push" && decision === "allow" ? await pushOf(session, call) : null;
   const refusal =
     closedRefusal(session, call) ??
+    (await abandonedRefusal(session, call)) ??
     (push && pushApprovalRefusal(caller, push)) ??
     severalPeopleRefusal(caller, call, earlier, decision);
   if (refusal) throw refusal;

@@ -114,7 +114,7 @@ export class AnswerResolver {
     if (!sessionId || sessionId !== (input.sessionId?.toLowerCase() ?? sessionId)) throw notFound("request");
     const written = await write(
       ctx,
-      { operation: "answer", target: { sessionId }, input, detail: {} },
+      { operation: "answer", target: { sessionId }, input, detail: {}, concurrent: true },
       (tx, receipt) =>
         changeSession(tx, { workspaceId: caller.workspaceId, sessionId }, async (session) => {
           const [call] = await findCalls(session, sql`id = ${input.requestId}`);

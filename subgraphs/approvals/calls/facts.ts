@@ -17,7 +17,6 @@ export interface Facts {
   summaryTemplate: string | null;
   linkPath: string | null;
   /** Of the running turn. Null in an attached session. */
-  leaseHash: Buffer | null;
   interrupted: boolean | null;
   /** Whether the call has a record already. */
   recorded: boolean;
@@ -37,7 +36,7 @@ export function loadFacts(
         WHEN workspaces.halted_at IS NOT NULL THEN 'workspace_halted'
       END) AS stop,
       declared.operation, declared.approvals, declared.summary_template, declared.link_path,
-      turns.lease_hash, turns.interrupted,
+      turns.interrupted,
       EXISTS (SELECT FROM calls WHERE session_id = sessions.id AND ${isCallNamed(toolUseId, sql`sessions.current_turn_id`)}) AS recorded
     FROM sessions JOIN workspaces ON workspaces.id = sessions.workspace_id
       LEFT JOIN agents ON agents.id = sessions.agent_id

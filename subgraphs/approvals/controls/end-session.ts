@@ -13,7 +13,7 @@ export async function endSession(
   if (hasEnded(session.row)) return;
   await cancelUnstarted(session, actor, "the session ended");
   if (kind === "attached") await loseStarted(session);
-  await cancelQueuedTurns(session);
+  await cancelQueuedTurns(session, "session_ended");
   await interruptTurn(session);
   session.update({ admissionState, activity: "stopped", revision: revision + 1 });
   await recordAudit(session.tx, {

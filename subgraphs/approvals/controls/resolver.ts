@@ -58,10 +58,13 @@ function control(
   work: (session: LockedSession, receipt: ReceiptDraft) => Promise<object>,
 ): Promise<ControlPayload> {
   const { sessionId } = input;
-  return write(ctx, { operation, target: { sessionId }, input, detail: {} }, (tx, receipt) =>
-    changeSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId }, (session) =>
-      work(session, receipt),
-    ),
+  return write(
+    ctx,
+    { operation, target: { sessionId }, input, detail: {}, concurrent: true },
+    (tx, receipt) =>
+      changeSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId }, (session) =>
+        work(session, receipt),
+      ),
   );
 }
 

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Classification, denialAtStart, effectsFor, inspectedCall } from "../../../policy";
-import { ApiError, type RequestContext, type Runner, unauthorized } from "../../../schema";
+import { ApiError, type RequestContext, type Runner } from "../../../schema";
 import { sql } from "../../../store";
 import { findTurn, type LockedSession, lockSession } from "../../sessions";
+import { withdrawAbandoned } from "../calls/abandoned";
 import { findCalls, isCallNamed, type LockedCall } from "../calls/call";
 import { applyDeadlines } from "../calls/deadlines";
 import { type Facts, loadFacts, rulesFor } from "../calls/facts";
@@ -20,6 +21,7 @@ import {
 import { classify } from "../classifier/classify";
 import { confine } from "../pushes/confine";
 import { recordPush } from "../pushes/propose";
+import { admitRunner } from "./admit-runner";
 import type { ProposeCallInput } from "./inputs";
 
 const DEFAULT_RUN_SECONDS = 900;
@@ -106,11 +108,13 @@ function advance(
 ): Promise<LockedCall | null> {
   const { runner, proposal } = asking;
   return ctx.store.transaction(async (tx) => {
-    const [session, facts] = await Promise.all([
+    const [session, loaded, { abandoned }] = await Promise.all([
       lockSession(tx, runner),
       loadFacts(tx, runner.sessionId, proposal),
+      admitRunner(tx, runner),
     ]);
-    if (runner.kind === "lease_token" && !facts.leaseHash?.equals(runner.tokenHash)) throw unauthorized();
+    if (abandoned) await withdrawAbandoned(session);
+    const facts = abandoned ? { ...loaded, interrupted: true } : loaded;
     const call = await (facts.recorded
       ? resume(session, asking, facts)
       : record(session, asking, facts, classification));

@@ -1,3 +1,4 @@
+import { readsSecret, SECRET_RESULT_NOTE } from "../../../policy";
 import { notFound, ApiError, type RequestContext } from "../../../schema";
 import { changeSession, type LockedSession } from "../../sessions";
 import { findCalls, isCallNamed, type LockedCall } from "../calls/call";
@@ -42,6 +43,11 @@ export async function recordResult(
   }
   const move = isError ? "fail" : "succeed";
   if (!canMove(call, move)) return call;
+
+  if (readsSecret(call.effects))
+    return moveCall(session, call, move, byRunner(session), {
+      result: { isError, content: SECRET_RESULT_NOTE, link: null },
+    });
 
   const declaredLink = call.linkPath !== null && !isError ? linkAt(call.linkPath, content) : null;
   const result = { isError, content: cutToFit(content), link: declaredLink ?? safeLink(link) };

@@ -79,8 +79,7 @@ function setHalt(
     target,
     input,
     detail: { reason },
-    exclusive: true,
-  } as const;
+  };
   return write(ctx, change, async (tx, receipt) => {
     const halt = verb === "halt" ? { reason } : null;
     receipt.unchanged = !(await (agentId ? setAgentHalt : setWorkspaceHalt)(tx, target.id, halt));

@@ -3,6 +3,7 @@ import { Field, ID, ObjectType, OPTIONAL, type Services } from "../../../schema"
 import { sql } from "../../../store";
 import { findRepositories } from "../../agents";
 import { changeSession, type LockedSession, type SessionKey } from "../../sessions";
+import { withdrawAbandoned } from "../calls/abandoned";
 import { findCalls } from "../calls/call";
 import { applyDeadlines } from "../calls/deadlines";
 import { loadFacts } from "../calls/facts";
@@ -30,6 +31,7 @@ export class PushClaim {
 }
 
 async function startPush(session: LockedSession): Promise<PushClaim | null> {
+  await withdrawAbandoned(session);
   const [stored] = await findCalls(session, awaitsWorker);
   const call = stored && (await applyDeadlines(session, stored));
   if (!call || !canMove(call, "start")) return null;

@@ -57,17 +57,16 @@ async function resolve(
   input: ResolvePushInput,
   decision: AnswerDecision,
 ): Promise<Push | null> {
-  // The rule for answering is asked here, and not by a directive, so that its refusal leaves a receipt.
-  const [push, refusal] = await Promise.all([
-    loadPush(ctx, input.pushRequestId),
-    sessionRefusal(ctx, "answer", input.sessionId),
-  ]);
+  const push = await loadPush(ctx, input.pushRequestId);
   if (push?.sessionId !== input.sessionId.toLowerCase()) throw notFound("push request");
   const resolving = { decision, gitCommit: input.gitCommit, reason: input.reason ?? null };
   return writePush(
     ctx,
     { operation: "resolve_push", action: decision === "allow" ? "approve" : "reject", input },
-    async (session, receipt) => refusal ?? resolvePush(session, ctx.caller, push, resolving, receipt),
+    // The rule for answering is asked here, and not by a directive, so that its refusal leaves a receipt.
+    async (session, receipt) =>
+      (await sessionRefusal(ctx.within(session.tx), "answer", input.sessionId)) ??
+      resolvePush(session, ctx.caller, push, resolving, receipt),
   );
 }
 

@@ -27,7 +27,13 @@ export async function writePush(
   const sessionId = input.sessionId.toLowerCase();
   const requestId = input.pushRequestId?.toLowerCase();
   const asked = { ...input, action };
-  const change = { operation, target: { sessionId, requestId }, input: asked, detail: {} };
+  const change = {
+    operation,
+    target: { sessionId, requestId },
+    input: asked,
+    detail: {},
+    concurrent: true,
+  } as const;
   const { pushRequestId, refusal, receiptId, receiptError } = await write(ctx, change, (tx, receipt) =>
     changeSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId }, async (session) => {
       const outcome = await work(session, receipt);

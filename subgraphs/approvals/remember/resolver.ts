@@ -62,14 +62,17 @@ export class RememberResolver {
     @Ctx() ctx: RequestContext,
   ): Promise<Written> {
     const { sessionId, rememberedId } = input;
-    return write(ctx, { operation: "forget_call", target: { sessionId }, input, detail: {} }, (tx, receipt) =>
-      changeSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId }, async () => {
-        const forgotten = await tx.first<{ requestId: string }>(sql`
+    return write(
+      ctx,
+      { operation: "forget_call", target: { sessionId }, input, detail: {}, concurrent: true },
+      (tx, receipt) =>
+        changeSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId }, async () => {
+          const forgotten = await tx.first<{ requestId: string }>(sql`
           DELETE FROM remembered_calls WHERE id = ${uuidOrNull(rememberedId)} AND session_id = ${sessionId} RETURNING call_id AS request_id`);
-        if (!forgotten) throw notFound("remembered call");
-        receipt.target = { sessionId, ...forgotten };
-        return forgotten;
-      }),
+          if (!forgotten) throw notFound("remembered call");
+          receipt.target = { sessionId, ...forgotten };
+          return forgotten;
+        }),
     );
   }
 }

@@ -75,7 +75,7 @@ export class AttachResolver {
     const agentId = input.agentId ?? (input.agentSlug || input.profileId ? null : caller.agentId);
     const { sessionId } = await write(
       ctx,
-      { operation: "attach_session", input, detail: {} },
+      { operation: "attach_session", input, detail: {}, concurrent: true },
       async (tx, receipt) => {
         const request = { ...input, agentId, hosted: false };
         const found = externalId === null ? undefined : await findOpen(tx, caller, externalId, request);

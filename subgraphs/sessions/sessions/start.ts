@@ -119,7 +119,7 @@ export class StartResolver {
     }
     const written = await write(
       ctx,
-      { operation: "create_session", input, detail: {} },
+      { operation: "create_session", input, detail: {}, concurrent: true },
       async (tx, receipt) => {
         const config = await sessionConfigFor(tx, ctx, { ...input, hosted: true });
         const sessionId = await insertSession(tx, ctx, config, {
@@ -149,7 +149,7 @@ export class StartResolver {
     const { sessionId } = input;
     const written = await write(
       ctx,
-      { operation: "append_message", target: { sessionId }, input, detail: {} },
+      { operation: "append_message", target: { sessionId }, input, detail: {}, concurrent: true },
       (tx, receipt) =>
         changeSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId }, async (session) => {
           const { row } = session;

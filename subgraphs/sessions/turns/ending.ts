@@ -1,4 +1,4 @@
-import { json, sql, topics } from "../../../store";
+import { json, sql, type Sql, topics } from "../../../store";
 import { settleReceipts } from "../../access-control";
 import type { LockedSession } from "../sessions/locked-session";
 import { hasEnded } from "../sessions/session";
@@ -58,15 +58,23 @@ export async function interruptTurn(session: LockedSession, receiptId?: string):
   tx.wake(topics.interrupt(row.id));
 }
 
-export async function cancelQueuedTurns({ tx, row }: LockedSession): Promise<void> {
+const CANCELLATIONS = {
+  session_ended: { code: "SESSION_CLOSED", message: "The session ended before the turn started." },
+  sender_lost_access: { code: "UNAUTHORIZED", message: "Its sender lost access before the turn started." },
+} as const;
+
+export async function cancelQueuedTurns(
+  session: LockedSession,
+  reason: keyof typeof CANCELLATIONS,
+  only: Sql = sql`true`,
+): Promise<void> {
+  const { tx, row } = session;
+  const isQueued = sql`session_id = ${row.id} AND state = 'queued'`;
   const cancelled = await tx.rows<Pick<Turn, "receiptId">>(sql`
-    UPDATE turns SET state = 'cancelled', terminal_reason = 'session_ended', ended_at = now()
-    WHERE session_id = ${row.id} AND state = 'queued' RETURNING receipt_id`);
-  const error = { code: "SESSION_CLOSED", message: "The session ended before the turn started." } as const;
-  await settleReceipts(
-    tx,
-    cancelled.map(({ receiptId }) => receiptId),
-    "failed",
-    error,
-  );
+    UPDATE turns SET state = 'cancelled', terminal_reason = ${reason}, ended_at = now()
+    WHERE ${isQueued} AND ${only} RETURNING receipt_id`);
+  const receiptIds = cancelled.map(({ receiptId }) => receiptId);
+  await settleReceipts(tx, receiptIds, "failed", CANCELLATIONS[reason]);
+  if (row.activity === "queued" && !(await tx.first(sql`SELECT FROM turns WHERE ${isQueued}`)))
+    session.update({ activity: "idle" });
 }
