@@ -58,7 +58,7 @@ module.exports = typescript.config(
   mayImport("store/**", ["store"]),
   mayImport("schema/**", ["schema", "store"]),
   ...subgraphsLowestFirst.map(subgraphImports),
-  mayImport("gateway/**", ["gateway", "subgraphs", "schema", "store"]),
+  mayImport("gateway/**", ["gateway", "subgraphs", "schema", "store", "policy"]),
   mayImport("gateway/rest/**", ["gateway", "schema"]),
   mayImport("worker/**", ["worker", "client", "policy"]),
   mayImport("client/**", ["client", "policy"]),

@@ -2,6 +2,7 @@
 // each one that it lets run, it leaves a pass, which the proxy takes in place of asking a second time.
 import { rmSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
+import { isSpellingOf } from "../policy/spelling";
 import type { Target } from "./attach";
 import { isObject, parseJson } from "./http";
 import { configFolder, nameFor, readIfPresent, writePrivate } from "./private-files";
@@ -19,11 +20,14 @@ export const passFolder = (): string => join(configFolder(), "passes");
 
 const passPath = (url: string, toolUseId: string) => join(passFolder(), nameFor(url, toolUseId));
 
-// Claude Code replaces the characters that the Messages API refuses in a tool's name.
-const digestOf = ({ tool, input }: PassedCall) => nameFor(tool.replace(/[^\w-]/g, "_"), input);
-
 export function leavePass(call: PassedCall, { agent, profile }: Target): void {
-  const pass = { digest: digestOf(call), agent, profile, expiresAt: Date.now() + PASS_LIFE_MS };
+  const pass = {
+    tool: call.tool,
+    digest: nameFor(call.input),
+    agent,
+    profile,
+    expiresAt: Date.now() + PASS_LIFE_MS,
+  };
   writePrivate(passPath(call.url, call.toolUseId), JSON.stringify(pass));
 }
 
@@ -31,8 +35,9 @@ export function leavePass(call: PassedCall, { agent, profile }: Target): void {
 export function takePass(call: PassedCall, { agent, profile }: Target): boolean {
   const path = passPath(call.url, call.toolUseId);
   const pass = parseJson(readIfPresent(path) ?? "");
-  if (!isObject(pass) || pass.digest !== digestOf(call) || !(Number(pass.expiresAt) > Date.now()))
+  if (!isObject(pass) || pass.digest !== nameFor(call.input) || !(Number(pass.expiresAt) > Date.now()))
     return false;
+  if (!isSpellingOf(String(pass.tool), call.tool)) return false;
   if ((agent || profile) && (pass.agent !== agent || pass.profile !== profile)) return false;
   try {
     unlinkSync(path);

@@ -1,5 +1,6 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import { parseExact, stringifyExact } from "./exact-json";
 
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
 const DEFAULT_TIMEOUT_MS = 10_000;
@@ -55,7 +56,7 @@ export function isObject(value: unknown): value is JsonObject {
 /** Undefined for text that is not JSON. The parser's own error is dropped: it quotes the text. */
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text.trim());
+    return parseExact(text.trim());
   } catch {
     return undefined;
   }
@@ -83,7 +84,7 @@ export async function requestJson(
   body: object | undefined,
   options: RequestOptions = {},
 ): Promise<JsonResponse> {
-  const payload = body && JSON.stringify(body);
+  const payload = body && stringifyExact(body);
   if (payload && Buffer.byteLength(payload) > MAX_BODY_BYTES) {
     throw new CountersignError(
       "The request is larger than Countersign's limit of 4 MiB.",

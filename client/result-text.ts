@@ -1,3 +1,4 @@
+import { stringifyExact } from "./exact-json";
 import { isObject, MAX_BODY_BYTES } from "./http";
 
 const MAX_CONTENT_BYTES = MAX_BODY_BYTES - 64 * 1024;
@@ -21,7 +22,7 @@ export function resultText(result: unknown): string {
     if (typeof stdout === "string") return [stdout, stderr].filter(Boolean).join("\n");
     if (isObject(file)) return typeof file.content === "string" ? file.content : `[${String(result.type)}]`;
   }
-  return JSON.stringify(result) ?? "";
+  return stringifyExact(result);
 }
 
 function isContentBlock(value: unknown): value is { type: string; text?: unknown } {

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { AttachedSession } from "./attached-session";
 import { findCredentials } from "./credentials";
+import { stringifyExact } from "./exact-json";
 import type { GateCall } from "./gate";
 import { refusalText } from "./gate-answer";
 import { isObject, messageOf } from "./http";
@@ -117,7 +118,7 @@ function snapshot<Input>(input: Input): Input {
 }
 
 function recordAsText(output: unknown): { content: string } {
-  return { content: typeof output === "string" ? output : (JSON.stringify(output) ?? "") };
+  return { content: typeof output === "string" ? output : stringifyExact(output) };
 }
 
 /** The call has run, so an output that cannot be described must not turn it into a failure. */

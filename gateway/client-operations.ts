@@ -2,6 +2,7 @@ import { GraphQLError, parse, validate } from "graphql";
 import { LRUCache } from "lru-cache";
 import { ApiError } from "../schema/errors";
 import type { Graph, PreparedOperation } from "./graph";
+import { refuseInexactLiterals } from "./inexact-numbers";
 import type { QueryLimits } from "./limits/query";
 
 /** The operations that clients send, each checked and prepared once. */
@@ -25,6 +26,7 @@ export class ClientOperations {
       const document = parse(query);
       const [fault] = validate(this.graph.api, document);
       if (fault) throw fault;
+      refuseInexactLiterals(document);
       const operation = this.graph.prepare(document, operationName || undefined);
       this.prepared.set(key, operation);
       return operation;

@@ -1,8 +1,10 @@
 import { ApiError } from "../schema/errors";
+import { refuseInexactJson } from "./inexact-numbers";
 
 /** An empty body is `{}`. The error never quotes the body, which may hold a secret. */
 export function parseJson(body: unknown): unknown {
   const text = typeof body === "string" ? body.trim() : "";
+  refuseInexactJson(text);
   try {
     return text === "" ? {} : JSON.parse(text);
   } catch (error) {

@@ -3,6 +3,7 @@ import { CloseCode, handleProtocols, type Server } from "graphql-ws";
 import { type ServerOptions, type WebSocket, WebSocketServer } from "ws";
 import type { Services } from "../schema/context";
 import { toApiError } from "../schema/errors";
+import { hasInexactNumber, INEXACT_NUMBER } from "./inexact-numbers";
 import { MAX_BODY_BYTES } from "./limits";
 import { limitsHit, openSockets } from "./monitoring/metrics";
 
@@ -66,7 +67,12 @@ export function serveSockets(
         // A subscription reads no further until its event has left. A failed write ends in "close".
         send: (data) => new Promise((resolve) => socket.send(data, () => resolve())),
         close: (code, reason) => socket.close(code, reason),
-        onMessage: (handle) => socket.on("message", (data) => void handle(String(data)).catch(fail)),
+        onMessage: (handle) =>
+          socket.on("message", (data) => {
+            if (hasInexactNumber(String(data)))
+              socket.close(CloseCode.BadRequest, `A number ${INEXACT_NUMBER}`);
+            else handle(String(data)).catch(fail);
+          }),
       },
       { socket, request },
     );

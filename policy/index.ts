@@ -7,6 +7,7 @@ export { effectsFor, inspect } from "./inspect";
 export { type Files, localFiles } from "./paths/files";
 export { rememberKey } from "./remember";
 export * from "./rules";
+export { declarationFor } from "./spelling";
 export { houseCommandFor, narrowerHouseCommand } from "./suggest";
 export { summarize } from "./summarize";
 export {

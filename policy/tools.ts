@@ -1,4 +1,5 @@
 import type { Operation, Permission, Rules, ToolGrant, ToolPolicy } from "./rules";
+import { isSpellingOf, mayBeSameTool } from "./spelling";
 
 export const BUILTIN_TOOLS: readonly string[] = [
   "Read",
@@ -91,7 +92,7 @@ export function parseMcpTool(tool: string): { server: string; name: string } | n
 
 export function hasTool(tool: string, grant: ToolGrant): boolean {
   const judgedAs = countsAs(tool);
-  if (grant.forbidden.includes(tool) || grant.forbidden.includes(judgedAs)) return false;
+  if (grant.forbidden.some((name) => name === judgedAs || mayBeSameTool(name, tool))) return false;
   if (isBuiltinTool(judgedAs)) return grant.builtin.includes(judgedAs);
   const server = parseMcpTool(tool)?.server;
   return exists(tool, server, grant) && cardLeaves(tool, server, grant);
@@ -104,8 +105,8 @@ function exists(tool: string, server: string | undefined, grant: ToolGrant): boo
 }
 
 function cardLeaves(tool: string, server: string | undefined, { named, servers }: ToolGrant): boolean {
-  if (server !== undefined && servers !== null) return servers.includes(server);
-  return named === null || named.includes(tool);
+  if (server !== undefined && servers !== null) return servers.some((name) => isSpellingOf(server, name));
+  return named === null || named.some((name) => isSpellingOf(tool, name));
 }
 
 /** An attached agent may bring a `github` server of its own, whose tools are not the platform's. */
@@ -126,8 +127,12 @@ export function cardPermission(tool: string, policy: ToolPolicy): Permission {
   return namedPermission(tool, policy) ?? policy.default.mcp;
 }
 
+/** The strictest of what the card says under any of the tool's spellings. */
 function perTool(tool: string, policy: ToolPolicy): Permission | null {
-  return Object.hasOwn(policy.perTool, tool) ? (policy.perTool[tool] ?? null) : null;
+  const said = Object.entries(policy.perTool)
+    .filter(([name, permission]) => (permission === "allow" ? isSpellingOf : mayBeSameTool)(tool, name))
+    .map(([, permission]) => permission);
+  return (["deny", "ask", "allow"] as const).find((permission) => said.includes(permission)) ?? null;
 }
 
 /** What a tool is known to do whatever its input. A declaration never speaks for a built-in tool. */

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { parseExact, stringifyExact } from "../exact-json";
 import { isObject, messageOf, type JsonObject } from "../http";
 import { readIfPresent, replaceFile } from "../private-files";
 import { GATING_EVENTS, HOOK_EVENTS } from "./events";
@@ -78,7 +79,7 @@ function editHooks(path: string, edit: (hooks: Record<string, unknown[] | undefi
 
   settings.hooks = Object.keys(hooks).length > 0 ? hooks : undefined;
   const indent = text?.match(/^[ \t]+(?=")/m)?.[0] ?? "  ";
-  const edited = `${JSON.stringify(settings, null, indent)}\n`;
+  const edited = `${stringifyExact(settings, indent)}\n`;
   mkdirSync(dirname(path), { recursive: true });
   // Settings are often a link into a repository of dotfiles.
   if (existsSync(path)) replaceFile(realpathSync(path), edited, statSync(path).mode);
@@ -88,7 +89,7 @@ function editHooks(path: string, edit: (hooks: Record<string, unknown[] | undefi
 
 function parseSettings(path: string, text = ""): JsonObject {
   try {
-    const settings: unknown = JSON.parse(text.trim() || "{}");
+    const settings: unknown = parseExact(text.trim() || "{}");
     if (!isObject(settings)) throw new Error("it holds no object");
     return settings;
   } catch (error) {

@@ -5,11 +5,11 @@ import {
   type JSONRPCRequest,
   type JSONRPCResponse,
 } from "@modelcontextprotocol/client";
-import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { AttachedSession } from "../attached-session";
 import type { Credentials } from "../credentials";
 import type { OfferedTool } from "../gate";
 import { messageOf } from "../http";
+import { StreamTransport } from "./stdio";
 import { ToolCalls, type CallSettings } from "./tool-calls";
 import { Upstream, type UpstreamAddress } from "./upstream";
 
@@ -22,7 +22,7 @@ const warn = (error: unknown) => process.stderr.write(`countersign: ${messageOf(
  * on the SDK's Client and Server, so that whatever it does not know passes through unchanged.
  */
 export class McpProxy {
-  private readonly client = new StdioServerTransport();
+  private readonly client = new StreamTransport(process.stdin, process.stdout);
   private readonly upstream: Upstream;
   private readonly session: AttachedSession;
   private readonly toolCalls: ToolCalls;

@@ -6,8 +6,9 @@ import {
   type RequestId,
   type Transport,
 } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { messageOf } from "../http";
+import { exactFetch } from "./exact-fetch";
+import { ProcessTransport } from "./stdio";
 
 export type UpstreamAddress = { command: string; args: string[] } | { url: URL; bearer?: string };
 
@@ -16,11 +17,15 @@ export class Upstream {
   /** Gets every message that is not the answer to a `request`. */
   onmessage?: (message: JSONRPCMessage) => void;
   onclose?: () => void;
-  private readonly transport: Transport;
+  private transport!: Transport;
   private readonly awaited = new Map<RequestId, (answer: JSONRPCResponse | Error) => void>();
 
-  constructor(address: UpstreamAddress) {
-    this.transport = transportTo(address);
+  constructor(private readonly address: UpstreamAddress) {}
+
+  async start(): Promise<void> {
+    this.transport = await transportTo(this.address).catch((error: unknown) => {
+      throw new Error(`Cannot start the MCP server: ${messageOf(error)}`);
+    });
     this.transport.onmessage = (message) => {
       const settle =
         "method" in message || message.id === undefined ? undefined : this.awaited.get(message.id);
@@ -31,12 +36,7 @@ export class Upstream {
       for (const settle of this.awaited.values()) settle(new Error("The MCP server closed the connection."));
       this.onclose?.();
     };
-  }
-
-  async start(): Promise<void> {
-    await this.transport.start().catch((error: unknown) => {
-      throw new Error(`Cannot start the MCP server: ${messageOf(error)}`);
-    });
+    await this.transport.start();
   }
 
   send(message: JSONRPCMessage): Promise<void> {
@@ -69,12 +69,12 @@ export class Upstream {
   }
 }
 
-function transportTo(address: UpstreamAddress): Transport {
+async function transportTo(address: UpstreamAddress): Promise<Transport> {
   if ("url" in address) {
     const headers = address.bearer ? { authorization: `Bearer ${address.bearer}` } : undefined;
-    return new StreamableHTTPClientTransport(address.url, { requestInit: { headers } });
+    return new StreamableHTTPClientTransport(address.url, { requestInit: { headers }, fetch: exactFetch });
   }
   // The client chose this environment for the server. Only our own key is not meant for it.
-  const { COUNTERSIGN_KEY, ...env } = process.env as Record<string, string>;
-  return new StdioClientTransport({ ...address, env });
+  const { COUNTERSIGN_KEY, ...env } = process.env;
+  return ProcessTransport.spawn(address.command, address.args, env);
 }

@@ -35,6 +35,7 @@ export { RuntimeKind } from "./profiles/profile";
 export { ATTACHED_PROFILE_ID } from "./profiles/shipped";
 export { findRelease } from "./releases/release";
 export { findRepositories, loadRepository, type Repository } from "./repositories/repository";
+export { type Declaration, declarationsLike } from "./tools/declarations";
 
 export const agents: SubgraphDefinition = {
   name: "agents",

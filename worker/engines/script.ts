@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { parseExact } from "../../client/exact-json";
 import { messageOf } from "../../client/http";
 import { describeIssues } from "../issues";
 import type { Reply } from "./engine";
@@ -64,7 +65,7 @@ function parseLeadingObject(text: string): unknown {
     if (token === "{") depth += 1;
     if (token !== "}" || --depth > 0) continue;
     try {
-      return JSON.parse(text.slice(0, index + 1));
+      return parseExact(text.slice(0, index + 1));
     } catch (error) {
       throw new Error(`The GATE-SPEC script is not valid JSON: ${messageOf(error)}`, { cause: error });
     }

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallToolResult, Client, Tool as McpTool } from "@modelcontextprotocol/client";
+import { stringifyExact } from "../../client/exact-json";
 import type { CallResult } from "../../client/gate";
 import { messageOf } from "../../client/http";
+import { exactFetch } from "../../client/mcp/exact-fetch";
 import { resultText } from "../../client/result-text";
 import type { McpServer } from "../claim";
 import { readCredential, type Credential } from "../credential";
@@ -31,7 +33,8 @@ async function toolsOf(server: McpServer, { claim, host, gate, lease }: TurnCont
   try {
     const listed = await withClient(server, host, signal, async (client, credential) => {
       const { tools } = await client.listTools(undefined, { signal, timeout: CONNECT_TIMEOUT_MS });
-      return credential.hideIn(tools);
+      // A bound in a schema, such as the largest 64-bit integer, must reach the model as a number.
+      return JSON.parse(stringifyExact(credential.hideIn(tools))) as McpTool[];
     });
     const offered = await gate.offeredTools(server.name, listed);
     const asTools = (tools: McpTool[]) => tools.map((tool) => asTool(server, tool, host));
@@ -76,7 +79,10 @@ async function withClient<T>(
   const { Client, StreamableHTTPClientTransport } = await import("@modelcontextprotocol/client");
   const credential = await readCredential(host.secretsDir, server.credential_ref);
   const headers = credential.value ? { authorization: `Bearer ${credential.value}` } : undefined;
-  const transport = new StreamableHTTPClientTransport(new URL(server.url), { requestInit: { headers } });
+  const transport = new StreamableHTTPClientTransport(new URL(server.url), {
+    requestInit: { headers },
+    fetch: exactFetch,
+  });
   const client = new Client({ name: "countersign", version: "1" });
   try {
     return await credential.guard(async () => {
@@ -97,6 +103,6 @@ async function withClient<T>(
 function asResult({ isError = false, content, structuredContent }: CallToolResult): CallResult {
   return {
     isError,
-    content: resultText(!isError && structuredContent ? JSON.stringify(structuredContent) : content),
+    content: resultText(!isError && structuredContent ? stringifyExact(structuredContent) : content),
   };
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
+import { parseExact, stringifyExact } from "../../client/exact-json";
 import { readText, writeText } from "./file-access";
 import { filePath } from "./files";
 import { defineTool, failure, success } from "./tool";
@@ -42,14 +43,14 @@ export const notebookEdit = defineTool({
     else if (edit_mode === "insert")
       cells.splice(position + 1, 0, withSource(newCell(notebook), new_source, cell_type));
     else cells[position] = withSource(cells[position]!, new_source, cell_type);
-    await writeText(notebook_path, `${JSON.stringify(notebook, null, 1)}\n`, context);
+    await writeText(notebook_path, `${stringifyExact(notebook, 1)}\n`, context);
     return success(`Changed ${notebook_path}.`);
   },
 });
 
 function parseNotebook(path: string, text: string): Notebook {
   try {
-    const notebook: unknown = JSON.parse(text.trim());
+    const notebook: unknown = parseExact(text.trim());
     notebookSchema.parse(notebook);
     return notebook as Notebook;
   } catch {

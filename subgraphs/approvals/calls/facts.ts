@@ -1,6 +1,6 @@
-import type { Operation, Rules, Stop, WritePolicy } from "../../../policy";
+import { declarationFor, type Operation, type Rules, type Stop, type WritePolicy } from "../../../policy";
 import { sql, type Transaction } from "../../../store";
-import { whyUnrunnable } from "../../agents";
+import { type Declaration, declarationsLike, whyUnrunnable } from "../../agents";
 import { hasEnded, type Session } from "../../sessions";
 import { isCallNamed } from "./call";
 
@@ -23,26 +23,40 @@ export interface Facts {
 }
 
 /** It needs nothing from the session's row, so that it can follow the locks without a round trip between. */
-export function loadFacts(
+export async function loadFacts(
   tx: Transaction,
   sessionId: string,
   { tool, toolUseId }: { tool: string; toolUseId: string },
 ): Promise<Facts> {
-  return tx.one(sql`
+  const { declarations, ...facts } = await tx.one<
+    Omit<Facts, keyof Declared> & { declarations: Declaration[] }
+  >(sql`
     SELECT clock_timestamp() AS now, workspaces.writes, workspaces.countdown_seconds,
       least(workspaces.request_ttl_seconds, sessions.request_ttl_seconds) AS ttl_seconds,
       coalesce(${whyUnrunnable(sql`sessions`)}, CASE
         WHEN agents.halted_at IS NOT NULL THEN 'agent_halted'
         WHEN workspaces.halted_at IS NOT NULL THEN 'workspace_halted'
       END) AS stop,
-      declared.operation, declared.approvals, declared.summary_template, declared.link_path,
+      ${declarationsLike(sql`workspaces.id`, sql`${tool}::text`)} AS declarations,
       turns.interrupted,
       EXISTS (SELECT FROM calls WHERE session_id = sessions.id AND ${isCallNamed(toolUseId, sql`sessions.current_turn_id`)}) AS recorded
     FROM sessions JOIN workspaces ON workspaces.id = sessions.workspace_id
       LEFT JOIN agents ON agents.id = sessions.agent_id
-      LEFT JOIN declared_tools declared ON declared.workspace_id = workspaces.id AND declared.name = ${tool}
       LEFT JOIN turns ON turns.session_id = sessions.id AND turns.id = sessions.current_turn_id
     WHERE sessions.id = ${sessionId}`);
+  return { ...facts, ...declaredFacts(tool, declarations) };
+}
+
+type Declared = Pick<Facts, "operation" | "approvals" | "summaryTemplate" | "linkPath">;
+
+export function declaredFacts(tool: string, declarations: Declaration[]): Declared {
+  const {
+    operation = null,
+    approvals = null,
+    summaryTemplate = null,
+    linkPath = null,
+  } = declarationFor(tool, declarations) ?? {};
+  return { operation, approvals, summaryTemplate, linkPath };
 }
 
 export function rulesFor(

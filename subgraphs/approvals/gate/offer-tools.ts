@@ -1,9 +1,9 @@
-import { isOffered, type Operation, type WritePolicy } from "../../../policy";
+import { isOffered, type WritePolicy } from "../../../policy";
 import type { RequestContext } from "../../../schema";
 import { sql } from "../../../store";
-import { recordSeenTools } from "../../agents";
+import { type Declaration, declarationsLike, recordSeenTools } from "../../agents";
 import { changeSession } from "../../sessions";
-import { rulesFor } from "../calls/facts";
+import { declaredFacts, rulesFor } from "../calls/facts";
 import type { OfferToolsInput } from "./inputs";
 
 /** Notes what an MCP server lists, and gives the names of those tools that the model should be told of. */
@@ -16,16 +16,19 @@ export function offerTools(ctx: RequestContext, { server, tools }: OfferToolsInp
       const listed = await tx.rows<{
         fullName: string;
         writes: WritePolicy;
-        operation: Operation | null;
-        approvals: number | null;
+        declarations: Declaration[];
       }>(sql`
-        SELECT full_name, writes, operation, approvals
+        SELECT full_name, writes, ${declarationsLike(sql`workspaces.id`, sql`full_name`)} AS declarations
         FROM workspaces CROSS JOIN unnest(${fullNames}::text[]) AS full_name
-          LEFT JOIN declared_tools ON declared_tools.workspace_id = workspaces.id AND declared_tools.name = full_name
         WHERE workspaces.id = ${row.workspaceId}`);
       const offered = new Set(
         listed
-          .filter((tool) => isOffered(tool.fullName, rulesFor(row, { ...tool, stop: null })))
+          .filter(({ fullName, writes, declarations }) =>
+            isOffered(
+              fullName,
+              rulesFor(row, { ...declaredFacts(fullName, declarations), writes, stop: null }),
+            ),
+          )
           .map(({ fullName }) => fullName),
       );
       return tools.filter((_, index) => offered.has(fullNames[index] ?? "")).map(({ name }) => name);

@@ -58,6 +58,10 @@ export function newMachine(variables = {}) {
     return {
       ended,
       notify: (method, params) => send({ method, params }),
+      async exchange(line) {
+        ended.child.stdin.write(`${line}\n`);
+        return (await lines.next()).value;
+      },
       async request(method, params) {
         send({ id: 1, method, params });
         return JSON.parse((await lines.next()).value).result;
