@@ -5,7 +5,7 @@ import { fieldError } from "../api/errors";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
 import { useViewer } from "../shell/viewer";
-import { Facts, Page, ApiError, Safe, Section, sentenceCase } from "../ui";
+import { Facts, Page, ErrorAlert, Safe, Section, sentenceCase } from "../ui";
 
 const SetName = graphql(`
   mutation SetDisplayName($displayName: String!) {
@@ -71,7 +71,7 @@ function Name(): ReactNode {
           onChange={setDisplayName}
           error={fieldError(save.error, "displayName")}
         />
-        <ApiError error={save.error} fields={["displayName"]} />
+        <ErrorAlert error={save.error} fields={["displayName"]} />
       </Form>
     </Section>
   );
@@ -114,7 +114,7 @@ function Password(): ReactNode {
           onChange={setPassword}
           error={fieldError(change.error, "password")}
         />
-        <ApiError error={change.error} fields={["password"]} />
+        <ErrorAlert error={change.error} fields={["password"]} />
       </Form>
     </Section>
   );

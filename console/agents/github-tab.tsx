@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
 import { useCatalog } from "../profiles/catalog";
-import { ApprovalsSelect, Chips, Choices, Facts, Hint, ApiError, SaveBar, Section, useDraft } from "../ui";
+import { ApprovalsSelect, Chips, Choices, Facts, Hint, ErrorAlert, SaveBar, Section, useDraft } from "../ui";
 import type { GitHubSettings, TabProps } from "./agent";
 import { PUSH_POLICIES, whatPushesDo } from "./pushes";
 
@@ -136,7 +136,7 @@ function Editor({ agent, settings: { github } }: TabProps): ReactNode {
           With these settings, pushes <b>{whatPushesDo(values).toLowerCase()}</b>.
         </Text>
       </Section>
-      <ApiError error={save.error} />
+      <ErrorAlert error={save.error} />
       <SaveBar draft={draft}>
         <Button disabled={!!saved && !draft.dirty} loading={save.isPending} onClick={submit}>
           Save

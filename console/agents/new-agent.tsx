@@ -6,7 +6,7 @@ import { fieldError } from "../api/errors";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
 import { useCatalog } from "../profiles/catalog";
-import { type Closable, FormDialog, ApiError, slugOf } from "../ui";
+import { type Closable, FormDialog, ErrorAlert, slugOf } from "../ui";
 import { type TeamChoice, TeamSelect } from "./team-select";
 
 const CreateAgent = graphql(`
@@ -76,7 +76,7 @@ export function NewAgent({ onClose }: Closable): ReactNode {
         error={fieldError(create.error, "description")}
       />
       <TeamSelect team={team} onChange={setTeam} />
-      <ApiError error={catalog.error} />
+      <ErrorAlert error={catalog.error} />
     </FormDialog>
   );
 }

@@ -79,7 +79,7 @@ export const useAllPages: typeof usePages = (...args) => {
 interface ChangeOptions<Result> {
   /** A toast to show when it has succeeded. */
   done?: string;
-  /** The caller shows a refusal itself, with `<ApiError>`, in place of a toast. */
+  /** The caller shows a refusal itself, with `<ErrorAlert>`, in place of a toast. */
   inline?: boolean;
   onSuccess?: (result: Result) => void;
   /** `onSuccess` loads another page, so there is nothing to read again. */

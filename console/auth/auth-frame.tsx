@@ -2,7 +2,7 @@ import { Button, Card, Center, Stack, Text, Title } from "@mantine/core";
 import type { PropsWithChildren, ReactNode } from "react";
 import type { ApiError } from "../api/errors";
 import { Logo } from "../ui/logo";
-import { ApiError } from "../ui/states";
+import { ErrorAlert } from "../ui/states";
 import { useTabTitle } from "../ui/tab-title";
 
 interface FrameProps extends PropsWithChildren {
@@ -58,7 +58,7 @@ export function AuthForm({ submit, change, fields, onSubmit, children }: FormPro
     >
       <Stack>
         {children}
-        <ApiError error={change.error} fields={fields} />
+        <ErrorAlert error={change.error} fields={fields} />
         <Button type="submit" loading={change.isPending} mt={4}>
           {submit}
         </Button>

@@ -7,7 +7,7 @@ import { graphql, type ResultOf, type Schema } from "../api/graphql";
 import { useGraph } from "../api/hooks";
 import { Summary } from "../requests/summary";
 import { useViewer } from "../shell/viewer";
-import { count, Loading, ApiError } from "../ui";
+import { count, Loading, ErrorAlert } from "../ui";
 import classes from "./replay.module.css";
 
 /** How far back replays and reports look. */
@@ -143,7 +143,7 @@ export function Replay({ agentId, changes }: ReplayProps): ReactNode {
   return (
     <Stack gap="xs" component="section" aria-label="Replay" className={classes.replay}>
       <Title order={3}>If this had been in force</Title>
-      {data ? <Result replay={data.replay} /> : error ? <ApiError error={error} /> : <Loading rows={1} />}
+      {data ? <Result replay={data.replay} /> : error ? <ErrorAlert error={error} /> : <Loading rows={1} />}
     </Stack>
   );
 }

@@ -7,7 +7,7 @@ import { graphql, type ResultOf } from "../api/graphql";
 import { useGraph } from "../api/hooks";
 import { MODES } from "../profiles/modes";
 import { Page, Section } from "../ui/page";
-import { Loaded, ApiError } from "../ui/states";
+import { Loaded, ErrorAlert } from "../ui/states";
 import { type AgentChoice, useAgentChoices } from "./agent-choices";
 import { ConnectClaudeCode } from "./connect-claude-code";
 import { sampleMessage } from "./sample";
@@ -119,7 +119,7 @@ function NewSessionForm({ agents, profiles, repositories }: Choices & { agents: 
           error={fieldError(start.error, "title")}
           onChange={(event) => setTitle(event.currentTarget.value)}
         />
-        <ApiError error={start.error} fields={["message", "title"]} />
+        <ErrorAlert error={start.error} fields={["message", "title"]} />
         <Group justify="flex-end">
           <Button type="submit" loading={start.isPending}>
             Start session

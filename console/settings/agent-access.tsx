@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { graphql, type ResultOf, type Schema } from "../api/graphql";
 import { useChange, useGraph } from "../api/hooks";
 import { useViewer } from "../shell/viewer";
-import { Choices, type ChoiceWords, Loaded, ApiError, SaveBar, Section, useDraft } from "../ui";
+import { Choices, type ChoiceWords, Loaded, ErrorAlert, SaveBar, Section, useDraft } from "../ui";
 
 const Access = graphql(`
   query AgentAccess {
@@ -71,7 +71,7 @@ function Form({
           onChange={(agentOutsiderSessionVisibility) => draft.set({ agentOutsiderSessionVisibility })}
         />
       </Section>
-      <ApiError error={save.error} />
+      <ErrorAlert error={save.error} />
       {editable && (
         <SaveBar draft={draft}>
           <Button

@@ -1,7 +1,7 @@
 import { Button, Group, Modal, Stack, Text } from "@mantine/core";
 import { type PropsWithChildren, type ReactNode, useEffect, useState } from "react";
 import type { ApiError } from "../api/errors";
-import { ApiError } from "./states";
+import { ErrorAlert } from "./states";
 
 interface DialogProps extends PropsWithChildren {
   title: string;
@@ -39,7 +39,7 @@ export function FormDialog(props: DialogProps): ReactNode {
       >
         <Stack gap="md">
           {children}
-          <ApiError error={change.error} fields={fields} />
+          <ErrorAlert error={change.error} fields={fields} />
           <Group justify="flex-end" gap="xs" mt={4}>
             <Button variant="default" onClick={onClose}>
               Cancel

@@ -17,6 +17,6 @@ export { Page, Section } from "./page";
 export { PageTabs } from "./page-tabs";
 export { ExternalLink, Safe } from "./safe-text";
 export { SearchBox } from "./search-box";
-export { Empty, Failure, Loaded, Loading, LoadMore, NotFound, ApiError } from "./states";
+export { Empty, Failure, Loaded, Loading, LoadMore, NotFound, ErrorAlert } from "./states";
 export { Ago, formatDuration, formatTime } from "./time";
 export { count, dollars, sentenceCase, slugOf } from "./words";
