@@ -1,5 +1,6 @@
 import { decision, decisionOn } from "./decision";
-import { type Effect, type Effects, type Finding, gravest, TRAITS } from "./effects";
+import { type Effect, type Effects, type Finding, gravest, type Part, TRAITS } from "./effects";
+import { partsByHarm } from "./harm";
 import { houseCovers } from "./house";
 import type { Decision, Rules } from "./rules";
 
@@ -17,16 +18,18 @@ export function byRange(effects: Effects, rules: Rules): Decision {
   return decisionOn(fault, rules.mode === "auto" ? "classify" : "ask", fault.effect.kind);
 }
 
-/** The gravest effect that neither the mode nor a house command brings into range. */
+/** Whether neither the mode nor a house command brings an effect into range. */
+export function isOutOfRange(effect: Effect, part: Part, rules: Rules): boolean {
+  return !isInRange(effect, rules) && !houseCovers(effect, part, rules.house);
+}
+
+/** The gravest such effect of the most harmful part. */
 export function gravestOutOfRange(effects: Effects, rules: Rules): Finding | null {
-  return gravest(
-    effects,
-    (effect, part) => !isInRange(effect, rules) && !houseCovers(effect, part, rules.house),
-  );
+  return partsByHarm(effects, (effect, part) => isOutOfRange(effect, part, rules))[0] ?? null;
 }
 
 function byPlan(effects: Effects, rules: Rules): Decision {
-  const fault = gravest(effects, (effect) => !isInRange(effect, rules));
+  const [fault] = partsByHarm(effects, (effect) => !isInRange(effect, rules));
   if (fault) return decisionOn(fault, "ask", fault.effect.kind);
   const change = firstChange(effects);
   return change

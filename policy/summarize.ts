@@ -1,4 +1,5 @@
 import { byGravity, type Effect, type Effects, gravestOf, type Part, TRAITS } from "./effects";
+import { partsByHarm } from "./harm";
 import { PUSH_KINDS } from "./push";
 import type { Decision, ToolCall } from "./rules";
 import { countsAs, parseMcpTool } from "./tools";
@@ -13,7 +14,7 @@ type Input = ToolCall["input"];
 
 const SENTENCES = new Map<string, (input: Input) => string>([
   ["Read", (input) => `Read ${field(input.file_path)}`],
-  ["Write", (input) => `Write ${field(input.file_path)}`],
+  ["Write", (input) => `${input.content === "" ? "Empty the file" : "Write"} ${field(input.file_path)}`],
   ["Edit", (input) => `Edit ${field(input.file_path)}`],
   ["NotebookEdit", (input) => `Edit the notebook ${field(input.notebook_path)}`],
   ["Glob", (input) => `List files matching ${field(input.pattern)}${within(input)}`],
@@ -25,21 +26,24 @@ const SENTENCES = new Map<string, (input: Input) => string>([
 
 /** One line on what a call would do, made from its input and never from the model's own description. */
 export function summarize({ tool, input }: ToolCall, effects: Effects, decision?: Decision): string {
-  if (countsAs(tool) === "Bash") return summarizeCommand(textOf(input.command), effects, decision);
+  if (countsAs(tool) === "Bash") {
+    const run = input.dangerouslyDisableSandbox ? "Outside the sandbox, run" : "Run";
+    return `${run} ${describeCommand(textOf(input.command), effects, decision)}`;
+  }
   const sentence = SENTENCES.get(tool)?.(input);
   return sentence === undefined ? summarizeOtherTool(tool, input) : sentence + destination(input, effects);
 }
 
-function summarizeCommand(command: string, effects: Effects, decision?: Decision): string {
+function describeCommand(command: string, effects: Effects, decision?: Decision): string {
   const push = gravestOf(effects, ["push"]);
   const pushed = push ? `, which pushes ${visible(push.effect.subject)}` : "";
   const whole = withoutMargins(command);
-  if (whole.length <= COMMAND_LIMIT) return `Run ${quoted(whole, COMMAND_LIMIT)}${pushed}`;
-  const risky = riskyParts(effects, decision);
-  if (risky.length === 0) return `Run ${quoted(whole, COMMAND_LIMIT)} (${whole.length} characters)${pushed}`;
+  if (whole.length <= COMMAND_LIMIT) return `${quoted(whole, COMMAND_LIMIT)}${pushed}`;
+  const risky = notableParts(effects, decision);
+  if (risky.length === 0) return `${quoted(whole, COMMAND_LIMIT)} (${whole.length} characters)${pushed}`;
   const shown = risky.slice(0, MAX_RISKY_PARTS).map(excerpt);
   if (risky.length > shown.length) shown.push(`${risky.length - shown.length} more to check`);
-  return `Run a command of ${whole.length} characters, with ${shown.join(", ")}${pushed}`;
+  return `a command of ${whole.length} characters, with ${shown.join(", ")}${pushed}`;
 }
 
 /** Only what the shell skips is dropped. `trim` would also drop a `\r` or a no-break space, which it does not. */
@@ -54,21 +58,19 @@ function isRisky({ kind }: Effect): boolean {
 }
 
 /**
- * The part that the decision names, then the gravest first, and each text once however often a loop repeats it.
- * With nothing risky in the command, they are the parts that change something.
+ * The most harmful first, and each text once however often a loop repeats it. The part that the decision names is
+ * always among the first few. With nothing risky in the command, they are the parts that change something.
  */
-function riskyParts({ parts }: Effects, decision?: Decision): Part[] {
-  const findings = parts.flatMap((part) => part.effects.map((effect) => ({ part, effect })));
-  const risky = findings.filter(({ effect }) => isRisky(effect));
-  const ordered = (risky.length > 0 ? risky : findings.filter(({ effect }) => !TRAITS[effect.kind].onlyReads))
-    .sort((left, right) => byGravity(left.effect, right.effect))
-    .map(({ part }) => part);
+function notableParts(effects: Effects, decision?: Decision): Part[] {
+  const risky = partsByHarm(effects, isRisky);
+  const found = risky.length > 0 ? risky : partsByHarm(effects, ({ kind }) => !TRAITS[kind].onlyReads);
+  const ordered = found.map(({ part }) => part);
   const isNamed = ({ span }: Part): boolean =>
     span !== undefined && span.start === decision?.span?.start && span.end === decision.span.end;
-  const named = ordered.find(isNamed) ?? parts.find(isNamed);
+  const named = ordered.find(isNamed) ?? effects.parts.find(isNamed);
+  if (named) ordered.splice(MAX_RISKY_PARTS - 1, 0, named);
   const byText = new Map<string, Part>();
-  for (const part of named ? [named, ...ordered] : ordered)
-    if (!byText.has(part.text)) byText.set(part.text, part);
+  for (const part of ordered) if (!byText.has(part.text)) byText.set(part.text, part);
   return [...byText.values()];
 }
 

@@ -5,16 +5,19 @@ import { recheckViewer, refresh } from "./cache";
 import { ApiError, type WireError } from "./errors";
 import type { Operation } from "./graphql";
 
-export type ConnectionState = "connecting" | "live" | "lost";
+/** While it is `polling`, the server answers queries but no socket reaches it, as behind some proxies. */
+export type ConnectionState = "connecting" | "live" | "polling" | "lost";
 
 const PING_EVERY_MS = 10_000;
 const PONG_WITHIN_MS = 5_000;
 const LONGEST_RETRY_MS = 4_000;
 const RESUBSCRIBE_MS = 1_000;
+const POLL_MS = 2_000;
 
 let state: ConnectionState = "connecting";
 /** Subscriptions that the server has failed, and that wait to be sent again. */
 const failing = new Set<object>();
+let pollAnswered = false;
 let pongTimer: number | undefined;
 const watchers = new Set<() => void>();
 
@@ -32,8 +35,15 @@ function watch(watcher: () => void): () => void {
   return () => watchers.delete(watcher);
 }
 
+function isLive(): boolean {
+  return state === "live" && failing.size === 0;
+}
+
 export function useConnection(): ConnectionState {
-  return useSyncExternalStore(watch, () => (failing.size > 0 ? "lost" : state));
+  return useSyncExternalStore(watch, () => {
+    if (isLive()) return "live";
+    return pollAnswered ? "polling" : failing.size > 0 ? "lost" : state;
+  });
 }
 
 const client = createClient({
@@ -49,6 +59,7 @@ const client = createClient({
   on: {
     connected() {
       if (state === "lost") void refresh();
+      pollAnswered = false;
       setState("live");
     },
     closed(event) {
@@ -130,4 +141,30 @@ export function follow<Result, Variables>(
 
   subscribe();
   return stop;
+}
+
+/** Stands in for a subscription whenever the socket is down, until the returned function is called. */
+export function pollWhileDown<Result>(
+  read: () => Promise<Result>,
+  next: (result: Result) => void,
+): () => void {
+  let timer = window.setTimeout(poll, POLL_MS);
+  let stopped = false;
+
+  async function poll(): Promise<void> {
+    const result = isLive() ? undefined : await read().catch(() => undefined);
+    if (stopped) return;
+    // Once the socket is back, what it has sent may be newer than this.
+    if (!isLive()) {
+      if (result !== undefined) next(result);
+      pollAnswered = result !== undefined;
+      announce();
+    }
+    timer = window.setTimeout(poll, POLL_MS);
+  }
+
+  return () => {
+    stopped = true;
+    clearTimeout(timer);
+  };
 }

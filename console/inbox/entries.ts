@@ -5,17 +5,18 @@ export interface Entry {
    * Once `cleared`, it is a line in the list of what was answered.
    */
   place: "open" | "settled" | "cleared";
+  /** Whether it is open and waits for the viewer, and not only for others. */
+  answerable?: boolean;
 }
 
 const KEPT_CLEARED = 10;
 
-export function withOpened(entries: Entry[], id: string): Entry[] {
+export function withOpened(entries: Entry[], id: string, answerable: boolean): Entry[] {
+  const opened: Entry = { id, place: "open", answerable };
   const known = entries.find((entry) => entry.id === id);
-  if (known?.place === "settled")
-    return entries.map((entry) => (entry === known ? { id, place: "open" } : entry));
-  return known?.place === "open"
-    ? entries
-    : [...entries.filter((entry) => entry !== known), { id, place: "open" }];
+  return known && known.place !== "cleared"
+    ? entries.map((entry) => (entry === known ? opened : entry))
+    : [...entries.filter((entry) => entry !== known), opened];
 }
 
 export function withSettled(entries: Entry[], id: string): Entry[] {

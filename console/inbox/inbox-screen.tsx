@@ -1,10 +1,10 @@
 import { Button, Group, Kbd, Stack, Text } from "@mantine/core";
-import { useDocumentVisibility, useHotkeys } from "@mantine/hooks";
-import { type ReactNode, useEffect, useLayoutEffect } from "react";
-import { moveFocus } from "../requests/card-keys";
+import { useDocumentVisibility } from "@mantine/hooks";
+import { type ReactNode, use, useEffect, useLayoutEffect } from "react";
 import { RequestCard } from "../requests/request-card";
 import { Page } from "../ui/page";
 import { Loading } from "../ui/states";
+import { WaitingCount } from "../ui/tab-title";
 import { count } from "../ui/words";
 import { Answered } from "./answered";
 import { EmptyInbox } from "./empty-inbox";
@@ -46,26 +46,29 @@ function Cards({ entries }: { entries: Entry[] }): ReactNode {
   );
 }
 
+function describeWaiting(yours: number, others: number): string {
+  const waiting = (amount: number): string => `${count(amount, "request is", "requests are")} waiting`;
+  if (others === 0) return yours > 0 ? `${waiting(yours)}.` : "Nothing is waiting.";
+  return yours > 0
+    ? `${waiting(yours)} for you, and ${others} for others.`
+    : `${waiting(others)} for others.`;
+}
+
 export default function InboxScreen(): ReactNode {
   const { entries, clearSettled } = useInbox();
   const cards = entries?.filter(({ place }) => place !== "cleared") ?? [];
   const cleared = entries?.filter(({ place }) => place === "cleared") ?? [];
   const open = cards.filter(({ place }) => place === "open").length;
   const settled = cards.length - open;
+  const yours = use(WaitingCount);
   useClearing(open, settled);
-  useHotkeys([
-    ["j", () => moveFocus(1)],
-    ["k", () => moveFocus(-1)],
-  ]);
 
   return (
     <Page
       narrow
       title="Inbox"
       description={
-        <span role="status">
-          {open > 0 ? `${count(open, "request is", "requests are")} waiting.` : "Nothing is waiting."}
-        </span>
+        <span role="status">{entries ? describeWaiting(yours, open - yours) : "Looking for requests…"}</span>
       }
       actions={
         cards.length > 0 && (

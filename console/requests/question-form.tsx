@@ -57,6 +57,7 @@ function QuestionPart({
         ))}
         <TextInput
           aria-label="Your own answer"
+          aria-keyshortcuts="r"
           placeholder="Your own answer"
           autoComplete="off"
           disabled={disabled}

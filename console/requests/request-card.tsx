@@ -1,6 +1,5 @@
 import { Anchor, Card, Group, Skeleton, Text, Title } from "@mantine/core";
 import { useTimeout } from "@mantine/hooks";
-import { Info } from "lucide-react";
 import { type ReactNode, useId, useRef, useState } from "react";
 import { Link } from "react-router";
 import { Safe } from "../ui/safe-text";
@@ -8,11 +7,12 @@ import { Ago } from "../ui/time";
 import { AnswerBar } from "./answer-bar";
 import { Approvals } from "./approvals";
 import classes from "./card.module.css";
-import { pressShortcut } from "./card-keys";
+import { focusedCard } from "./card-keys";
 import { Outcome } from "./outcome";
 import { Parameters } from "./parameters/parameters";
 import { PushView } from "./parameters/push-view";
 import { QuestionForm } from "./question-form";
+import { Reasons } from "./reasons";
 import { type Request, useRequest } from "./request";
 import { StateBadge } from "./state-badge";
 import { Summary } from "./summary";
@@ -52,7 +52,9 @@ function LoadedCard({ request, place }: { request: Request; place: Place }): Rea
   useTimeout(() => setArmed(true), ARMING_MS, { autoInvoke: true });
   const isOpen = request.state === "PENDING";
   // The button that was pressed is about to go, and the focus would fall back to the top of the page.
-  const keepFocus = (): void => card.current?.focus({ preventScroll: true });
+  const keepFocus = (): void => {
+    if (focusedCard() === card.current) card.current?.focus({ preventScroll: true });
+  };
   return (
     <Card
       ref={card}
@@ -63,7 +65,6 @@ function LoadedCard({ request, place }: { request: Request; place: Place }): Rea
       data-state={request.state}
       data-armed={isArmed || undefined}
       className={classes.card}
-      onKeyDown={pressShortcut}
     >
       <div className={classes.body}>
         <Group gap={8} wrap="nowrap" h={22} c="dimmed">
@@ -83,13 +84,12 @@ function LoadedCard({ request, place }: { request: Request; place: Place }): Rea
         </Title>
         {!request.questions && (
           <>
-            <p className={classes.why}>
-              <Info aria-label="Why it asks" />
-              <span>
-                <Summary>{request.reason}</Summary>
-              </span>
-            </p>
-            {request.push ? <PushView push={request.push} /> : <Parameters {...request} />}
+            <Reasons request={request} />
+            {request.push ? (
+              <PushView push={request.push} />
+            ) : (
+              <Parameters {...request} spans={request.riskyParts.map(({ span }) => span)} />
+            )}
           </>
         )}
         {request.approvalsNeeded > 1 && <Approvals request={request} />}

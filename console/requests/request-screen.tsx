@@ -1,6 +1,7 @@
 import { Anchor, Timeline, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Link, Route, Routes, useParams } from "react-router";
+import { useConnection } from "../api/live";
 import { Facts } from "../ui/facts";
 import { Page, Section } from "../ui/page";
 import { Prose, Safe } from "../ui/safe-text";
@@ -60,7 +61,7 @@ function History({
 function RequestPage(): ReactNode {
   const { id = "" } = useParams();
   return (
-    <Loaded query={useRequest(id)} page>
+    <Loaded query={useRequest(id, { poll: useConnection() !== "live" })} page>
       {(request) =>
         request ? (
           <Page narrow title="Request" back={{ to: "/inbox", label: "Inbox" }}>

@@ -14,9 +14,12 @@ export const CardFields = graphql(`
     summary
     reason
     rule
-    span {
-      start
-      end
+    riskyParts {
+      reason
+      span {
+        start
+        end
+      }
     }
     state
     cause
@@ -118,7 +121,7 @@ const PROGRESS: Record<Schema<"CallState">, number> = {
   DENIED: 4,
 };
 
-/** NoticeContent of a request comes by the socket, by queries and by answers, in any order. It never goes backward. */
+/** News of a request comes by the socket, by queries and by answers, in any order. It never goes backward. */
 function later(known: Request | null | undefined, news: Request | null): Request | null {
   if (!known || !news) return news;
   const lead = PROGRESS[known.state] - PROGRESS[news.state] || known.answers.length - news.answers.length;
@@ -144,7 +147,7 @@ function isMoving({ state, expiresAt }: Request): boolean {
 }
 
 /** Its data is null for a request that the viewer does not see. */
-export function useRequest(id: string): UseQueryResult<Request | null> {
+export function useRequest(id: string, { poll = false } = {}): UseQueryResult<Request | null> {
   return useQuery({
     queryKey: keyOf(id),
     async queryFn() {
@@ -155,7 +158,7 @@ export function useRequest(id: string): UseQueryResult<Request | null> {
       return later(queryClient.getQueryData(keyOf(id)), news.request);
     },
     staleTime: ({ state: { data } }) => (data && !isMoving(data) && data.state !== "UNKNOWN" ? Infinity : 0),
-    refetchInterval: ({ state: { data } }) => (data && isMoving(data) ? POLL_MS : false),
+    refetchInterval: ({ state: { data } }) => (poll || (data && isMoving(data)) ? POLL_MS : false),
     meta: { live: true },
   });
 }

@@ -7,7 +7,7 @@ import classes from "./shell.module.css";
 import { useViewer } from "./viewer";
 
 /** They float over the page, so that nothing moves under the pointer when one comes or goes. */
-export function Banners(): ReactNode {
+export function Banners({ shortcutsAreOff }: { shortcutsAreOff: boolean }): ReactNode {
   const connection = useConnection();
   const { haltedAt, haltReason } = useViewer().workspace;
   return (
@@ -26,6 +26,10 @@ export function Banners(): ReactNode {
           Connection lost. Reconnecting…
         </div>
       )}
+      {connection === "polling" && (
+        <div className={classes.banner}>No live connection. Checking every few seconds.</div>
+      )}
+      {shortcutsAreOff && <div className={classes.banner}>Shortcuts are off while you type. Press Esc.</div>}
     </div>
   );
 }

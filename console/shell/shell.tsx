@@ -10,7 +10,7 @@ import { Banners } from "./banners";
 import { CrashBoundary } from "./crash-boundary";
 import { Navigation, WaitingBadge } from "./navigation";
 import classes from "./shell.module.css";
-import { useGoToKeys } from "./shortcuts";
+import { useShortcuts } from "./shortcuts";
 
 export function Shell({ children }: PropsWithChildren): ReactNode {
   const [opened, { toggle, close }] = useDisclosure();
@@ -19,7 +19,7 @@ export function Shell({ children }: PropsWithChildren): ReactNode {
   useEffect(() => {
     window.scrollTo(0, 0);
   }, [pathname]);
-  useGoToKeys();
+  const shortcutsAreOff = useShortcuts();
   return (
     <AppShell
       header={{ height: { base: 52, sm: 0 } }}
@@ -49,7 +49,7 @@ export function Shell({ children }: PropsWithChildren): ReactNode {
         <AccountMenu onNavigate={close} />
       </AppShell.Navbar>
       <AppShell.Main id="content" className={classes.main}>
-        <Banners />
+        <Banners shortcutsAreOff={shortcutsAreOff} />
         <CrashBoundary key={screen}>
           <Suspense fallback={<Loading page />}>{children}</Suspense>
         </CrashBoundary>

@@ -1,4 +1,4 @@
-import { summarize, visible } from "../../policy";
+import { defaultRules, riskyParts, summarize, visible } from "../../policy";
 import { bash, scratchWorkspace } from "./workspace";
 
 const { effectsOf, judge } = scratchWorkspace();
@@ -58,4 +58,19 @@ test.each([
   const summary = summaryOf(bash(command));
   expect(summary).toContain(shown);
   expect(summary.length).toBeLessThan(400);
+});
+
+test("a script's most harmful parts lead its summary and its reason, and every part that asks is listed", () => {
+  const call = bash(
+    `tool-a\ntool-b\ntool-c\ntool-d\n${"echo fine\n".repeat(20)}rm -rf src\ngit push -f origin main`,
+  );
+  const decision = judge(call);
+  expect(summaryOf(call)).toContain("with `git push -f origin main`, `rm -rf src`, `tool-a`");
+  expect(decision.reason).toContain("`rm -rf src`");
+  const parts = riskyParts(effectsOf(call), defaultRules({ sandboxed: true }), decision);
+  expect(parts.map(({ span }) => call.input.command.slice(span.start, span.end))).toEqual([
+    "git push -f origin main",
+    "rm -rf src",
+    ...["tool-a", "tool-b", "tool-c", "tool-d"],
+  ]);
 });

@@ -7,6 +7,7 @@ import { ShowRest } from "./long-text";
 import classes from "./parameters.module.css";
 
 const FIRST_LINES = 24;
+const CONTEXT_LINES = 3;
 const MORE_LINES = 2000;
 /** Past this many changed lines, finding the smallest diff would hold up the page. */
 const LONGEST_DIFF = 500;
@@ -31,11 +32,35 @@ function linesOf(before: string, after: string): Line[] {
     );
 }
 
-export function Diff({ path, before, after }: { path: string; before: string; after: string }): ReactNode {
+/** Puts a count in the place of each long run of unchanged lines. */
+function foldUnchanged(lines: Line[]): (Line | number)[] {
+  const rows: (Line | number)[] = [];
+  lines.forEach((line, place) => {
+    const near = lines.slice(Math.max(0, place - CONTEXT_LINES), place + CONTEXT_LINES + 1);
+    const last = rows.at(-1);
+    if (near.some(({ Tag }) => Tag !== "span")) rows.push(line);
+    else if (typeof last === "number") rows[rows.length - 1] = last + 1;
+    else rows.push(1);
+  });
+  return rows;
+}
+
+interface DiffProps {
+  path: string;
+  before: string;
+  after: string;
+  firstLines?: number;
+  note?: string;
+}
+
+/** What is folded away is unchanged, unless there are more changes than a page can hold. */
+export function Diff({ path, before, after, firstLines = MORE_LINES, note }: DiffProps): ReactNode {
   const lines = useMemo(() => linesOf(before, after), [before, after]);
-  const [shown, setShown] = useState(FIRST_LINES);
+  const [isUnfolded, setUnfolded] = useState(lines.length <= FIRST_LINES);
+  const rows = useMemo(() => (isUnfolded ? lines : foldUnchanged(lines)), [lines, isUnfolded]);
+  const [shown, setShown] = useState(firstLines);
   const amount = (wanted: Line["Tag"]): number => lines.filter(({ Tag }) => Tag === wanted).length;
-  const rest = lines.length - shown;
+  const rest = rows.length - shown;
   return (
     <div className={classes.block} data-framed>
       <div className={classes.caption}>
@@ -44,16 +69,29 @@ export function Diff({ path, before, after }: { path: string; before: string; af
         </code>
         <LineCounts added={amount("ins")} removed={amount("del")} />
       </div>
+      {note && <div className={classes.caption}>{note}</div>}
       <CodeBlock>
-        {lines.slice(0, shown).map(({ Tag, text }, index) => (
-          <Tag key={index} className={classes.line}>
-            <Safe multiline>{text}</Safe>
-          </Tag>
-        ))}
+        {rows.slice(0, shown).map((row, index) =>
+          typeof row === "number" ? (
+            <ShowRest key={index} rest={count(row, "unchanged line")} onClick={() => setUnfolded(true)} />
+          ) : (
+            <row.Tag key={index} className={classes.line}>
+              <Safe multiline>{row.text}</Safe>
+            </row.Tag>
+          ),
+        )}
       </CodeBlock>
       {rest > 0 && <ShowRest rest={count(rest, "line")} onClick={() => setShown(shown + MORE_LINES)} />}
     </div>
   );
+}
+
+/** The server does not have the file, so it cannot show what a write would take the place of. */
+export function WrittenFile({ path, content }: { path: string; content: string }): ReactNode {
+  const note = content.trim()
+    ? "If the file exists, this replaces all of it."
+    : "This empties the file: all that it holds now is lost.";
+  return <Diff path={path} before="" after={content} firstLines={FIRST_LINES} note={note} />;
 }
 
 export function LineCounts({ added, removed }: { added: number; removed: number }): ReactNode {

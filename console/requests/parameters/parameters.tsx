@@ -1,7 +1,7 @@
 import { Stack } from "@mantine/core";
 import { Fragment, type ReactNode } from "react";
 import { Safe } from "../../ui/safe-text";
-import { Diff } from "./diff";
+import { Diff, WrittenFile } from "./diff";
 import { LongText, type Span } from "./long-text";
 import classes from "./parameters.module.css";
 
@@ -13,19 +13,19 @@ type Input = Record<string, unknown>;
 interface ParametersProps {
   tool: string;
   input: Input;
-  span?: Span | null;
+  spans?: Span[];
 }
 
 /** The view that suits the tool, and the parameters that it leaves to be listed. */
-function mainView({ tool, input, span }: ParametersProps): [ReactNode, Input] {
+function mainView({ tool, input, spans }: ParametersProps): [ReactNode, Input] {
   if ((tool === "Bash" || tool === "Monitor") && typeof input.command === "string") {
     const { command, ...others } = input;
-    return [<LongText text={command} span={span} />, others];
+    return [<LongText text={command} spans={spans} />, others];
   }
   const { file_path: path, ...rest } = input;
   if (tool === "Write" && typeof path === "string") {
     const { content, ...others } = rest;
-    if (typeof content === "string") return [<Diff path={path} before="" after={content} />, others];
+    if (typeof content === "string") return [<WrittenFile path={path} content={content} />, others];
   }
   if (tool === "Edit" && typeof path === "string") {
     const { old_string: before, new_string: after, ...others } = rest;

@@ -31,6 +31,12 @@ class Span {
   @Field(() => Int, "Where it ends, exclusive.") end!: number;
 }
 
+@ObjectType("A part of a shell command that whoever answers must see.")
+export class RiskyPart {
+  @Field(() => Span, "Where it lies.") span!: Span;
+  @Field(() => String, "What it would do.") reason!: string;
+}
+
 /** Its values are `Call` rows. Whoever returns one has checked that the caller sees its session. */
 @ObjectType("A call that asked: its card while it is open, and its outcome afterwards.")
 export class Request {

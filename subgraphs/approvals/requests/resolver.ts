@@ -1,3 +1,4 @@
+import { riskyParts } from "../../../policy";
 import {
   Arg,
   Args,
@@ -26,7 +27,15 @@ import { Answer, loadAnswers } from "../answers/answer";
 import type { Call } from "../calls/call";
 import { requestObstacle, UnanswerableReason } from "./answerable";
 import { Question, questionsOf } from "./questions";
-import { isOpen, loadRequest, Request, RequestConnection, requestUrl, SessionReference } from "./request";
+import {
+  isOpen,
+  loadRequest,
+  Request,
+  RequestConnection,
+  requestUrl,
+  RiskyPart,
+  SessionReference,
+} from "./request";
 
 const loadCountingDown = rowLoader<{ id: string }>(
   "id",
@@ -76,6 +85,14 @@ export class RequestResolver {
   @FieldResolver(() => String, "The address of its card in the console.")
   url(@Root() { id }: Call, @Ctx() ctx: RequestContext): string {
     return requestUrl(ctx.settings, id);
+  }
+
+  @FieldResolver(
+    () => [RiskyPart],
+    "Each part of a shell command that would ask on its own, and each push, the most harmful first.",
+  )
+  riskyParts(@Root() { effects, rules, span, reason }: Call): RiskyPart[] {
+    return riskyParts(effects, rules, { span: span ?? undefined, reason });
   }
 
   @FieldResolver(() => [Question], "What a question asks. Null for any other kind.", OPTIONAL)
