@@ -6,7 +6,7 @@ export { normalizeHouseCommand } from "./house";
 export { effectsFor, inspect } from "./inspect";
 export { type Files, localFiles } from "./paths/files";
 export { rememberKey } from "./remember";
-export { riskyParts } from "./risky-parts";
+export { riskyParts, startFolder } from "./risky-parts";
 export * from "./rules";
 export { declarationFor } from "./spelling";
 export { houseCommandFor, narrowerHouseCommand } from "./suggest";

@@ -10,6 +10,12 @@ import type { Decision, Rules } from "./rules";
 interface RiskyPart {
   span: NonNullable<Decision["span"]>;
   reason: string;
+  folder: string | null;
+}
+
+/** Where a shell command starts, as `Part.folder` spells it. Null if that is not known. */
+export function startFolder({ parts }: Effects): string | null {
+  return parts.find(({ folder }) => folder !== undefined)?.folder ?? null;
 }
 
 /** Every part of a shell command that would ask on its own, and every push, the most harmful first. */
@@ -22,16 +28,27 @@ export function riskyParts(
     isOutOfRange(effect, part, rules) ||
     PUSH_KINDS.some((kind) => kind === effect.kind) ||
     (rules.mode === "plan" && !TRAITS[effect.kind].onlyReads);
-  const questions = [
-    ...partsByHarm(effects, asks).map((finding) => decisionOn(finding, "ask", finding.effect.kind)),
-    ...effects.parts.flatMap((part) => houseQuestion({ ...effects, parts: [part] }, rules.house) ?? []),
-    decided,
+  const found = [
+    ...partsByHarm(effects, asks).map((finding) => ({
+      part: finding.part,
+      reason: decisionOn(finding, "ask", finding.effect.kind).reason,
+    })),
+    ...effects.parts.map((part) => ({
+      part,
+      reason: houseQuestion({ ...effects, parts: [part] }, rules.house)?.reason,
+    })),
   ];
   // A loop has a part for each round, all at one place in the text.
   const byPlace = new Map<string, RiskyPart>();
-  for (const { span, reason } of questions) {
-    const place = `${span?.start} ${span?.end}`;
-    if (span && !byPlace.has(place)) byPlace.set(place, { span, reason });
+  for (const { part, reason: ownReason } of found) {
+    const { span, folder = null } = part;
+    const reason = isAt(part, decided.span) ? decided.reason : ownReason;
+    const place = `${span?.start} ${span?.end} ${folder}`;
+    if (span && reason && !byPlace.has(place)) byPlace.set(place, { span, reason, folder });
   }
   return [...byPlace.values()];
+}
+
+export function isAt({ span }: Part, wanted: Decision["span"]): boolean {
+  return span !== undefined && span.start === wanted?.start && span.end === wanted.end;
 }

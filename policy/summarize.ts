@@ -1,6 +1,7 @@
 import { byGravity, type Effect, type Effects, gravestOf, type Part, TRAITS } from "./effects";
 import { partsByHarm } from "./harm";
 import { PUSH_KINDS } from "./push";
+import { isAt, startFolder } from "./risky-parts";
 import type { Decision, ToolCall } from "./rules";
 import { countsAs, parseMcpTool } from "./tools";
 import { clip, quoted, visible } from "./visible";
@@ -38,12 +39,20 @@ function describeCommand(command: string, effects: Effects, decision?: Decision)
   const push = gravestOf(effects, ["push"]);
   const pushed = push ? `, which pushes ${visible(push.effect.subject)}` : "";
   const whole = withoutMargins(command);
-  if (whole.length <= COMMAND_LIMIT) return `${quoted(whole, COMMAND_LIMIT)}${pushed}`;
+  const start = startFolder(effects);
+  const where = inFolder(start, ".");
+  if (whole.length <= COMMAND_LIMIT) return `${quoted(whole, COMMAND_LIMIT)}${where}${pushed}`;
   const risky = notableParts(effects, decision);
-  if (risky.length === 0) return `${quoted(whole, COMMAND_LIMIT)} (${whole.length} characters)${pushed}`;
-  const shown = risky.slice(0, MAX_RISKY_PARTS).map(excerpt);
+  if (risky.length === 0)
+    return `${quoted(whole, COMMAND_LIMIT)} (${whole.length} characters)${where}${pushed}`;
+  const shown = risky.slice(0, MAX_RISKY_PARTS).map((part) => excerpt(part) + inFolder(part.folder, start));
   if (risky.length > shown.length) shown.push(`${risky.length - shown.length} more to check`);
-  return `a command of ${whole.length} characters, with ${shown.join(", ")}${pushed}`;
+  return `a command of ${whole.length} characters${where}, with ${shown.join(", ")}${pushed}`;
+}
+
+/** Names a folder, unless it is unknown or the one that a reader would assume. */
+function inFolder(folder: Part["folder"], assumed: string | null): string {
+  return folder && folder !== assumed ? ` in ${quoted(folder, 80)}` : "";
 }
 
 /** Only what the shell skips is dropped. `trim` would also drop a `\r` or a no-break space, which it does not. */
@@ -65,8 +74,7 @@ function notableParts(effects: Effects, decision?: Decision): Part[] {
   const risky = partsByHarm(effects, isRisky);
   const found = risky.length > 0 ? risky : partsByHarm(effects, ({ kind }) => !TRAITS[kind].onlyReads);
   const ordered = found.map(({ part }) => part);
-  const isNamed = ({ span }: Part): boolean =>
-    span !== undefined && span.start === decision?.span?.start && span.end === decision.span.end;
+  const isNamed = (part: Part): boolean => isAt(part, decision?.span);
   const named = ordered.find(isNamed) ?? effects.parts.find(isNamed);
   if (named) ordered.splice(MAX_RISKY_PARTS - 1, 0, named);
   const byText = new Map<string, Part>();

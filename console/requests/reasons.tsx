@@ -1,4 +1,4 @@
-import { Info, ShieldOff } from "lucide-react";
+import { Folder, Info, ShieldOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { count } from "../ui/words";
 import classes from "./card.module.css";
@@ -7,10 +7,19 @@ import { Summary } from "./summary";
 
 const MOST_REASONS = 6;
 
-/** Why it asks: the rule's reason, and then what each other marked part of a command would do. */
-export function Reasons({ request: { reason, riskyParts, input } }: { request: Request }): ReactNode {
-  const others = riskyParts.map((part) => part.reason).filter((other) => !reason.startsWith(other));
-  const reasons = [...new Set([reason, ...others])];
+function describeFolder(folder: string): string {
+  return folder === "." ? "the workspace's root" : `\`${folder}\``;
+}
+
+/** Why it asks, for each marked part of a command, and where it would run. */
+export function Reasons({ request: { reason, riskyParts, folder, input } }: { request: Request }): ReactNode {
+  const ofParts = riskyParts.map((part) =>
+    part.folder && part.folder !== folder
+      ? `${part.reason} It runs in ${describeFolder(part.folder)}.`
+      : part.reason,
+  );
+  const ofWhole = riskyParts.some((part) => part.reason === reason) ? [] : [reason];
+  const reasons = [...new Set([...ofWhole, ...ofParts])];
   const rest = reasons.splice(MOST_REASONS).length;
   if (rest > 0) reasons.push(`${count(rest, "more part is", "more parts are")} marked below.`);
   return (
@@ -29,6 +38,14 @@ export function Reasons({ request: { reason, riskyParts, input } }: { request: R
           </span>
         </li>
       ))}
+      {folder && folder !== "." && (
+        <li>
+          <Folder />
+          <span>
+            <Summary>{`It starts in the folder ${describeFolder(folder)}.`}</Summary>
+          </span>
+        </li>
+      )}
     </ul>
   );
 }

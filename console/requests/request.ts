@@ -14,7 +14,9 @@ export const CardFields = graphql(`
     summary
     reason
     rule
+    folder
     riskyParts {
+      folder
       reason
       span {
         start

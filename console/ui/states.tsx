@@ -107,7 +107,7 @@ export function LoadMore({ pages }: { pages: Pages<unknown> }): ReactNode {
 }
 
 /** Why a change was refused, unless each fault is already shown under one of the form's `fields`. */
-export function ApiError({ error, fields = [] }: { error: ApiError | null; fields?: string[] }): ReactNode {
+export function ErrorAlert({ error, fields = [] }: { error: ApiError | null; fields?: string[] }): ReactNode {
   const issues = issuesOf(error);
   if (!error || (issues.length > 0 && issues.every(({ field }) => fields.includes(field)))) return null;
   return (

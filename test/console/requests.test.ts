@@ -1,7 +1,11 @@
+import { join } from "node:path";
 import fc from "fast-check";
+import { inspect, localFiles } from "../../policy";
+import { bash, scratchWorkspace } from "../policy/workspace";
 import { addPerson, allow, attach, deny, newWorkspace, openRequests, startScript } from "../support";
 import { cardOf, inBrowser, openAs, press, propose, shows } from "./support";
 
+const { ws } = scratchWorkspace({ files: { "apps/billing/main.tf": "" } });
 const TALL = { viewport: { width: 1280, height: 2400 } };
 const WORDS = "a ad add ajar and dad jam jade just ninja kayak major red give things OK, Déjà ?".split(" ");
 
@@ -19,11 +23,12 @@ async function watchAnswers(owner) {
 
 inBrowser("a request", () => {
   test("random text answers nothing, whatever becomes of the card whose reason is being typed", async () => {
-    const ws = await newWorkspace();
-    const [gate, admin] = await Promise.all([attach(ws.owner), addPerson(ws, "admin")]);
-    await ws.owner.post(`/v1/sessions/${gate.sessionId}/share`, { scope: "workspace" });
+    const workspace = await newWorkspace();
+    const { owner } = workspace;
+    const [gate, admin] = await Promise.all([attach(owner), addPerson(workspace, "admin")]);
+    await owner.post(`/v1/sessions/${gate.sessionId}/share`, { scope: "workspace" });
     await propose(gate, "rm -rf precious");
-    const { page, answers } = await watchAnswers(ws.owner);
+    const { page, answers } = await watchAnswers(owner);
     const text = fc.array(fc.constantFrom(...WORDS, "ja", "\n"), { minLength: 3, maxLength: 6 });
     const rounds = fc.sample(fc.tuple(text, text, fc.boolean()), { seed: 12, numRuns: 6 });
     const endings = [
@@ -96,6 +101,21 @@ inBrowser("a request", () => {
     const changed = cardOf(page, "Edit").locator("del, ins");
     expect(await changed.allInnerTexts()).toEqual(["debug off", "debug on"]);
     await cardOf(page, "Empty the file /etc/hosts").getByText("This empties the file").waitFor();
+  });
+
+  test("it names the folder in which a command starts, and the one in which each part runs", async () => {
+    const { owner } = await newWorkspace();
+    const call = bash("terraform destroy && cd ../../docs && rm -rf data");
+    const effects = inspect(call, localFiles({ workspace: ws, cwd: join(ws, "apps/billing") }));
+    await (await attach(owner)).call("destroy", call.tool, call.input, { effects });
+    const page = await openAs(owner, "/inbox");
+    const card = cardOf(page, /rm -rf data in apps\/billing$/);
+    await card.waitFor();
+    expect(await card.getByRole("listitem").allInnerTexts()).toEqual([
+      expect.stringMatching(/^rm -rf data would .* It runs in docs\.$/),
+      expect.stringMatching(/^terraform destroy runs terraform, which the rules do not know\.$/),
+      "It starts in the folder apps/billing.",
+    ]);
   });
 
   test("with WebSockets blocked, the inbox and a request's page follow by polling", async () => {

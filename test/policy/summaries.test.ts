@@ -74,3 +74,7 @@ test("a script's most harmful parts lead its summary and its reason, and every p
     ...["tool-a", "tool-b", "tool-c", "tool-d"],
   ]);
 });
+
+test("a long command's summary names the folder of a part that runs elsewhere", () => {
+  expect(summaryOf(bash(`cd docs; ${"ls; ".repeat(50)}rm -rf data`))).toContain("`rm -rf data` in `docs`");
+});

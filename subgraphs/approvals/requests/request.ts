@@ -35,6 +35,8 @@ class Span {
 export class RiskyPart {
   @Field(() => Span, "Where it lies.") span!: Span;
   @Field(() => String, "What it would do.") reason!: string;
+  @Field(() => String, "Where it would run, spelled as the request's `folder`.", OPTIONAL) folder!:
+    string | null;
 }
 
 /** Its values are `Call` rows. Whoever returns one has checked that the caller sees its session. */

@@ -1,4 +1,4 @@
-import { riskyParts } from "../../../policy";
+import { riskyParts, startFolder } from "../../../policy";
 import {
   Arg,
   Args,
@@ -93,6 +93,15 @@ export class RequestResolver {
   )
   riskyParts(@Root() { effects, rules, span, reason }: Call): RiskyPart[] {
     return riskyParts(effects, rules, { span: span ?? undefined, reason });
+  }
+
+  @FieldResolver(
+    () => String,
+    "The folder in which a shell command starts: from the workspace's root, which is `.`, or else absolute. Null if unknown.",
+    OPTIONAL,
+  )
+  folder(@Root() { effects }: Call): string | null {
+    return startFolder(effects);
   }
 
   @FieldResolver(() => [Question], "What a question asks. Null for any other kind.", OPTIONAL)
