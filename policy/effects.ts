@@ -57,6 +57,7 @@ const KINDS = {
   too_many_paths: { blind: true, onlyReads: true, says: "reaches over the limit of 10,000 paths, with %" },
   protected_write: { says: "would write to the protected path %" },
   outside_write: { says: "would write to %, outside the workspace" },
+  leaves_sandbox: { onlyReads: true, says: "asks to run outside its sandbox, with %" },
   network: { house: "leading", says: "would use the network, with %" },
   web: { onlyReads: true, says: "would reach the web, for %" },
   remote_subagent: {
@@ -81,6 +82,7 @@ const KINDS = {
   listed_paths: { says: "takes its paths from elsewhere, with %, so they cannot be checked" },
   unknown_syntax: { says: "uses %, which the rules do not know" },
   unresolved_path: { onlyReads: true, says: "names %, and where that leads cannot be checked" },
+  temp_file: { onlyReads: true, says: "uses %, which is the session's own only under confinement" },
   invalid_input: { says: "has no valid %" },
 
   git_setting: { inRange: "sandbox", says: "would change git's settings outside a sandbox, with %" },

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { expandBraces } from "./paths/braces";
+import { inSessionTemp } from "./paths/walls";
 import { hasWildcard } from "./paths/wildcard";
 import { ripgrepReach } from "./programs/ripgrep";
 import type { ToolCall } from "./rules";
@@ -36,11 +37,12 @@ export const FILE_TOOLS = new Map<string, (input: Input, inspector: Inspector) =
 
 /** Each way that a tool may read a path: as the kernel would, or after trimming it and folding `..` away. */
 function paths(input: Input, field: string, inspector: Inspector): string[] {
-  const path = input[field];
-  if (typeof path !== "string" || path.trim() === "" || path.includes("\0")) {
+  const given = input[field];
+  if (typeof given !== "string" || given.trim() === "" || given.includes("\0")) {
     inspector.note("invalid_input", field);
     return [];
   }
+  const path = inspector.disk ? inSessionTemp(given, inspector.disk.files) : given;
   const expanded = (text: string): string =>
     text.replace(/^~[^/]*/, (user) => (user === "~" ? homeOf(inspector.disk) : `/${user}`));
   return [...new Set([expanded(path), posix.normalize(expanded(path.trim()))])];

@@ -1,21 +1,48 @@
-import { areWellFormed, type EffectKind, type Effects, EFFECTS_VERSION, type Part } from "./effects";
+import {
+  areWellFormed,
+  type EffectKind,
+  type Effects,
+  EFFECTS_VERSION,
+  gravestOf,
+  type Part,
+} from "./effects";
 import { FILE_TOOLS } from "./file-tools";
 import { Budget, MAX_EFFECTS_BYTES } from "./limits";
 import { Disk } from "./paths/disk";
 import type { Files } from "./paths/files";
+import { shellDisk } from "./paths/walls";
 import type { ToolCall } from "./rules";
 import { inspectShell } from "./shell/walk";
 import { Inspector } from "./inspector";
 import { kindOf } from "./tools";
 
+const SANDBOX_FLAG = "dangerouslyDisableSandbox";
+
 /** Lists what a call would do. With no `files`, whatever depends on them is left unresolved, and asks. */
 export function inspect(call: ToolCall, files: Files | null): Effects {
-  return { version: EFFECTS_VERSION, tool: call.tool, parts: partsOrFailure(call, files) };
+  return withSandboxFlag(call, {
+    version: EFFECTS_VERSION,
+    tool: call.tool,
+    parts: partsOrFailure(call, files),
+  });
 }
 
 /** The effects that a harness sent, if they can be read; else what the call shows with no file system. */
 export function effectsFor(call: ToolCall, sent: unknown): Effects {
-  return areWellFormed(sent) && sent.tool === call.tool ? sent : inspect(call, null);
+  return areWellFormed(sent) && sent.tool === call.tool ? withSandboxFlag(call, sent) : inspect(call, null);
+}
+
+/** Claude Code reads the flag loosely, so any value but a plain no counts. An older client's effects lack it. */
+function withSandboxFlag({ tool, input }: ToolCall, effects: Effects): Effects {
+  const isSet =
+    kindOf(tool) === "shell" && ![undefined, null, false, "false"].some((no) => no === input[SANDBOX_FLAG]);
+  if (!isSet || gravestOf(effects, ["leaves_sandbox"])) return effects;
+  const part: Part = {
+    text: "The command",
+    words: [],
+    effects: [{ kind: "leaves_sandbox", subject: SANDBOX_FLAG }],
+  };
+  return { ...effects, parts: [...effects.parts, part] };
 }
 
 function partsOrFailure(call: ToolCall, files: Files | null): Part[] {
@@ -37,13 +64,14 @@ function unexamined(kind: EffectKind, subject: string): Part[] {
 
 function partsOf({ tool, input }: ToolCall, files: Files | null): Part[] {
   const budget = new Budget();
-  const disk = files && new Disk(files, budget);
   const isShell = kindOf(tool) === "shell";
-  if (isShell && typeof input.command === "string") return inspectShell(input.command, disk, budget);
+  if (isShell && typeof input.command === "string")
+    return inspectShell(input.command, files && shellDisk(files, budget), budget);
   if (kindOf(tool) === "subagent" && input.isolation === "remote")
     return [{ text: tool, words: [], effects: [{ kind: "remote_subagent", subject: input.isolation }] }];
   const inspectTool = FILE_TOOLS.get(tool);
   if (!isShell && !inspectTool) return [];
+  const disk = files && new Disk(files, budget);
   const inspector = new Inspector(disk, disk && disk.resolve("/", disk.files.cwd));
   if (inspectTool) inspectTool(input, inspector);
   else inspector.note("invalid_input", "command");

@@ -4,14 +4,8 @@ import { MAX_PART_PATHS, MAX_SUBJECT_LENGTH } from "./limits";
 import { type Descendant, descend, type Reach } from "./paths/descend";
 import type { Disk } from "./paths/disk";
 import type { FileKind } from "./paths/files";
-import {
-  childOf,
-  hasSecretName,
-  isInSecretPlace,
-  isPackageSettings,
-  isProtected,
-  isWithin,
-} from "./paths/names";
+import { childOf, isPackageSettings, isProtected, isSecretPath, isWithin } from "./paths/names";
+import type { Root } from "./paths/roots";
 import { clip } from "./visible";
 
 /** Starts a word whose value is unknown until the command runs. No real word can hold a NUL. */
@@ -60,6 +54,11 @@ export class Inspector {
     return this.disk.resolve(this.cwd ?? "/", path);
   }
 
+  /** Whether a real path is in the session's temporary folder, which holds nothing of a person's. */
+  isTemporary(real: string | null): boolean {
+    return real !== null && this.disk?.roots.of(real)?.kind === "temp";
+  }
+
   /** Judges a read, and gives the real path if it is in the workspace. */
   read(path: string): string | null {
     // With no file system, a command is taken to start in the workspace.
@@ -82,7 +81,7 @@ export class Inspector {
   /** Judges a read of a file, or of every file that a program would open under a folder. */
   search(path: string, reach: Reach): void {
     this.walk(path, reach, ({ real, kind }) => {
-      const isOutside = this.disk && !isWithin(real, this.disk.files.workspace);
+      const isOutside = this.disk && !this.disk.roots.of(real);
       if (kind === "file" || isOutside) this.judge(real, "read", kind);
     });
   }
@@ -90,7 +89,7 @@ export class Inspector {
   /** Judges a listing that follows symlinks. It opens no file, so it only has to stay in the workspace. */
   listThroughLinks(path: string, reach: Reach = {}): void {
     this.walk(path, { ...reach, followsLinks: true }, ({ real }) => {
-      if (this.disk && !isWithin(real, this.disk.files.workspace)) this.note("outside_read", real);
+      if (this.disk && !this.disk.roots.of(real)) this.note("outside_read", real);
     });
   }
 
@@ -108,19 +107,21 @@ export class Inspector {
   /** Notes whatever is out of range about a real path, and says whether it is in the workspace. */
   judge(real: string, access: Access, kind?: FileKind): boolean {
     if (!this.disk) return false;
-    const inside = isWithin(real, this.disk.files.workspace);
+    const root = this.disk.roots.of(real);
+    const inside = root !== null && (access === "read" || root.isWritable);
     const shown = this.shown(real);
-    if (this.isSecret(real, shown, kind)) this.note(`secret_${access}`, shown);
+    if (this.isSecret(real, root, kind)) this.note(`secret_${access}`, shown);
     if (!inside) this.note(`outside_${access}`, shown);
-    else if (access === "write") this.judgeWrittenName(shown);
+    if (root?.kind === "temp") this.note("temp_file", root.folder);
+    if (access === "write") this.judgeWrittenName(real, root);
     return inside;
   }
 
   /** Judges a path by its spelling alone. */
   judgeName(spelled: string, access: Access): void {
-    const path = this.disk ? this.shown(spelled) : spelled;
-    if (hasSecretName(path) || isInSecretPlace(path)) this.note(`secret_${access}`, path);
-    if (access === "write") this.judgeWrittenName(path);
+    const root = this.disk?.roots.of(spelled) ?? null;
+    if (isSecretPath(nameIn(root, spelled), false)) this.note(`secret_${access}`, this.shown(spelled));
+    if (access === "write") this.judgeWrittenName(spelled, root);
   }
 
   private touch(path: string, access: Access): string | null {
@@ -144,31 +145,50 @@ export class Inspector {
     this.judgeName(isFolder ? `${spelled}/` : spelled, access);
   }
 
-  private judgeWrittenName(path: string): void {
-    if (isProtected(path)) this.note("protected_write", path);
-    if (isPackageSettings(path)) this.note("package_settings", path);
+  private judgeWrittenName(path: string, root: Root | null): void {
+    if (root?.kind === "temp") return;
+    const name = nameIn(root, path);
+    if (isProtected(name) || this.isHook(path, root)) this.note("protected_write", this.shown(path));
+    if (isPackageSettings(name)) this.note("package_settings", this.shown(path));
   }
 
-  private isSecret(real: string, shown: string, kind?: FileKind): boolean {
-    if (!this.disk) return false;
-    // A folder called `.env` is a Python environment.
-    if (hasSecretName(shown) && (kind ?? this.disk.kind(real)) !== "directory") return true;
-    if (isInSecretPlace(shown)) return true;
-    const { workspace, privateFolders } = this.disk.files;
-    // A hosted session's workspace lies in the data folder, and is no secret for that.
-    return privateFolders.some(
-      (folder) =>
-        isWithin(real.toLowerCase(), folder.toLowerCase()) &&
-        !(isWithin(real, workspace) && workspace.length > folder.length),
+  /** Where hooks lie at the top of the workspace, among all else, only their own names are protected. */
+  private isHook(path: string, root: Root | null): boolean {
+    const hooks = this.disk?.roots.repository?.hooksFolder;
+    if (!hooks || !isWithin(path.toLowerCase(), hooks.toLowerCase())) return false;
+    return (
+      !root ||
+      !isWithin(root.folder, hooks) ||
+      /^(pre|post|prepare|commit)-[a-z-]+$/i.test(nameIn(root, path))
     );
   }
 
-  /** A real path from the workspace's root if it is inside, so that the folders above it count for nothing. */
-  private shown(real: string): string {
-    const workspace = this.disk?.files.workspace ?? "";
-    if (!isWithin(real, workspace)) return real;
-    return real.slice(workspace === "/" ? 1 : workspace.length + 1) || ".";
+  private isSecret(real: string, root: Root | null, kind?: FileKind): boolean {
+    if (!this.disk) return false;
+    const name = nameIn(root, real);
+    if (isSecretPath(name, false) && isSecretPath(name, (kind ?? this.disk.kind(real)) === "directory"))
+      return true;
+    // A hosted session's workspace lies in the data folder, and is no secret for that.
+    return this.disk.files.privateFolders.some(
+      (folder) =>
+        isWithin(real.toLowerCase(), folder.toLowerCase()) && !(root && root.folder.length > folder.length),
+    );
   }
+
+  /** A real path, from the workspace's root if it is inside. */
+  private shown(real: string): string {
+    const workspace = this.disk?.files.workspace;
+    return workspace !== undefined && isWithin(real, workspace) ? below(workspace, real) : real;
+  }
+}
+
+/** As much of a path as counts for its name. */
+function nameIn(root: Root | null, path: string): string {
+  return root ? below(root.folder, path) : path;
+}
+
+function below(folder: string, path: string): string {
+  return path.slice(folder === "/" ? 1 : folder.length + 1) || ".";
 }
 
 /** What `~` stands for. It is never the workspace, even where the workspace is someone's home. */

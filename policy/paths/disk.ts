@@ -1,6 +1,7 @@
 import { type Budget, MAX_FOLDER_ENTRIES } from "../limits";
 import type { Entry, FileKind, Files } from "./files";
 import { baseName, childOf, isWithin, parentOf } from "./names";
+import { Roots } from "./roots";
 
 const MAX_SYMLINKS = 40;
 const MAX_PATH_LENGTH = 4096;
@@ -16,13 +17,17 @@ export class Disk {
   private readonly listedKinds = new Map<Entry[], Map<string, FileKind>>();
   private readonly created = new Map<string, Map<string, FileKind>>();
   private readonly relinked = new Set<string>();
+  readonly roots: Roots;
   /** Set once a part may have removed or renamed something, so that a folder seen now may be gone. */
   mayHaveLostFiles = false;
 
   constructor(
     readonly files: Files,
     readonly budget: Budget,
-  ) {}
+    roots?: Roots,
+  ) {
+    this.roots = roots ?? new Roots(this);
+  }
 
   /** Where a path really leads from a real folder, through every symlink; null when that cannot be told. */
   resolve(from: string, path: string): string | null {

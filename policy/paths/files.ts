@@ -11,7 +11,7 @@ import {
   statSync,
 } from "node:fs";
 import { homedir } from "node:os";
-import { basename, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { MAX_FOLDER_ENTRIES } from "../limits";
 
 export type FileKind = "file" | "directory" | "symlink";
@@ -19,6 +19,12 @@ export type FileKind = "file" | "directory" | "symlink";
 export interface Entry {
   name: string;
   kind: FileKind;
+}
+
+/** The agent's own folders outside the workspace, such as its plans, which are in range too. */
+export interface AgentFolders {
+  read: string[];
+  write: string[];
 }
 
 /** A view of the file system where a call would run. Every path is absolute. */
@@ -30,6 +36,9 @@ export interface Files {
   home: string;
   /** Countersign's own config and data folders, all of which is secret. */
   privateFolders: string[];
+  /** The folder that stands for `/tmp` in a confined session. */
+  temp?: string;
+  agentFolders?: AgentFolders;
   /** What is at a path, without following a last symlink; null when nothing is. */
   kind(path: string): FileKind | null;
   canEnter(folder: string): boolean;
@@ -38,6 +47,8 @@ export interface Files {
   list(folder: string): Entry[];
   /** A small settings file, such as `.gitignore`; null when there is none. */
   readText(path: string): string | null;
+  /** A larger file, such as git's index; null when it cannot be read. */
+  readBytes?(path: string): Buffer | null;
 }
 
 export interface LocalFilesOptions {
@@ -45,22 +56,31 @@ export interface LocalFilesOptions {
   cwd?: string;
   home?: string;
   privateFolders?: string[];
+  temp?: string;
+  agentFolders?: AgentFolders;
 }
 
 const MAX_NAME_BYTES = 255;
 const HUGE_FOLDER_BYTES = 512 * 1024;
 const MAX_SETTINGS_BYTES = 256 * 1024;
+const MAX_FILE_BYTES = 64 * 1024 * 1024;
 /** The errors that would stop the command from reaching the path too. Any other error must not pass for absence. */
 const UNREACHABLE = new Set(["ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP"]);
 
 /** This machine's files. Nothing is cached, so one view serves any number of calls. */
-export function localFiles({ workspace, cwd, home, privateFolders = [] }: LocalFilesOptions): Files {
+export function localFiles(options: LocalFilesOptions): Files {
+  const { workspace, cwd, home, privateFolders = [], temp, agentFolders } = options;
   const root = realPath(workspace);
   return {
     workspace: root,
     cwd: cwd === undefined ? root : resolve(root, cwd),
     home: home ?? homedir(),
     privateFolders: privateFolders.map(realPath),
+    temp: temp === undefined ? undefined : realPath(temp),
+    agentFolders: agentFolders && {
+      read: agentFolders.read.map(realPath),
+      write: agentFolders.write.map(realPath),
+    },
     kind: (path) =>
       ifReachable(() => {
         const stats = lstatSync(path, { throwIfNoEntry: false });
@@ -70,12 +90,16 @@ export function localFiles({ workspace, cwd, home, privateFolders = [] }: LocalF
     readLink: (path) => readlinkSync(path),
     list: (folder) =>
       ifReachable(() => entriesOf(folder))?.map((entry) => ({ name: entry.name, kind: kindOf(entry) })) ?? [],
-    readText: (path) =>
-      ifReachable(() => {
-        const stats = statSync(path, { throwIfNoEntry: false });
-        return stats?.isFile() && stats.size <= MAX_SETTINGS_BYTES ? readFileSync(path, "utf8") : null;
-      }),
+    readText: (path) => readUpTo(MAX_SETTINGS_BYTES, path)?.toString() ?? null,
+    readBytes: (path) => readUpTo(MAX_FILE_BYTES, path),
   };
+}
+
+function readUpTo(maxBytes: number, path: string): Buffer | null {
+  return ifReachable(() => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() && stats.size <= maxBytes ? readFileSync(path) : null;
+  });
 }
 
 /** Reading a folder whole is four times as fast for a small one, but cannot stop early in a huge one. */
@@ -95,8 +119,11 @@ function entriesOf(folder: string): Dirent[] {
   return entries;
 }
 
+/** A folder that is yet to be made may still lie under a symlink. */
 function realPath(path: string): string {
-  return ifReachable(() => realpathSync.native(path)) ?? resolve(path);
+  const whole = resolve(path);
+  if (existsSync(path)) return realpathSync.native(path);
+  return whole === "/" ? whole : resolve(realPath(dirname(whole)), basename(whole));
 }
 
 function kindOf(entry: Stats | Dirent): FileKind {

@@ -1,7 +1,8 @@
 import { expandBraces } from "./braces";
 import type { Descendant } from "./descend";
 import type { Disk } from "./disk";
-import { baseName, childOf, isWithin, parentOf } from "./names";
+import { baseName, childOf, parentOf } from "./names";
+import { Repository } from "./repository";
 import { isOrdinaryPattern, type Matcher, nameMatcher, pathMatcher } from "./wildcard";
 
 /** A line of an ignore file, or a `--glob`, which has the same syntax. */
@@ -39,8 +40,9 @@ export function lastMatch(rules: IgnoreRule[], path: string, isFolder: boolean):
   return rules.findLast(({ foldersOnly, matches }) => (isFolder || !foldersOnly) && matches(path));
 }
 
+const GIT_IGNORE_FILES = [".gitignore", ".git/info/exclude"];
 /** Strongest first. Among files of one name, the nearest wins. */
-const IGNORE_FILES = [".rgignore", ".ignore", ".gitignore", ".git/info/exclude"];
+const IGNORE_FILES = [".rgignore", ".ignore", ...GIT_IGNORE_FILES];
 const KEEP_ALL: IgnoreRule = { negated: true, foldersOnly: false, matches: () => true };
 
 interface Layer {
@@ -49,14 +51,29 @@ interface Layer {
   rules: IgnoreRule[];
 }
 
-/** The ignore files that ripgrep would obey in the workspace. */
+/** Whether git ignores a real path, or a folder above it, and tracks nothing there. */
+export function isIgnoredByGit(disk: Disk, path: string): boolean {
+  const repository = Repository.around(disk, parentOf(path));
+  if (!repository || path === repository.top) return false;
+  const ignoreFiles = new IgnoreFiles(disk, GIT_IGNORE_FILES);
+  for (let at = path; at !== repository.top; at = parentOf(at)) {
+    const entry = { parent: parentOf(at), name: baseName(at), kind: disk.kind(at) ?? "directory" };
+    if (ignoreFiles.verdictOn(entry) === "ignored") return !repository.mayTrack(path);
+  }
+  return false;
+}
+
+/** The ignore files that ripgrep, or git, would obey in the workspace. */
 export class IgnoreFiles {
   private readonly layers = new Map<string, Layer[]>();
 
-  constructor(private readonly disk: Disk) {}
+  constructor(
+    private readonly disk: Disk,
+    private readonly names = IGNORE_FILES,
+  ) {}
 
   /** `kept` is a `!` line, which makes ripgrep search even a hidden file. */
-  verdictOn({ parent, name, kind }: Descendant): "ignored" | "kept" | null {
+  verdictOn({ parent, name, kind }: Pick<Descendant, "parent" | "name" | "kind">): "ignored" | "kept" | null {
     const path = childOf(parent, name);
     for (const { folder, rules } of this.layersOf(parent)) {
       this.disk.budget.spend(rules.length / 64);
@@ -73,12 +90,13 @@ export class IgnoreFiles {
   }
 
   private load(folder: string): Layer[] {
-    const { workspace } = this.disk.files;
-    if (!isWithin(folder, workspace)) return [];
+    const root = this.disk.roots.of(folder);
+    if (!root) return [];
     const names = this.disk.list(folder).map(({ name }) => name);
-    const above = folder === workspace ? [] : this.layersOf(parentOf(folder));
+    const above = folder === root.folder ? [] : this.layersOf(parentOf(folder));
     const inherited = names.includes(".git") ? above.filter(({ file }) => !file.startsWith(".git")) : above;
-    const own = IGNORE_FILES.filter((file) => names.includes(file.split("/")[0] ?? file))
+    const own = this.names
+      .filter((file) => names.includes(file.split("/")[0] ?? file))
       .filter((file) => file !== ".gitignore" || this.isInRepository(folder))
       .map((file) => ({ folder, file, rules: this.rulesIn(childOf(folder, file)) }));
     return [...own, ...inherited].sort((a, b) => IGNORE_FILES.indexOf(a.file) - IGNORE_FILES.indexOf(b.file));

@@ -1,13 +1,49 @@
 // All of these ignore letter case, as the usual file systems of macOS do.
 
-const SECRET_FILE =
-  /^(\.env(\..*)?|.*\.(pem|key|p12|pfx)|id_(rsa|dsa|ecdsa|ed25519)([_-][^.]*)?(\.(bak|old))?|ssh_host_\w+_key|\.npmrc|\.netrc|\.git-credentials)$/isu;
-const ENV_TEMPLATE = /^\.env(\..*)?\.(example|sample|template)$/isu;
+const words = (text: string): string[] => text.trim().split(/\s+/);
+const anyOf = (patterns: string): string => `(?:${words(patterns).join("|")})`;
+
+const ENV_FILES = String.raw`\.env(rc)?([-._\d\s].*)? \.dev\.vars(\..*)? \.flaskenv
+  (?!process\.|import\.meta\.).+\.env(\.(local|dev|development|prod|production|staging|test))?`;
+const KEYS = String.raw`.*\.(pem|key|p8|p12|pfx|pkcs12|ppk|jks|jceks|bks|keystore|keytab|kdbx|keychain(-db)?)
+  id_(rsa|dsa|ecdsa|ed25519)([_-][^.]*)? ssh_host_\w+_key secring\.gpg key(store)?\.properties`;
+const CREDENTIAL_FILES = String.raw`[._]netrc \.(npm|pypi|terraform|sentrycli)rc \.(docker|s3|databricks)cfg
+  \.git-credentials \.pgpass \.pg_service\.conf \.my(login)?\.cnf \.htpasswd \.authinfo \.boto rclone\.conf
+  \.vault[-_](token|pass(word)?)(\.txt)? (.*\.)?kubeconfig(\.ya?ml)? \.secrets \.?secrets\.(json|ya?ml|toml)
+  secrets?(\.auto)?\.tfvars (.*[-_.])?credentials(\.tfrc)?\.json client_secrets?([-_].*)?\.json
+  (.*[-_])?service[-_]?account([-_].*|key)?\.json .*firebase-adminsdk.*\.json .*\.tfstate`;
+/** What people and editors add to the name of a copy. */
+const BACKUP = String.raw`([-._](bak|backup|old|orig|save|copy|tmp|sw[op]|\d+)){0,3}[~#]?`;
+const SECRET_FILE = new RegExp(`^#?${anyOf(`${ENV_FILES} ${KEYS} ${CREDENTIAL_FILES}`)}${BACKUP}$`, "isu");
+const TEMPLATE =
+  /[-._](example|sample|template|tmpl|tpl|dist)$|^\.?(.*[-._])?(example|sample|template)\.env$/isu;
+
 /** `.countersign` is the server's data folder, unless it is told of another. */
-const SECRET_FOLDER = /(^|\/)\.(ssh|aws|countersign)(\/|$)/iu;
+const SECRET_FOLDERS = String.raw`\.ssh \.aws \.gnupg \.password-store \.config/gcloud \.countersign`;
+/** Credential files whose own names say nothing. */
+const SECRET_PATHS = String.raw`\.docker/config\.json \.kube/config \.oci/config \.config/gh/hosts\.yml
+  \.(cargo|gem|config/git)/credentials(\.toml)? \.m2/settings(-security)?\.xml \.gradle/gradle\.properties
+  \.(composer|config/composer|codex)/auth\.json \.gemini/oauth_creds\.json \.azure/[^/]*(token|principal)[^/]*`;
+const SECRET_PLACE = new RegExp(
+  `(^|/)(${anyOf(SECRET_FOLDERS)}(/|$)|${anyOf(SECRET_PATHS)}${BACKUP}$)`,
+  "iu",
+);
 const GIT_CONFIG_NAME = /\/config(\.worktree)?$/iu;
 const GIT_CONFIG_PLACE = /(^|\/)\.git\/(modules\/|worktrees\/|[^/]*$)/iu;
-const PROTECTED_PLACE = /(^|\/)\.(git|claude)(\/|$)/iu;
+
+const GIT_AND_HOOKS = `.git .gitconfig .githooks .git-hooks .husky .huskyrc .lefthook .lefthook-local lefthook.yml
+  lefthook.yaml lefthook.toml lefthook.json .lefthook.yml .lefthook.yaml lefthook-local.yml .pre-commit-config.yaml
+  .simple-git-hooks.json .overcommit.yml`;
+const AGENT_SETTINGS = `.claude .claude.json .mcp.json .codex .gemini .cursor .copilot .github/hooks .github/copilot
+  .github/mcp.json .vscode/mcp.json .vscode/settings.json .zed/settings.json .windsurf .continue .cline .roo
+  .kilocode .kiro .amazonq .junie .qwen .trae .factory .opencode opencode.json opencode.jsonc .aider.conf.yml`;
+/** What decides which programs git or a coding agent starts. Each is protected in any folder, with all under it. */
+export const PROTECTED_PATHS: readonly string[] = words(`${GIT_AND_HOOKS} ${AGENT_SETTINGS}`);
+const PROTECTED_PLACE = new RegExp(`(^|/)(${PROTECTED_PATHS.join("|").replaceAll(".", "\\.")})(/|$)`, "iu");
+/** Claude Code keeps its worktrees among its settings. */
+const CLAUDE_WORKTREE = /(?<=^|\/)\.claude\/worktrees(?=\/?$|\/[^.])/giu;
+
+const MAX_NAME_LENGTH = 255;
 const PACKAGE_SETTINGS =
   /(^|\/)(package\.(json5?|yaml)|\.yarnrc(\.yml)?|\.yarn\/(releases|plugins)\/.*|\.?bunfig\.toml|pnpm-workspace\.yaml|\.pnpmfile\.[cm]js)$/isu;
 
@@ -15,17 +51,22 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
-export function hasSecretName(path: string): boolean {
+function hasSecretName(path: string): boolean {
   const name = baseName(path);
-  return SECRET_FILE.test(name) && !ENV_TEMPLATE.test(name);
+  return name.length <= MAX_NAME_LENGTH && SECRET_FILE.test(name) && !TEMPLATE.test(name);
 }
 
-export function isInSecretPlace(path: string): boolean {
-  return SECRET_FOLDER.test(path) || (GIT_CONFIG_NAME.test(path) && GIT_CONFIG_PLACE.test(path));
+function isInSecretPlace(path: string): boolean {
+  return SECRET_PLACE.test(path) || (GIT_CONFIG_NAME.test(path) && GIT_CONFIG_PLACE.test(path));
+}
+
+/** A folder with a secret's name is none: one called `.env` is a Python environment. */
+export function isSecretPath(path: string, isFolder: boolean): boolean {
+  return (!isFolder && hasSecretName(path)) || isInSecretPlace(path);
 }
 
 export function isProtected(path: string): boolean {
-  return PROTECTED_PLACE.test(path);
+  return PROTECTED_PLACE.test(path) && PROTECTED_PLACE.test(path.replace(CLAUDE_WORKTREE, ""));
 }
 
 export function isPackageSettings(path: string): boolean {

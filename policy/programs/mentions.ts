@@ -20,7 +20,7 @@ export function mentionAll(words: string[], inspector: Inspector): void {
     for (const path of possiblePaths(word)) {
       if (!inspector.disk && /[./]/.test(path) && path !== "." && path !== NULL_DEVICE) inspector.read(path);
       const real = mention(path, inspector);
-      if (real !== null) inspector.judge(real, "write");
+      if (real !== null && inspector.disk?.roots.of(real)?.isWritable) inspector.judge(real, "write");
     }
   }
 }
