@@ -2,19 +2,22 @@ import DataLoader from "dataloader";
 import { isUuid, type Sql } from "../store";
 import type { RequestContext } from "./context";
 
-type Select = (keys: string[], ctx: RequestContext) => Sql;
+/** Gives a statement, or the rows that a repository finds. */
+type Select<Row> = (keys: string[], ctx: RequestContext) => Sql | Promise<Row[]>;
 type Load<Value> = (ctx: RequestContext, key: string) => Promise<Value>;
 type KeyKind = "uuid" | "text";
 
 /** Loads the rows for a key, in one statement for all the keys that a request asks for together. */
 export function listLoader<Row>(
   keyProperty: keyof Row,
-  select: Select,
+  select: Select<Row>,
   keyKind: KeyKind = "uuid",
 ): Load<Row[]> {
   async function loadAll(ctx: RequestContext, keys: readonly string[]): Promise<Row[][]> {
     const groups = new Map<unknown, Row[]>(keys.map((key) => [key, []]));
-    for (const row of await ctx.db.rows<Row>(select([...keys], ctx))) groups.get(row[keyProperty])?.push(row);
+    const selected = await select([...keys], ctx);
+    for (const row of Array.isArray(selected) ? selected : await ctx.db.rows<Row>(selected))
+      groups.get(row[keyProperty])?.push(row);
     return keys.map((key) => groups.get(key) ?? []);
   }
 
@@ -28,7 +31,11 @@ export function listLoader<Row>(
 }
 
 /** As `listLoader`, for a key that has one row at most. */
-export function rowLoader<Row>(keyProperty: keyof Row, select: Select, keyKind?: KeyKind): Load<Row | null> {
+export function rowLoader<Row>(
+  keyProperty: keyof Row,
+  select: Select<Row>,
+  keyKind?: KeyKind,
+): Load<Row | null> {
   const load = listLoader<Row>(keyProperty, select, keyKind);
   return async (ctx, key) => (await load(ctx, key))[0] ?? null;
 }

@@ -1,7 +1,7 @@
 export { default as sql, empty, join, raw, type Sql } from "sql-template-tag";
 export { classifyFailure } from "./failures";
 export { openStore, type StoreLocation } from "./open";
-export { isUuid, json, type Queryable, uuidOrNull } from "./queries";
+export { idIs, isUuid, json, type Queryable, uuidOrNull } from "./queries";
 export type { Store } from "./store";
 export { startSweeps, type Sweep } from "./sweeps";
 export type { Transaction } from "./transaction";

@@ -38,17 +38,17 @@ async function copyTable({ name, columns }: Table, from: Transaction, to: Transa
   const names = columns.map((column) => column.name).join();
   const asText = columns.map((column) => `${column.name}::text`).join();
   const asTyped = columns.map((column) => `${column.name}::${column.type}`).join();
-  await from.entities.query(`DECLARE source CURSOR FOR SELECT ARRAY[${asText}] AS cells FROM ${name}`);
+  await from.rows(raw(`DECLARE source CURSOR FOR SELECT ARRAY[${asText}] AS cells FROM ${name}`));
   let count = 0;
   for (;;) {
-    const rows = await from.entities.query<{ cells: unknown[] }[]>(`FETCH ${ROWS_PER_BATCH} FROM source`);
+    const rows = await from.rows<{ cells: unknown[] }>(raw(`FETCH ${ROWS_PER_BATCH} FROM source`));
     if (rows.length === 0) break;
     const arrays = columns.map((_, place) => sql`${rows.map(({ cells }) => cells[place])}::text[]`);
     await to.rows(sql`INSERT INTO ${raw(name)} (${raw(names)}) OVERRIDING SYSTEM VALUE
       SELECT ${raw(asTyped)} FROM unnest(${join(arrays)}) AS batch (${raw(names)})`);
     count += rows.length;
   }
-  await from.entities.query("CLOSE source");
+  await from.rows(sql`CLOSE source`);
   for (const column of columns.filter(({ sequence }) => sequence)) {
     to.enqueue(sql`SELECT setval(${column.sequence}, max(${raw(column.name)})) FROM ${raw(name)}`);
   }

@@ -46,18 +46,23 @@ function describeFailure(databaseUrl: string, error: unknown): Error {
   );
 }
 
-/** Opens and migrates the database, with every entity that has been imported so far. */
-export async function openStore(location: StoreLocation, log: Logger): Promise<Store> {
-  const connection = await connectionFor(location);
-  const dataSource = new DataSource({
+/** It has every entity that has been imported so far. */
+export function createDataSource(pool: PoolConfig, log: Logger): DataSource {
+  return new DataSource({
     type: "postgres",
-    extra: { ...connection.pool, pipeline: true },
+    extra: { ...pool, pipeline: true },
     installExtensions: false,
     namingStrategy: new SnakeCaseColumns(),
     entities: getMetadataArgsStorage().tables.map(({ target }) => target),
     migrations: [join(__dirname, "migrations", "*.js")],
     poolErrorHandler: (err: unknown) => log.warn({ err }, "lost an idle database connection"),
   });
+}
+
+/** Opens and migrates the database. */
+export async function openStore(location: StoreLocation, log: Logger): Promise<Store> {
+  const connection = await connectionFor(location);
+  const dataSource = createDataSource(connection.pool, log);
   await dataSource.initialize().catch((error: unknown) => {
     throw location.databaseUrl ? describeFailure(location.databaseUrl, error) : error;
   });

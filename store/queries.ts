@@ -1,5 +1,14 @@
 import type { QueryArrayConfig, QueryArrayResult } from "pg";
 import sql, { type Sql } from "sql-template-tag";
+import {
+  type EntityManager,
+  type EntityTarget,
+  Equal,
+  type FindOperator,
+  In,
+  type ObjectLiteral,
+  type Repository,
+} from "typeorm";
 
 type Send = (config: QueryArrayConfig) => Promise<QueryArrayResult>;
 
@@ -25,9 +34,17 @@ function propertyName(column: string): string {
   return name;
 }
 
-/** Runs SQL as prepared statements. Rows come back with camelCase keys, the shape of the entities. */
+/** The database, or a transaction. SQL runs as prepared statements, and its rows have camelCase keys. */
 export class Queryable {
-  constructor(private readonly send: Send) {}
+  constructor(
+    private readonly send: Send,
+    private readonly entityManager: () => EntityManager,
+  ) {}
+
+  /** For plain reads and writes. The gate, locks and access predicates use SQL. */
+  repository<Entity extends ObjectLiteral>(entity: EntityTarget<Entity>): Repository<Entity> {
+    return this.entityManager().getRepository(entity);
+  }
 
   async rows<Row>(statement: Sql): Promise<Row[]> {
     const { text, values } = statement;
@@ -64,4 +81,9 @@ export function isUuid(text: string): boolean {
 /** An id from a request, as a parameter. A malformed one matches no row, and so looks like an absent one. */
 export function uuidOrNull(text: string | undefined): string | null {
   return text !== undefined && isUuid(text) ? text : null;
+}
+
+/** As `uuidOrNull`, for a repository's `where`. */
+export function idIs(text: string | undefined): FindOperator<string> {
+  return text !== undefined && isUuid(text) ? Equal(text) : In([]);
 }

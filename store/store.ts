@@ -31,10 +31,16 @@ export class Store extends Queryable {
 
   constructor(private readonly parts: StoreParts) {
     const batches = new Batches(parts.pool);
-    super((config) => {
-      assertOutsideTransaction();
-      return batches.send(config);
-    });
+    super(
+      (config) => {
+        assertOutsideTransaction();
+        return batches.send(config);
+      },
+      () => {
+        assertOutsideTransaction();
+        return parts.dataSource.manager;
+      },
+    );
     this.wakeups = parts.wakeups;
   }
 

@@ -1,6 +1,6 @@
 import type { PoolClient, QueryConfig, QueryResult } from "pg";
 import type { Sql } from "sql-template-tag";
-import type { EntityManager, QueryRunner } from "typeorm";
+import type { QueryRunner } from "typeorm";
 import { holdWrites } from "./batches";
 import { Queryable } from "./queries";
 
@@ -25,12 +25,12 @@ export class Transaction extends Queryable {
   readonly topics = new Set<string>();
   private readonly pipeline: Pipeline;
 
-  constructor(
-    client: PoolClient,
-    private readonly runner: QueryRunner,
-  ) {
+  constructor(client: PoolClient, runner: QueryRunner) {
     const pipeline = new Pipeline(client);
-    super((config) => pipeline.send(config));
+    super(
+      (config) => pipeline.send(config),
+      () => runner.manager,
+    );
     this.pipeline = pipeline;
     pipeline.send({ text: "BEGIN" }).catch(() => {});
     // Or TypeORM's `save` would begin a transaction of its own, and commit this one.
@@ -40,11 +40,6 @@ export class Transaction extends Queryable {
   /** Sends a statement without waiting for it. If it fails, so does the next read, or the commit. */
   enqueue(statement: Sql): void {
     this.rows(statement).catch(() => {});
-  }
-
-  /** TypeORM's entity manager, inside this transaction. */
-  get entities(): EntityManager {
-    return this.runner.manager;
   }
 
   /** Wakes whoever watches the topic, once this transaction has committed. */

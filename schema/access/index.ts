@@ -12,5 +12,5 @@ export {
   requestsSessionId,
   sessionRefusal,
 } from "./session-access";
-export { type Caller, isCaller, Role, type Runner, Scope, scopesOfRole } from "./viewer";
+export { type Caller, isCaller, personId, Role, type Runner, Scope, scopesOfRole } from "./viewer";
 export { checkRole, hasRole } from "./workspace-access";

@@ -78,3 +78,9 @@ export function checkScope({ scopes }: Caller, ...any: Scope[]): void {
 export function isRunner(viewer: Viewer | null): viewer is Runner {
   return viewer !== null && "sessionId" in viewer;
 }
+
+/** The person behind a caller whom a rule has let through only because they have one. */
+export function personId({ userId }: Caller): string {
+  if (userId === null) throw forbidden("role", "An agent key cannot do this.");
+  return userId;
+}

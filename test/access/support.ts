@@ -1,7 +1,8 @@
-import { Pool } from "pg";
+import { Client } from "pg";
 import pino from "pino";
 import { readSettings } from "../../schema/settings";
-import { Queryable } from "../../store/queries";
+import { createDataSource } from "../../store/open";
+import { Store } from "../../store/store";
 import { atEnd } from "../support";
 
 export function setOutsiders(ws, settings) {
@@ -20,11 +21,21 @@ export function firstRefusal({ errors }) {
 
 /** Runs one more part of the server in this process, to read the shared server's PostgreSQL. */
 export async function serveBeside(ws, createServer) {
-  const pool = new Pool({ connectionString: ws.server.databaseUrl });
-  atEnd(() => pool.end());
+  const log = pino({ level: "silent" });
+  const dataSource = await createDataSource({ connectionString: ws.server.databaseUrl }, log).initialize();
+  atEnd(() => dataSource.destroy());
+  const pool = dataSource.driver.master;
   const statements = [];
-  const store = new Queryable((statement) => (statements.push(statement.text), pool.query(statement)));
-  const app = await createServer({ store, settings: readSettings(), log: pino({ level: "silent" }) });
+  pool.on("acquire", (client) => {
+    client.query = (statement, ...rest) => {
+      // A repository's statement has a parameter for each id.
+      statements.push(
+        (statement.text ?? statement).replace(/IN \([$\d, ]+\)/g, "IN (…)").replace(/\$\d+/g, "?"),
+      );
+      return Client.prototype.query.call(client, statement, ...rest);
+    };
+  });
+  const app = await createServer({ store: new Store({ dataSource, pool }), settings: readSettings(), log });
   atEnd(() => app.close());
   return { url: await app.listen({ host: "127.0.0.1", port: 0 }), statements };
 }

@@ -11,7 +11,6 @@ import {
   type RequestContext,
   Resolver,
 } from "../../../schema";
-import { sql } from "../../../store";
 import { Workspace } from "../workspaces/workspace";
 import { EMPTY_CHAIN } from "./chain";
 import { sealAll } from "./seal";
@@ -37,7 +36,7 @@ export class VerifyResolver {
   @Query(() => [Workspace], "Internal: the server's workspaces, oldest first.")
   @ByCredential("operator_token")
   allWorkspaces(@Ctx() ctx: RequestContext): Promise<Workspace[]> {
-    return ctx.store.rows(sql`SELECT * FROM workspaces ORDER BY created_at, id`);
+    return ctx.store.repository(Workspace).find({ order: { createdAt: "ASC", id: "ASC" } });
   }
 
   @Query(() => ChainCheck, "Internal: checks the next stretch of a workspace's audit chain.")

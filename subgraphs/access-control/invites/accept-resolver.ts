@@ -25,7 +25,7 @@ import { actorOfUser, insertUser, Joined } from "../people/join";
 import { displayName } from "../people/user";
 import { sharedWorkspaceLock } from "../workspaces/lock";
 import { loadWorkspace } from "../workspaces/workspace";
-import { type Invite, selectInvites } from "./invite";
+import { Invite, selectInvites } from "./invite";
 
 @ObjectType("An invite, as the person who holds its token sees it.")
 class Invitation {
@@ -94,7 +94,7 @@ export class AcceptInviteResolver {
     const user = await ctx.store.transaction(async (tx) => {
       tx.enqueue(sharedWorkspaceLock(workspaceId));
       const { id, email, role } = await pendingInvite(tx, input.token);
-      tx.enqueue(sql`UPDATE invites SET accepted_at = now() WHERE id = ${id}`);
+      await tx.repository(Invite).update(id, { acceptedAt: () => "now()" });
       const name = input.displayName ?? email.slice(0, email.indexOf("@"));
       const joined = await insertUser(tx, { workspaceId, email, role, passwordHash, displayName: name });
       const detail = { inviteId: id, email, role };

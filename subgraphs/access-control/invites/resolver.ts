@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import {
+  ApiError,
   Arg,
   type Caller,
   Check,
@@ -14,8 +15,8 @@ import {
   notFound,
   ObjectType,
   OPTIONAL,
+  personId,
   Query,
-  ApiError,
   type RequestContext,
   Resolver,
   Role,
@@ -27,7 +28,7 @@ import { type Queryable, sql, uuidOrNull } from "../../../store";
 import { protectOwners } from "../members/guards";
 import { emailTaken } from "../people/join";
 import { linkTo } from "../people/links";
-import { emailAddress, loadUser, Person } from "../people/user";
+import { emailAddress, loadUser, Person, User } from "../people/user";
 import { MutationInput, write, Written } from "../receipts/write";
 import { Invite, InviteStatus, inviteStatus, selectInvites } from "./invite";
 import { revokeInvites } from "./revoke";
@@ -100,7 +101,7 @@ export class InviteResolver {
     @Input(() => CreateInviteInput) input: CreateInviteInput,
     @Ctx() ctx: RequestContext,
   ): Promise<CreateInvitePayload> {
-    const { workspaceId, userId } = ctx.caller;
+    const { workspaceId } = ctx.caller;
     const { email, role } = input;
     protectOwners(ctx.caller, role);
     const id = randomUUID();
@@ -108,10 +109,17 @@ export class InviteResolver {
     // Exclusive, so that of two invites for one address the later replaces the earlier.
     const change = { operation: "create_invite", input, detail: { email, role } };
     const { inviteId, receiptId } = await write(ctx, change, async (tx, receipt) => {
-      if (await tx.first(sql`SELECT FROM users WHERE email = ${email}`)) throw emailTaken();
+      if (await tx.repository(User).existsBy({ email })) throw emailTaken();
       await revokeInvites(tx, sql`workspace_id = ${workspaceId} AND email = ${email}`);
-      tx.enqueue(sql`INSERT INTO invites (id, workspace_id, email, role, token_hash, created_by, expires_at)
-        VALUES (${id}, ${workspaceId}, ${email}, ${role}, ${hash}, ${userId}, now() + interval '7 days')`);
+      await tx.repository(Invite).insert({
+        id,
+        workspaceId,
+        email,
+        role,
+        tokenHash: hash,
+        createdBy: personId(ctx.caller),
+        expiresAt: () => "now() + interval '7 days'",
+      });
       receipt.target = { kind: "invite", id };
       return { inviteId: id };
     });

@@ -64,7 +64,7 @@ export async function issueKey(
   const { workspaceId, principalId } = ctx.caller;
   const detail = { kind, scopes, name, agentId, expiresAt };
   const written = await write(ctx, { operation: "create_api_key", input, detail }, async (tx, receipt) => {
-    await tx.entities.insert(ApiKey, {
+    await tx.repository(ApiKey).insert({
       ...detail,
       id,
       workspaceId,

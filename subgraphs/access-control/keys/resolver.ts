@@ -25,7 +25,7 @@ import {
   Root,
   Scoped,
 } from "../../../schema";
-import { sql, type Sql, uuidOrNull } from "../../../store";
+import { idIs, sql, type Sql, uuidOrNull } from "../../../store";
 import { loadUser, Person } from "../people/user";
 import { MutationInput, write, Written } from "../receipts/write";
 import { CreateApiKeyInput, issueKey } from "./issue";
@@ -71,10 +71,8 @@ function managesKey(caller: Caller): Sql {
 /** An agent's keys are among its settings, so the matrix refuses them. Another person's key is not found. */
 async function findKey(ctx: RequestContext, id: string): Promise<ApiKey> {
   const { store, caller } = ctx;
-  const key = await store.first<ApiKey>(sql`
-    SELECT * FROM api_keys WHERE id = ${uuidOrNull(id)} AND workspace_id = ${caller.workspaceId}
-      AND (kind = 'agent' OR created_by = ${caller.userId})`);
-  if (!key) throw notFound("key");
+  const key = await store.repository(ApiKey).findOneBy({ id: idIs(id), workspaceId: caller.workspaceId });
+  if (!key || (key.kind === "personal" && key.createdBy !== caller.userId)) throw notFound("key");
   if (key.agentId) await checkAgentAccess(ctx, "change_settings", "id", key.agentId);
   return key;
 }

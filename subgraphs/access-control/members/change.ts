@@ -1,3 +1,4 @@
+import { IsNull, Not } from "typeorm";
 import {
   type Caller,
   Field,
@@ -33,8 +34,9 @@ interface Standing {
 }
 
 async function assertAnotherOwner(tx: Transaction, { id, workspaceId }: User): Promise<void> {
-  const other = await tx.first(sql`
-    SELECT FROM users WHERE workspace_id = ${workspaceId} AND role = 'owner' AND disabled_at IS NULL AND id <> ${id}`);
+  const other = await tx
+    .repository(User)
+    .existsBy({ workspaceId, role: "owner", disabledAt: IsNull(), id: Not(id) });
   if (!other) throw new ApiError("LAST_OWNER", "This would leave the workspace with no owner.");
 }
 

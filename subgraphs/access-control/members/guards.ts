@@ -1,12 +1,10 @@
 // The rules between the person who acts and the person acted on, which no directive can state.
 import { ApiError, type Caller, notFound, type Role } from "../../../schema";
-import { type Queryable, sql, uuidOrNull } from "../../../store";
-import type { User } from "../people/user";
+import { idIs, type Queryable } from "../../../store";
+import { User } from "../people/user";
 
 export async function findMember(db: Queryable, { workspaceId }: Caller, userId: string): Promise<User> {
-  const member = await db.first<User>(
-    sql`SELECT * FROM users WHERE id = ${uuidOrNull(userId)} AND workspace_id = ${workspaceId}`,
-  );
+  const member = await db.repository(User).findOneBy({ id: idIs(userId), workspaceId });
   if (!member) throw notFound("member");
   return member;
 }

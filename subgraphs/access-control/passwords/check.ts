@@ -1,6 +1,7 @@
+import { IsNull } from "typeorm";
 import { ApiError, type RequestContext } from "../../../schema";
 import { type Queryable, sql, type Sql } from "../../../store";
-import type { User } from "../people/user";
+import { User } from "../people/user";
 import { hashPassword, isPassword } from "./hash";
 
 const MAX_FAILURES = 5;
@@ -44,9 +45,7 @@ export async function checkPassword(
   password: string,
 ): Promise<User | null> {
   await assertAttemptLeft(store, email);
-  const user = await store.first<User>(
-    sql`SELECT * FROM users WHERE email = ${email} AND disabled_at IS NULL`,
-  );
+  const user = await store.repository(User).findOneBy({ email, disabledAt: IsNull() });
   if (!user) await hashPassword(password, settings);
   if (!user || !(await isPassword(password, user.passwordHash))) {
     await countFailure(store, email);

@@ -22,7 +22,7 @@ import { recordAudit } from "../audit/record";
 import { MemberInput } from "../members/change";
 import { assertEnabled, findMember, protectOwners } from "../members/guards";
 import { linkTo } from "../people/links";
-import { emailAddress, type User } from "../people/user";
+import { emailAddress, User } from "../people/user";
 import { write, Written } from "../receipts/write";
 
 @ObjectType("A way to set a new password, good once. The server sends no email: pass the link on.")
@@ -101,7 +101,7 @@ export class ResetLinkResolver {
   ): Promise<string> {
     const { secret, hash } = newSecret("other");
     return ctx.store.transaction(async (tx) => {
-      const user = await tx.first<User>(sql`SELECT * FROM users WHERE email = ${email}`);
+      const user = await tx.repository(User).findOneBy({ email });
       if (!user) throw new ApiError("NOT_FOUND", `Nobody on this server has the email address ${email}.`);
       await storeReset(tx, user, hash, null);
       const { workspaceId } = user;

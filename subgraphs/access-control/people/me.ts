@@ -1,3 +1,4 @@
+import { Not } from "typeorm";
 import {
   ByCredential,
   Check,
@@ -18,7 +19,6 @@ import {
   Scoped,
   type ValueOf,
 } from "../../../schema";
-import { sql } from "../../../store";
 import { MutationInput, write, Written } from "../receipts/write";
 import { loadWorkspace, Workspace } from "../workspaces/workspace";
 import { displayName, loadUser, User } from "./user";
@@ -105,8 +105,10 @@ export class MeResolver {
     const { displayName } = input;
     const change = { operation: "set_display_name", target: { userId }, input, detail: { displayName } };
     return write(ctx, change, async (tx, receipt) => {
-      receipt.unchanged = !(await tx.first(sql`
-        UPDATE users SET display_name = ${displayName} WHERE id = ${userId} AND display_name <> ${displayName} RETURNING id`));
+      const { affected } = await tx
+        .repository(User)
+        .update({ id: userId, displayName: Not(displayName) }, { displayName });
+      receipt.unchanged = !affected;
       return {};
     });
   }

@@ -1,7 +1,6 @@
-import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
+import { Column, Entity, In, PrimaryGeneratedColumn } from "typeorm";
 import { z } from "zod";
 import { DateTime, Field, ID, line, ObjectType, OPTIONAL, Role, rowLoader, Shareable } from "../../../schema";
-import { sql } from "../../../store";
 
 /** With capitals or spaces around it, an address is the same person's. */
 export const emailAddress = z
@@ -57,8 +56,6 @@ export class User {
   createdAt!: Date;
 }
 
-export const loadUser = rowLoader<User>(
-  "id",
-  (ids, { caller }) =>
-    sql`SELECT * FROM users WHERE id = ANY(${ids}) AND workspace_id = ${caller.workspaceId}`,
+export const loadUser = rowLoader<User>("id", (ids, { db, caller }) =>
+  db.repository(User).findBy({ id: In(ids), workspaceId: caller.workspaceId }),
 );

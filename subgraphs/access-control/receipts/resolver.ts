@@ -12,7 +12,6 @@ import {
   Root,
   Scoped,
 } from "../../../schema";
-import { sql } from "../../../store";
 import { Receipt } from "./receipt";
 import { withWireKeys } from "./wire-keys";
 
@@ -22,7 +21,7 @@ export class ReceiptResolver {
   @Scoped("sessions:read")
   @ReceiptAccess({ id: "id" })
   receipt(@Arg("id", () => ID, "Its id.") id: string, @Ctx() ctx: RequestContext): Promise<Receipt> {
-    return ctx.store.one(sql`SELECT * FROM receipts WHERE id = ${id}`);
+    return ctx.store.repository(Receipt).findOneByOrFail({ id });
   }
 
   @FieldResolver(() => JSONObject, "What came of it, spelled as on /v1.", OPTIONAL)

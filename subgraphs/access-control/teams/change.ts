@@ -1,5 +1,5 @@
 import { Field, ID, InputType, notFound, ObjectType, ApiError, type RequestContext } from "../../../schema";
-import { type Queryable, sql, type Transaction } from "../../../store";
+import { type Queryable, type Transaction } from "../../../store";
 import { MutationInput, write, Written } from "../receipts/write";
 import { Team } from "./team";
 
@@ -16,7 +16,7 @@ export class TeamPayload extends Written {
 }
 
 export async function findTeam(db: Queryable, id: string): Promise<Team> {
-  const team = await db.first<Team>(sql`SELECT * FROM teams WHERE id = ${id}`);
+  const team = await db.repository(Team).findOneBy({ id });
   if (!team) throw notFound("team");
   return team;
 }
@@ -38,7 +38,7 @@ export async function changeTeam(
     const detail = await work(tx, team);
     receipt.unchanged = !detail;
     receipt.detail = { name: team.name, ...detail };
-    if (detail) tx.enqueue(sql`UPDATE teams SET revision = revision + 1 WHERE id = ${id}`);
+    if (detail) await tx.repository(Team).increment({ id }, "revision", 1);
     return { teamId: id };
   });
   return { receiptId, team: await findTeam(ctx.store, id) };
@@ -51,6 +51,6 @@ export async function changeTeam(
 export async function deleteTeam(tx: Transaction, teamId: string): Promise<Team> {
   const team = await findTeam(tx, teamId);
   if (team.holding) throw new ApiError("BAD_REQUEST", "The holding team cannot be deleted.");
-  await tx.entities.delete(Team, team.id);
+  await tx.repository(Team).delete(team.id);
   return team;
 }

@@ -73,7 +73,7 @@ export class TeamMemberResolver {
     return changeTeam(ctx, "set_team_member_role", input, async (tx) => {
       const { teamId, userId, email, role } = await findMembership(tx, input);
       if (role === input.role) return null;
-      await tx.entities.update(TeamMember, { teamId, userId }, { role: input.role });
+      await tx.repository(TeamMember).update({ teamId, userId }, { role: input.role });
       return { userId, email, role: input.role };
     });
   }
@@ -88,7 +88,7 @@ export class TeamMemberResolver {
   ): Promise<TeamPayload> {
     return changeTeam(ctx, "remove_team_member", input, async (tx) => {
       const { teamId, userId, email } = await findMembership(tx, input);
-      await tx.entities.delete(TeamMember, { teamId, userId });
+      await tx.repository(TeamMember).delete({ teamId, userId });
       return { userId, email };
     });
   }

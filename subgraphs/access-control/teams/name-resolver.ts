@@ -78,7 +78,7 @@ export class TeamNameResolver {
       const namesake = await tx.first(sql`SELECT FROM teams
         WHERE workspace_id = ${team.workspaceId} AND lower(name) = lower(${name}) AND NOT holding AND id <> ${team.id}`);
       if (namesake) throw nameTaken(name);
-      await tx.entities.update(Team, team.id, { name });
+      await tx.repository(Team).update(team.id, { name });
       return { name, previousName: team.name };
     });
   }

@@ -1,6 +1,5 @@
-import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
+import { Column, Entity, In, PrimaryGeneratedColumn } from "typeorm";
 import { DateTime, Field, ID, Int, Key, ObjectType, OPTIONAL, rowLoader, TeamAccess } from "../../../schema";
-import { sql } from "../../../store";
 
 @Entity("teams")
 @ObjectType("A group of people, which can be responsible for agents.")
@@ -39,8 +38,6 @@ export class Team {
   createdAt!: Date;
 }
 
-export const loadTeam = rowLoader<Team>(
-  "id",
-  (ids, { caller }) =>
-    sql`SELECT * FROM teams WHERE id = ANY(${ids}) AND workspace_id = ${caller.workspaceId}`,
+export const loadTeam = rowLoader<Team>("id", (ids, { db, caller }) =>
+  db.repository(Team).findBy({ id: In(ids), workspaceId: caller.workspaceId }),
 );

@@ -34,11 +34,11 @@ export async function changeSettings<Name extends keyof Workspace>(
     detail: {},
   };
   const { receiptId } = await write(ctx, change, async (tx, receipt) => {
-    const before = await tx.entities.findOneByOrFail(Workspace, { id });
+    const before = await tx.repository(Workspace).findOneByOrFail({ id });
     const differing = given.filter((name) => !Object.is(input[name], before[name]));
     const changes: object = Object.fromEntries(differing.map((name) => [name, input[name]]));
     receipt.unchanged = differing.length === 0;
-    if (!receipt.unchanged) await tx.entities.update(Workspace, id, changes);
+    if (!receipt.unchanged) await tx.repository(Workspace).update(id, changes);
     tx.wake(topics.inbox(id));
     return (receipt.detail = changes);
   });

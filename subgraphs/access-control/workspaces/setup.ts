@@ -1,11 +1,12 @@
 import { hashSecret, isSecret, newSecret, ApiError, type Services } from "../../../schema";
 import { type Queryable, sql, type Transaction } from "../../../store";
 import { linkTo } from "../people/links";
+import { Workspace } from "./workspace";
 
 const SETUP_LOCK = 7_263_002;
 
-async function hasOwner(db: Queryable): Promise<boolean> {
-  return (await db.first(sql`SELECT FROM workspaces LIMIT 1`)) !== undefined;
+function hasOwner(db: Queryable): Promise<boolean> {
+  return db.repository(Workspace).exists();
 }
 
 export async function needsFirstOwner({ store }: Services): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
+import { Column, Entity, In, PrimaryGeneratedColumn } from "typeorm";
 import {
   DateTime,
   enumType,
@@ -11,7 +11,6 @@ import {
   rowLoader,
   type ValueOf,
 } from "../../../schema";
-import { sql } from "../../../store";
 
 export const OutsiderAccess = enumType("OutsiderAccess", "What members outside an agent may do with it.", {
   use: "See it and start sessions.",
@@ -83,7 +82,9 @@ export class Workspace {
   createdAt!: Date;
 }
 
-const loadById = rowLoader<Workspace>("id", (ids) => sql`SELECT * FROM workspaces WHERE id = ANY(${ids})`);
+const loadById = rowLoader<Workspace>("id", (ids, { db }) =>
+  db.repository(Workspace).findBy({ id: In(ids) }),
+);
 
 export async function loadWorkspace(
   ctx: RequestContext,

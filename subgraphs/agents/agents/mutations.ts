@@ -109,7 +109,7 @@ export class AgentMutations {
         const name = input.name ?? agent.name;
         const { description = agent.description } = input;
         const version = input.card && (await addVersion(tx, ctx.caller, agent.id, cardOf(input.card)));
-        await tx.entities.update(Agent, agent.id, { name, description });
+        await tx.repository(Agent).update(agent.id, { name, description });
         receipt.unchanged = !version && name === agent.name && description === agent.description;
         receipt.detail = { name, description, versionNo: version?.versionNo, card: version?.card };
         return { agentId: agent.id, versionId: version?.id ?? null };
@@ -127,7 +127,7 @@ export class AgentMutations {
     // Exclusive, so that none of its calls starts once this has returned.
     const change = { operation: "archive_agent", input, detail: {} };
     return changeAgent(ctx, change, async (tx, { id, slug }, receipt) => {
-      await tx.entities.update(Agent, id, { status: "archived" });
+      await tx.repository(Agent).update(id, { status: "archived" });
       await revokeAgentKeys(tx, id);
       receipt.detail = { slug };
       return { agentId: id };

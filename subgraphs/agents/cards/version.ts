@@ -1,6 +1,6 @@
-import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
-import { type Caller, DateTime, Field, ID, Int, listLoader, ObjectType } from "../../../schema";
-import { json, sql, type Transaction } from "../../../store";
+import { Column, Entity, In, PrimaryGeneratedColumn } from "typeorm";
+import { type Caller, DateTime, Field, ID, Int, listLoader, ObjectType, personId } from "../../../schema";
+import { type Transaction } from "../../../store";
 import { digestOf } from "../digest";
 import { Card } from "./card";
 
@@ -10,6 +10,9 @@ export class AgentVersion {
   @PrimaryGeneratedColumn("uuid")
   @Field(() => ID, "Its id.")
   id!: string;
+
+  @Column("uuid")
+  workspaceId!: string;
 
   @Column("uuid")
   @Field(() => ID, "Its agent.")
@@ -36,9 +39,8 @@ export class AgentVersion {
   createdAt!: Date;
 }
 
-export const loadVersions = listLoader<AgentVersion>(
-  "agentId",
-  (ids) => sql`SELECT * FROM agent_versions WHERE agent_id = ANY(${ids}) ORDER BY version_no`,
+export const loadVersions = listLoader<AgentVersion>("agentId", (ids, { db }) =>
+  db.repository(AgentVersion).find({ where: { agentId: In(ids) }, order: { versionNo: "ASC" } }),
 );
 
 /** Adds a version unless the latest has this very card. The agent must be locked. */
@@ -49,11 +51,15 @@ export async function addVersion(
   card: Card,
 ): Promise<AgentVersion | undefined> {
   const digest = digestOf(card);
-  const latest = await tx.first<AgentVersion>(
-    sql`SELECT * FROM agent_versions WHERE agent_id = ${agentId} ORDER BY version_no DESC LIMIT 1`,
-  );
+  const versions = tx.repository(AgentVersion);
+  const latest = await versions.findOne({ where: { agentId }, order: { versionNo: "DESC" } });
   if (latest?.contentSha256 === digest) return undefined;
-  return tx.one(sql`INSERT INTO agent_versions (workspace_id, agent_id, version_no, card, content_sha256, created_by)
-    VALUES (${caller.workspaceId}, ${agentId}, ${(latest?.versionNo ?? 0) + 1}, ${json(card)}, ${digest}, ${caller.userId})
-    RETURNING *`);
+  return versions.save({
+    workspaceId: caller.workspaceId,
+    agentId,
+    versionNo: (latest?.versionNo ?? 0) + 1,
+    card,
+    contentSha256: digest,
+    createdBy: personId(caller),
+  });
 }

@@ -1,4 +1,4 @@
-import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
+import { Column, Entity, In, IsNull, PrimaryGeneratedColumn } from "typeorm";
 import {
   AgentAccess,
   DateTime,
@@ -11,7 +11,7 @@ import {
   rowLoader,
   Scoped,
 } from "../../../schema";
-import { type Queryable, sql } from "../../../store";
+import { type Queryable } from "../../../store";
 import type { Card } from "../cards/card";
 
 @Entity("credential_bindings")
@@ -23,6 +23,9 @@ export class CredentialBinding {
   @PrimaryGeneratedColumn("uuid")
   @Field(() => ID, "Its id.")
   id!: string;
+
+  @Column("uuid")
+  workspaceId!: string;
 
   @Column("uuid")
   @Field(() => ID, "Its agent.")
@@ -45,16 +48,15 @@ export class CredentialBinding {
   revokedAt!: Date | null;
 }
 
-export const loadBinding = rowLoader<CredentialBinding>(
-  "id",
-  (ids) => sql`SELECT * FROM credential_bindings WHERE id = ANY(${ids})`,
+export const loadBinding = rowLoader<CredentialBinding>("id", (ids, { db }) =>
+  db.repository(CredentialBinding).findBy({ id: In(ids) }),
 );
 
 /** An agent's bindings that are in force. */
-export const loadBindings = listLoader<CredentialBinding>(
-  "agentId",
-  (ids) =>
-    sql`SELECT * FROM credential_bindings WHERE agent_id = ANY(${ids}) AND revoked_at IS NULL ORDER BY bound_at, id`,
+export const loadBindings = listLoader<CredentialBinding>("agentId", (ids, { db }) =>
+  db
+    .repository(CredentialBinding)
+    .find({ where: { agentId: In(ids), revokedAt: IsNull() }, order: { boundAt: "ASC", id: "ASC" } }),
 );
 
 export async function unboundCredentials(
@@ -63,9 +65,7 @@ export async function unboundCredentials(
   { capabilities }: Card,
 ): Promise<string[]> {
   if (capabilities.credentialRefs.length === 0) return [];
-  const bound = await db.rows<CredentialBinding>(
-    sql`SELECT * FROM credential_bindings WHERE agent_id = ${agentId} AND revoked_at IS NULL`,
-  );
+  const bound = await db.repository(CredentialBinding).findBy({ agentId, revokedAt: IsNull() });
   return capabilities.credentialRefs.filter(
     (name) => !bound.some(({ credentialRef }) => credentialRef === name),
   );

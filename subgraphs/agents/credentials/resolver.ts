@@ -1,3 +1,4 @@
+import { IsNull } from "typeorm";
 import {
   Check,
   Ctx,
@@ -9,11 +10,12 @@ import {
   Mutation,
   notFound,
   ObjectType,
+  personId,
   type RequestContext,
   Resolver,
   Root,
 } from "../../../schema";
-import { sql, uuidOrNull } from "../../../store";
+import { idIs } from "../../../store";
 import { Written } from "../../access-control";
 import { Agent, AgentSettings } from "../agents/agent";
 import { AgentInput, changeAgent, ChangesAgent } from "../agents/change";
@@ -79,14 +81,11 @@ export class CredentialResolver {
     const { credentialRef } = input;
     const change = { operation: "bind_credential", input, detail: { credentialRef } };
     const { bindingId, ...written } = await changeAgent(ctx, change, async (tx, agent, receipt) => {
-      const existing = await tx.first<CredentialBinding>(sql`SELECT * FROM credential_bindings
-        WHERE agent_id = ${agent.id} AND credential_ref = ${credentialRef} AND revoked_at IS NULL`);
-      receipt.unchanged = existing !== undefined;
-      const { id } =
-        existing ??
-        (await tx.one<CredentialBinding>(sql`
-        INSERT INTO credential_bindings (workspace_id, agent_id, credential_ref, bound_by)
-        VALUES (${agent.workspaceId}, ${agent.id}, ${credentialRef}, ${ctx.caller.userId}) RETURNING *`));
+      const bindings = tx.repository(CredentialBinding);
+      const binding = { workspaceId: agent.workspaceId, agentId: agent.id, credentialRef };
+      const existing = await bindings.findOneBy({ ...binding, revokedAt: IsNull() });
+      receipt.unchanged = existing !== null;
+      const { id } = existing ?? (await bindings.save({ ...binding, boundBy: personId(ctx.caller) }));
       return { bindingId: id, created: !existing };
     });
     return { ...written, binding: await loadBinding(ctx, bindingId) };
@@ -103,9 +102,11 @@ export class CredentialResolver {
   ): Promise<UnbindCredentialPayload> {
     const change = { operation: "unbind_credential", input, detail: {} };
     const { bindingId, receiptId } = await changeAgent(ctx, change, async (tx, agent, receipt) => {
-      const binding = await tx.first<CredentialBinding>(sql`UPDATE credential_bindings SET revoked_at = now()
-        WHERE id = ${uuidOrNull(input.bindingId)} AND agent_id = ${agent.id} AND revoked_at IS NULL RETURNING *`);
+      const binding = await tx
+        .repository(CredentialBinding)
+        .findOneBy({ id: idIs(input.bindingId), agentId: agent.id, revokedAt: IsNull() });
       if (!binding) throw notFound("binding");
+      await tx.repository(CredentialBinding).update(binding.id, { revokedAt: () => "now()" });
       receipt.detail = { credentialRef: binding.credentialRef };
       return { bindingId: binding.id };
     });

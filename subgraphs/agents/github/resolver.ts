@@ -107,7 +107,7 @@ export class GitHubResolver {
         receipt.unchanged = isDeepStrictEqual(githubSettings, agent.githubSettings);
         receipt.detail = githubSettings;
         const githubRevision = (agent.githubRevision ?? 0) + (receipt.unchanged ? 0 : 1);
-        await tx.entities.update(Agent, agent.id, { githubSettings, githubRevision });
+        await tx.repository(Agent).update(agent.id, { githubSettings, githubRevision });
         return { settingsRevision: githubRevision };
       },
     );
@@ -128,7 +128,7 @@ export class GitHubResolver {
       { operation: "set_agent_github", input, detail: { enabled } },
       async (tx, agent, receipt) => {
         receipt.unchanged = enabled === agent.githubEnabled;
-        await tx.entities.update(Agent, agent.id, { githubEnabled: enabled });
+        await tx.repository(Agent).update(agent.id, { githubEnabled: enabled });
         return { enabled };
       },
     );

@@ -1,6 +1,6 @@
-import { Column, Entity, PrimaryColumn } from "typeorm";
+import { Column, Entity, In, IsNull, Or, PrimaryColumn } from "typeorm";
 import { Field, ObjectType, OPTIONAL } from "../../../schema";
-import { type Queryable, sql } from "../../../store";
+import { type Queryable } from "../../../store";
 
 @Entity("mcp_servers")
 @ObjectType("An MCP server that is registered for hosted sessions, or whose tools a proxy has reported.")
@@ -29,12 +29,16 @@ export class McpServer {
   credentialRef!: string | null;
 }
 
+type RegisteredServer = McpServer & { url: string };
+
 /** The registered servers that need no credential, or one of those given. */
 export function findMcpServers(
   db: Queryable,
   workspaceId: string,
   credentialRefs: string[],
-): Promise<(McpServer & { url: string })[]> {
-  return db.rows(sql`SELECT * FROM mcp_servers
-    WHERE workspace_id = ${workspaceId} AND (credential_ref IS NULL OR credential_ref = ANY(${credentialRefs})) ORDER BY name`);
+): Promise<RegisteredServer[]> {
+  return db.repository(McpServer).find({
+    where: { workspaceId, credentialRef: Or(IsNull(), In(credentialRefs)) },
+    order: { name: "ASC" },
+  }) as Promise<RegisteredServer[]>;
 }

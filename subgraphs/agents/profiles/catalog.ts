@@ -2,7 +2,7 @@ import { forbidden, isWorkspaceAdmin, ApiError, type RequestContext } from "../.
 import { type Queryable, sql } from "../../../store";
 import { unsupported } from "../refusals";
 import { isUnattended, serverAllows } from "./modes";
-import type { Profile, ProfileState, ProfileVersion } from "./profile";
+import { Profile, type ProfileState } from "./profile";
 import { SHIPPED_PROFILES } from "./shipped";
 
 interface Marks {
@@ -20,9 +20,9 @@ function stateOf(own: Marks | undefined, base: Marks | undefined): ProfileState 
 
 /** Every version that the workspace has, the shipped ones first, whatever the server allows today. */
 export async function findAllProfiles(db: Queryable, workspaceId: string): Promise<Profile[]> {
-  const stored = await db.rows<ProfileVersion>(
-    sql`SELECT * FROM profiles WHERE workspace_id = ${workspaceId} ORDER BY source, name, version`,
-  );
+  const stored = await db
+    .repository(Profile)
+    .find({ where: { workspaceId }, order: { source: "ASC", name: "ASC", version: "ASC" } });
   const marks = await db.rows<Marks>(sql`SELECT * FROM profile_states WHERE workspace_id = ${workspaceId}`);
   const marksOf = new Map<string | null, Marks>(marks.map((row) => [row.profileId, row]));
   const followed = new Set(stored.map(({ previousId }) => previousId));

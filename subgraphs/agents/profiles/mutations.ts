@@ -46,7 +46,7 @@ async function create(
   const change = { operation: "create_profile", input, detail: {} };
   const { profileId, receiptId } = await write(ctx, change, async (tx, receipt) => {
     const version = await draft(tx);
-    await tx.entities.insert(Profile, { ...version, workspaceId: ctx.caller.workspaceId });
+    await tx.repository(Profile).insert({ ...version, workspaceId: ctx.caller.workspaceId });
     receipt.target = { kind: "profile", id: version.id };
     receipt.detail = version;
     return { profileId: version.id };

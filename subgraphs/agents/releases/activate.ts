@@ -9,14 +9,13 @@ import {
   ApiError,
   type RequestContext,
 } from "../../../schema";
-import { sql } from "../../../store";
 import { Written } from "../../access-control";
 import { Agent } from "../agents/agent";
 import { AgentInput, changeAgent } from "../agents/change";
 import { unboundCredentials } from "../credentials/binding";
 import { runnableProfile } from "../profiles/catalog";
 import { changedMeanwhile } from "../refusals";
-import { findRelease } from "./release";
+import { findRelease, Release } from "./release";
 
 @InputType("A release to activate.")
 export class ActivateReleaseInput extends AgentInput {
@@ -61,11 +60,12 @@ export function activateRelease(
     if (receipt.unchanged) return { ...move, activationRevision: agent.activationRevision };
 
     const activationRevision = agent.activationRevision + 1;
-    tx.enqueue(sql`UPDATE releases SET deactivated_at = now() WHERE id = ${agent.activeReleaseId}`);
-    tx.enqueue(sql`UPDATE releases SET activated_at = now(), deactivated_at = NULL,
-        approved_by = coalesce(approved_by, ${ctx.caller.userId}), approved_at = coalesce(approved_at, now())
-      WHERE id = ${release.id}`);
-    await tx.entities.update(Agent, agent.id, { activeReleaseId: release.id, activationRevision });
+    const releases = tx.repository(Release);
+    const now = (): string => "now()";
+    const firstApproval = release.approvedAt ? {} : { approvedBy: ctx.caller.userId, approvedAt: now };
+    if (agent.activeReleaseId) await releases.update(agent.activeReleaseId, { deactivatedAt: now });
+    await releases.update(release.id, { activatedAt: now, deactivatedAt: null, ...firstApproval });
+    await tx.repository(Agent).update(agent.id, { activeReleaseId: release.id, activationRevision });
     return (receipt.detail = { ...move, activationRevision });
   });
 }

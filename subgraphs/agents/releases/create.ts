@@ -1,16 +1,26 @@
 import { isBuiltinTool } from "../../../policy";
-import { Check, Field, ID, InputType, notFound, OPTIONAL, type RequestContext } from "../../../schema";
-import { json, sql, uuidOrNull } from "../../../store";
+import {
+  Check,
+  Field,
+  ID,
+  InputType,
+  notFound,
+  OPTIONAL,
+  personId,
+  type RequestContext,
+} from "../../../schema";
+import { idIs } from "../../../store";
 import type { Written } from "../../access-control";
 import { AgentInput, changeAgent } from "../agents/change";
 import { type Card, effectiveTools } from "../cards/card";
-import type { AgentVersion } from "../cards/version";
+import { AgentVersion } from "../cards/version";
 import { optionalText } from "../checks";
 import { digestOf } from "../digest";
 import type { GitHubSettings } from "../github/settings";
 import { assertOffersModel, assertOffersRepository, chooseProfile } from "../profiles/catalog";
 import type { Profile } from "../profiles/profile";
 import { unsupported } from "../refusals";
+import { Release } from "./release";
 
 @InputType("What to freeze in a release, beside the agent's GitHub settings as they are now.")
 export class CreateReleaseInput extends AgentInput {
@@ -66,9 +76,9 @@ export function createRelease(
     ctx,
     { operation: "create_agent_release", input, detail: {} },
     async (tx, agent, receipt) => {
-      const version = await tx.first<AgentVersion>(
-        sql`SELECT * FROM agent_versions WHERE id = ${uuidOrNull(input.versionId)} AND agent_id = ${agent.id}`,
-      );
+      const version = await tx
+        .repository(AgentVersion)
+        .findOneBy({ id: idIs(input.versionId), agentId: agent.id });
       if (!version) throw notFound("version");
       const profile = await chooseProfile(tx, ctx, input.runtimeProfileId);
       const github = agent.githubSettings;
@@ -78,12 +88,24 @@ export function createRelease(
       const profileDigest = profileDigestOf(profile);
       const releaseId = `sha256:${digestOf([agent.id, version.id, version.contentSha256, profileDigest, repositoryId, github])}`;
       const tools = effectiveTools(version.card, profile.tools);
-      const created = await tx.first(sql`
-      INSERT INTO releases (id, workspace_id, agent_id, release_no, version_id, runtime_profile_id, profile_digest,
-        repository_id, github, tools, note, created_by)
-      VALUES (${releaseId}, ${agent.workspaceId}, ${agent.id}, (SELECT count(*) + 1 FROM releases WHERE agent_id = ${agent.id}),
-        ${version.id}, ${profile.id}, ${profileDigest}, ${repositoryId}, ${json(github)}, ${tools}, ${note}, ${ctx.caller.userId})
-      ON CONFLICT (id) DO NOTHING RETURNING id`);
+      const releases = tx.repository(Release);
+      const created = !(await releases.existsBy({ id: releaseId }));
+      if (created) {
+        await releases.insert({
+          id: releaseId,
+          workspaceId: agent.workspaceId,
+          agentId: agent.id,
+          releaseNo: (await releases.countBy({ agentId: agent.id })) + 1,
+          versionId: version.id,
+          runtimeProfileId: profile.id,
+          profileDigest,
+          repositoryId,
+          github,
+          tools,
+          note,
+          createdBy: personId(ctx.caller),
+        });
+      }
       receipt.unchanged = !created;
       receipt.detail = {
         releaseId,
@@ -92,7 +114,7 @@ export function createRelease(
         repositoryId,
         tools,
       };
-      return { releaseId, created: created !== undefined };
+      return { releaseId, created };
     },
   );
 }

@@ -27,8 +27,17 @@ export class Release {
   id!: string;
 
   @Column("uuid")
+  workspaceId!: string;
+
+  @Column("uuid")
   @Field(() => ID, "Its agent.")
   agentId!: string;
+
+  @Column("integer")
+  releaseNo!: number;
+
+  @Column("text", { array: true })
+  tools!: string[];
 
   @Field(() => String, "A short name: `r1` for the agent's first release, and so on.")
   label!: string;

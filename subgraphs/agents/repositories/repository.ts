@@ -1,6 +1,6 @@
-import { Column, Entity, PrimaryColumn } from "typeorm";
+import { Column, Entity, In, PrimaryColumn } from "typeorm";
 import { Field, ID, ObjectType, OPTIONAL, type RequestContext, rowLoader } from "../../../schema";
-import { type Queryable, sql, type Sql } from "../../../store";
+import type { Queryable } from "../../../store";
 
 @Entity("repositories")
 @ObjectType("A git repository in which hosted sessions can work.")
@@ -37,13 +37,19 @@ export const SAMPLE_APP: Repository = {
   credentialRef: null,
 };
 
-function selectRegistered(workspaceId: string): Sql {
-  return sql`SELECT *, coalesce(substring(regexp_replace(url, '([.]git)?/*$', '') FROM '[^/:]+/[^/]+$'), id) AS full_name
-    FROM repositories WHERE workspace_id = ${workspaceId}`;
+/** All of the workspace's, or those with these ids. */
+async function findRegistered(db: Queryable, workspaceId: string, ids?: string[]): Promise<Repository[]> {
+  const where = { workspaceId, ...(ids && { id: In(ids) }) };
+  const registered = await db.repository(Repository).find({ where, order: { id: "ASC" } });
+  return registered.map((repository) => ({ ...repository, fullName: fullNameOf(repository) }));
+}
+
+function fullNameOf({ id, url }: Repository): string {
+  return url?.replace(/(\.git)?\/*$/, "").match(/[^/:]+\/[^/]+$/)?.[0] ?? id;
 }
 
 export async function findAllRepositories(db: Queryable, workspaceId: string): Promise<Repository[]> {
-  const registered = await db.rows<Repository>(sql`${selectRegistered(workspaceId)} ORDER BY id`);
+  const registered = await findRegistered(db, workspaceId);
   return registered.some(({ id }) => id === SAMPLE_APP.id) ? registered : [SAMPLE_APP, ...registered];
 }
 
@@ -53,10 +59,7 @@ export async function findRepositories(
   ids: string[],
 ): Promise<Repository[]> {
   if (ids.length === 0) return [];
-  const known = [
-    ...(await db.rows<Repository>(sql`${selectRegistered(workspaceId)} AND id = ANY(${ids})`)),
-    SAMPLE_APP,
-  ];
+  const known = [...(await findRegistered(db, workspaceId, ids)), SAMPLE_APP];
   return ids.flatMap((id) => known.find((repository) => repository.id === id) ?? []);
 }
 
@@ -71,7 +74,7 @@ export async function firstUnknownRepository(
 
 const loadRegistered = rowLoader<Repository>(
   "id",
-  (ids, { caller }) => sql`${selectRegistered(caller.workspaceId)} AND id = ANY(${ids})`,
+  (ids, { db, caller }) => findRegistered(db, caller.workspaceId, ids),
   "text",
 );
 

@@ -53,7 +53,7 @@ export class SlackResolver {
       { operation: "set_agent_slack", input, detail: slack },
       async (tx, agent, receipt) => {
         receipt.unchanged = slack.mentionOnly === agent.slackMentionOnly;
-        await tx.entities.update(Agent, agent.id, { slackMentionOnly: slack.mentionOnly });
+        await tx.repository(Agent).update(agent.id, { slackMentionOnly: slack.mentionOnly });
         return { slack };
       },
     );

@@ -17,7 +17,6 @@ import {
   TeamAccess,
   WorkspaceRole,
 } from "../../../schema";
-import { sql } from "../../../store";
 import { deleteTeam, loadTeam, MutationInput, write, Written } from "../../access-control";
 import { Agent, getAgent } from "../agents/agent";
 import { AgentInput, AgentPayload, changeAgent, ChangesAgent } from "../agents/change";
@@ -82,7 +81,7 @@ export class ResponsibleTeamResolver {
     const change = { operation: "set_agent_managing_team", input, detail: {} };
     const { receiptId } = await changeAgent(ctx, change, async (tx, agent, receipt) => {
       const teamId = await chooseTeam(tx, ctx.caller, input.teamId);
-      await tx.entities.update(Agent, agent.id, { managingTeamId: teamId });
+      await tx.repository(Agent).update(agent.id, { managingTeamId: teamId });
       receipt.unchanged = teamId === agent.managingTeamId;
       return (receipt.detail = { teamId, previousTeamId: agent.managingTeamId });
     });
@@ -106,9 +105,9 @@ export class ResponsibleTeamResolver {
       detail: {},
     };
     return write(ctx, change, async (tx, receipt) => {
-      const agents = await tx.rows<Agent>(
-        sql`SELECT id, name FROM agents WHERE managing_team_id = ${id} AND status <> 'archived' ORDER BY created_at, id`,
-      );
+      const agents = await tx
+        .repository(Agent)
+        .find({ where: { managingTeamId: id, status: "active" }, order: { createdAt: "ASC", id: "ASC" } });
       if (agents.length > 0) throw stillResponsible(agents);
       receipt.detail = { name: (await deleteTeam(tx, id)).name };
       return { teamId: id };

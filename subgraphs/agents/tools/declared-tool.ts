@@ -1,7 +1,6 @@
-import { Column, Entity, PrimaryColumn } from "typeorm";
+import { Column, Entity, In, PrimaryColumn } from "typeorm";
 import type * as policy from "../../../policy";
 import { enumType, Field, Int, ObjectType, OPTIONAL, rowLoader } from "../../../schema";
-import { sql } from "../../../store";
 
 export type Operation = policy.Operation;
 export const Operation = enumType<Operation>("Operation", "What a tool does.", {
@@ -40,7 +39,7 @@ export class DeclaredTool {
 
 export const loadDeclaredTool = rowLoader<DeclaredTool>(
   "name",
-  (names, { caller }) =>
-    sql`SELECT * FROM declared_tools WHERE workspace_id = ${caller.workspaceId} AND name = ANY(${names})`,
+  (names, { db, caller }) =>
+    db.repository(DeclaredTool).findBy({ name: In(names), workspaceId: caller.workspaceId }),
   "text",
 );

@@ -11,7 +11,6 @@ import {
   type RequestContext,
   Resolver,
 } from "../../../schema";
-import { sql } from "../../../store";
 import { write, Written } from "../../access-control";
 import {
   ChangesRegistry,
@@ -66,9 +65,9 @@ export class DeclaredToolResolver {
   @Query(() => [DeclaredTool], "The declared tools, by name.")
   @ReadsRegistry()
   declaredTools(@Ctx() { store, caller }: RequestContext): Promise<DeclaredTool[]> {
-    return store.rows(
-      sql`SELECT * FROM declared_tools WHERE workspace_id = ${caller.workspaceId} ORDER BY name`,
-    );
+    return store
+      .repository(DeclaredTool)
+      .find({ where: { workspaceId: caller.workspaceId }, order: { name: "ASC" } });
   }
 
   @Query(() => DeclaredTool, "A tool's declaration, if it has one.", OPTIONAL)

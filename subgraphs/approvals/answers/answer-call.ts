@@ -10,7 +10,7 @@ import { errorResult, moveCall } from "../calls/move-call";
 import { pushApprovalRefusal } from "../pushes/approvable";
 import { pushOf } from "../pushes/push";
 import { rememberCall } from "../remember/remembered";
-import { type Answer, type AnswerDecision, approveCall, recordAnswer } from "./answer";
+import { Answer, type AnswerDecision, approveCall, recordAnswer } from "./answer";
 
 export interface Answering {
   decision: AnswerDecision;
@@ -73,10 +73,7 @@ export async function answerCall(
 ): Promise<string> {
   const { tx } = session;
   const { decision, reason, answers, remember } = answering;
-  const earlier =
-    call.approvalsNeeded > 1
-      ? await tx.rows<Answer>(sql`SELECT * FROM answers WHERE call_id = ${call.id}`)
-      : [];
+  const earlier = call.approvalsNeeded > 1 ? await tx.repository(Answer).findBy({ callId: call.id }) : [];
   const push = call.kind === "push" && decision === "allow" ? await pushOf(session, call) : null;
   const refusal =
     closedRefusal(session, call) ??

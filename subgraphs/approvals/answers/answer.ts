@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
+import { Column, Entity, In, PrimaryGeneratedColumn } from "typeorm";
 import {
   Actor,
   Channel,
@@ -54,9 +54,8 @@ export class Answer {
   @Column("uuid", { nullable: true }) receiptId!: string | null;
 }
 
-export const loadAnswers = listLoader<Answer>(
-  "callId",
-  (ids) => sql`SELECT * FROM answers WHERE call_id = ANY(${ids}) ORDER BY created_at`,
+export const loadAnswers = listLoader<Answer>("callId", (ids, { db }) =>
+  db.repository(Answer).find({ where: { callId: In(ids) }, order: { createdAt: "ASC" } }),
 );
 
 /** Returns the answer's id. */

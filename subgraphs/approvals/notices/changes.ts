@@ -58,7 +58,7 @@ export async function testReceiver(
       return { noticeId };
     },
   );
-  const notice = await ctx.store.first<Notice>(sql`SELECT * FROM notices WHERE id = ${noticeId}`);
+  const notice = await ctx.store.repository(Notice).findOneBy({ id: noticeId });
   if (!notice) throw notFound("receiver");
   return { receiptId, notice };
 }

@@ -95,7 +95,7 @@ export class WebPushResolver {
       tx.enqueue(
         sql`DELETE FROM receivers WHERE login_id = ${loginId} OR (kind = 'web_push' AND url = ${url})`,
       );
-      await tx.entities.insert(Receiver, { ...browser, workspaceId, loginId, url, publicKey, secret });
+      await tx.repository(Receiver).insert({ ...browser, workspaceId, loginId, url, publicKey, secret });
       receipt.target = recordOf(browser).target;
       return {};
     });

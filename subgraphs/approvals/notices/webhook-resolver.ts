@@ -109,7 +109,7 @@ export class WebhookResolver {
     const { webhookId, receiptId } = await write(ctx, change, async (tx, receipt) => {
       if (teamId !== null) await assertCanHaveWebhook(tx, workspaceId, teamId);
       await assertRoom(tx, workspaceId);
-      await tx.entities.insert(Receiver, receiver);
+      await tx.repository(Receiver).insert(receiver);
       receipt.target = target;
       return { webhookId: receiver.id };
     });

@@ -46,10 +46,8 @@ export class Checkpoint {
   @Column("json") files!: PushedFile[];
 }
 
-export function latestCheckpoint({ tx, row }: LockedSession): Promise<Checkpoint | undefined> {
-  return tx.first(
-    sql`SELECT * FROM checkpoints WHERE session_id = ${row.id} AND revision = ${row.checkpointRevision}`,
-  );
+export function latestCheckpoint({ tx, row }: LockedSession): Promise<Checkpoint | null> {
+  return tx.repository(Checkpoint).findOneBy({ sessionId: row.id, revision: row.checkpointRevision ?? 0 });
 }
 
 /** Saving the latest one again changes nothing. */

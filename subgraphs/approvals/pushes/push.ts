@@ -1,4 +1,3 @@
-import { Column, Entity, PrimaryColumn } from "typeorm";
 import {
   Actor,
   DateTime,
@@ -28,42 +27,33 @@ export const PushState = enumType("PushState", "How far a push has got.", {
 export type PushState = ValueOf<typeof PushState>;
 
 /** What a push has beyond its call, which has the same id and holds its state. */
-@Entity("pushes")
 @ObjectType("A request to push one commit of a hosted session to that session's own branch.")
 export class Push {
-  @PrimaryColumn("uuid")
   @Field(() => ID, "Its id, which is also its request's.")
   id!: string;
 
-  @Column("uuid")
   @Field(() => ID, "Its session's id.")
   sessionId!: string;
 
-  @Column("text")
   @Field(() => ID, "The repository's id.")
   repositoryId!: string;
 
-  @Column("text")
   @Field(() => String, "The repository's name, such as `acme/shop`.")
   repositoryName!: string;
 
-  @Column("integer")
   @Field(() => Int, "The session's checkpoint that it pushes.")
   checkpointRevision!: number;
 
-  @Column("jsonb")
   @Field(() => Actor, "Who asked for it: a person, a key, or the agent's runner.")
   requestedBy!: Actor;
 
-  @Column("uuid", { nullable: true })
   @Field(() => ID, "The receipt of the request. Null when the agent asked.", OPTIONAL)
   requestReceiptId!: string | null;
 
-  @Column("uuid", { nullable: true })
   @Field(() => ID, "The receipt of the push itself, once it has an outcome.", OPTIONAL)
   pushReceiptId!: string | null;
 
-  @Column("uuid") workspaceId!: string;
+  workspaceId!: string;
 
   // From its checkpoint, call and session.
   @Field(() => String, "The commit. An approval covers this one, and no later one.") gitCommit!: string;

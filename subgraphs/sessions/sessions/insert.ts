@@ -18,7 +18,7 @@ export async function insertSession(
   const { caller } = ctx;
   const attached = particulars.kind === "attached";
   const id = randomUUID();
-  await tx.entities.insert(Session, {
+  await tx.repository(Session).insert({
     ...config,
     ...particulars,
     id,

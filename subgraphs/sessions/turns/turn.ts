@@ -10,7 +10,7 @@ import {
   OPTIONAL,
   type ValueOf,
 } from "../../../schema";
-import { type Queryable, sql } from "../../../store";
+import { type Queryable } from "../../../store";
 
 export const TurnStatus = enumType("TurnStatus", "How far a turn has got.", {
   queued: "It waits for a worker, or for an earlier turn.",
@@ -78,10 +78,8 @@ export function attemptId(attemptNumber: number | null): string | null {
 }
 
 export async function findTurn(db: Queryable, sessionId: string, turnId: string): Promise<Turn> {
-  const number = /^[1-9]\d{0,8}$/.test(turnId) ? Number(turnId) : null;
-  const turn = await db.first<Turn>(
-    sql`SELECT * FROM turns WHERE session_id = ${sessionId} AND id = ${number}`,
-  );
+  const turn =
+    /^[1-9]\d{0,8}$/.test(turnId) && (await db.repository(Turn).findOneBy({ sessionId, id: Number(turnId) }));
   if (!turn) throw notFound("turn");
   return turn;
 }
