@@ -29,6 +29,7 @@ export {
   loadAdministrators,
   removeAdministrator,
 } from "./administrators/administrators";
+export type { AuditAction } from "./audit/actions";
 export { recordAudit } from "./audit/record";
 export { revokeAgentKeys } from "./keys/revoke";
 export { loadUser, Person } from "./people/user";

@@ -7,8 +7,8 @@ export interface Registry {
   table: string;
   /** The column that names a row within its workspace. */
   key: string;
-  /** What receipts call a row, such as `mcp_server`. */
-  kind: string;
+  /** What receipts call a row. */
+  kind: "tool" | "mcp_server" | "repository";
 }
 
 export function ReadsRegistry(): MethodDecorator {
@@ -57,7 +57,7 @@ export function putEntry(
     target: { kind: registry.kind, id: name },
     input,
     detail: columns,
-  };
+  } as const;
   return write(ctx, change, async (tx, receipt) => {
     receipt.unchanged = !(await putRow(tx, registry, ctx.caller.workspaceId, name, columns));
     return {};

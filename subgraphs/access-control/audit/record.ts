@@ -1,10 +1,11 @@
 import type { Actor } from "../../../schema";
 import { json, sql, type Transaction } from "../../../store";
 import { withWireKeys } from "../receipts/wire-keys";
+import type { AuditAction } from "./actions";
 
 export interface NewAuditEntry {
   workspaceId: string;
-  action: string;
+  action: AuditAction;
   actor: Actor;
   sessionId?: string | null;
   agentId?: string | null;
@@ -13,7 +14,7 @@ export interface NewAuditEntry {
   detail: object;
 }
 
-export async function recordAudit(tx: Transaction, ...entries: NewAuditEntry[]): Promise<void> {
+export function recordAudit(tx: Transaction, ...entries: NewAuditEntry[]): void {
   const rows = entries.map((entry) => ({ ...entry, detail: withWireKeys(entry.detail) }));
   tx.enqueue(sql`
     INSERT INTO audit_entries (workspace_id, action, actor, session_id, agent_id, call_id, detail)

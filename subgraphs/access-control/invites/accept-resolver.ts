@@ -98,7 +98,7 @@ export class AcceptInviteResolver {
       const name = input.displayName ?? email.slice(0, email.indexOf("@"));
       const joined = await insertUser(tx, { workspaceId, email, role, passwordHash, displayName: name });
       const detail = { inviteId: id, email, role };
-      await recordAudit(tx, { workspaceId, action: "accept_invite", actor: actorOfUser(joined), detail });
+      recordAudit(tx, { workspaceId, action: "accept_invite", actor: actorOfUser(joined), detail });
       await beginLogin(tx, ctx, joined);
       return joined;
     });

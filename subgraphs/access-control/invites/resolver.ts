@@ -107,10 +107,10 @@ export class InviteResolver {
     const id = randomUUID();
     const { secret, hash } = newSecret("other");
     // Exclusive, so that of two invites for one address the later replaces the earlier.
-    const change = { operation: "create_invite", input, detail: { email, role } };
+    const change = { operation: "create_invite", input, detail: { email, role } } as const;
     const { inviteId, receiptId } = await write(ctx, change, async (tx, receipt) => {
       if (await tx.repository(User).existsBy({ email })) throw emailTaken();
-      await revokeInvites(tx, sql`workspace_id = ${workspaceId} AND email = ${email}`);
+      revokeInvites(tx, sql`workspace_id = ${workspaceId} AND email = ${email}`);
       await tx.repository(Invite).insert({
         id,
         workspaceId,
@@ -136,13 +136,18 @@ export class InviteResolver {
     @Ctx() ctx: RequestContext,
   ): Promise<InvitePayload> {
     const { id, email } = await findInvite(ctx.store, ctx.caller, input.inviteId);
-    const change = { operation: "revoke_invite", target: { kind: "invite", id }, input, detail: { email } };
+    const change = {
+      operation: "revoke_invite",
+      target: { kind: "invite", id },
+      input,
+      detail: { email },
+    } as const;
     const { receiptId } = await write(ctx, change, async (tx, receipt) => {
       const { status } = await tx.one<Invite>(sql`${selectInvites} WHERE id = ${id} FOR UPDATE`);
       if (status === "accepted")
         throw new ApiError("INVITE_USED", "This invite was accepted. Disable the member instead.");
       receipt.unchanged = status !== "pending";
-      await revokeInvites(tx, sql`id = ${id}`);
+      revokeInvites(tx, sql`id = ${id}`);
       return { inviteId: id };
     });
     return { receiptId, invite: await findInvite(ctx.store, ctx.caller, id) };

@@ -120,7 +120,7 @@ export class KeyResolver {
       target: { kind: "api_key", id, agentId },
       input,
       detail: {},
-    };
+    } as const;
     const { receiptId } = await write(ctx, change, async (tx, receipt) => {
       receipt.unchanged = (await revokeKeys(tx, sql`id = ${id}`)) === 0;
       return { keyId: id };

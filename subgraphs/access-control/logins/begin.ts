@@ -18,7 +18,7 @@ export async function beginLogin(tx: Transaction, ctx: RequestContext, user: Use
     WHERE id = ${user.id} AND password_hash = ${user.passwordHash} AND disabled_at IS NULL FOR SHARE
     RETURNING expires_at`);
   if (!login) throw wrongPassword();
-  await recordAudit(tx, {
+  recordAudit(tx, {
     workspaceId: user.workspaceId,
     action: "login",
     actor: actorOfUser(user),

@@ -72,7 +72,7 @@ export class LoginResolver {
   async logout(@Ctx() ctx: RequestContext): Promise<Written> {
     const { loginId, principalId } = ctx.caller;
     if (!loginId) return { receiptId: null };
-    const change = { operation: "logout", target: { userId: principalId }, input: {}, detail: {} };
+    const change = { operation: "logout", target: { userId: principalId }, input: {}, detail: {} } as const;
     const written = await write(ctx, change, async (tx) => {
       tx.enqueue(sql`DELETE FROM logins WHERE id = ${loginId}`);
       return {};

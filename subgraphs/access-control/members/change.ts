@@ -15,6 +15,7 @@ import { revokeLeaversKeys } from "../keys/revoke";
 import { User } from "../people/user";
 import { MutationInput, write, Written } from "../receipts/write";
 import { findMember, protectOwners } from "./guards";
+import type { AuditAction } from "../audit/actions";
 
 @InputType("A member of the workspace.")
 export class MemberInput extends MutationInput {
@@ -62,8 +63,8 @@ async function assertMayChange(
 async function withdrawAccess(tx: Transaction, userId: string, { role, disabled }: Standing): Promise<void> {
   // A link made for a member would otherwise open the owner's account that it has become.
   tx.enqueue(sql`DELETE FROM password_resets WHERE ${userId} IN (user_id, created_by)`);
-  if (disabled || role === "member") await revokeInvites(tx, sql`created_by = ${userId}`);
-  else if (role === "admin") await revokeInvites(tx, sql`created_by = ${userId} AND role = 'owner'`);
+  if (disabled || role === "member") revokeInvites(tx, sql`created_by = ${userId}`);
+  else if (role === "admin") revokeInvites(tx, sql`created_by = ${userId} AND role = 'owner'`);
   if (!disabled) return;
   tx.enqueue(sql`DELETE FROM logins WHERE user_id = ${userId}`);
   await revokeLeaversKeys(tx, userId);
@@ -71,7 +72,7 @@ async function withdrawAccess(tx: Transaction, userId: string, { role, disabled 
 
 export async function changeMember(
   ctx: RequestContext,
-  operation: string,
+  operation: AuditAction,
   input: MemberInput,
   wanted: Partial<Standing>,
 ): Promise<MemberPayload> {

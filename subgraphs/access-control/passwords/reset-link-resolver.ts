@@ -78,7 +78,7 @@ export class ResetLinkResolver {
     const { id: userId, email } = await findMember(ctx.store, ctx.caller, input.userId);
     const { secret, hash } = newSecret("other");
     let resetToken: string | null = null;
-    const change = { operation: OPERATION, target: { userId }, input, detail: { email } };
+    const change = { operation: OPERATION, target: { userId }, input, detail: { email } } as const;
     const { receiptId, expiresAt } = await write(ctx, change, async (tx) => {
       const member = await findMember(tx, ctx.caller, userId);
       protectOwners(ctx.caller, member.role);
@@ -105,7 +105,7 @@ export class ResetLinkResolver {
       if (!user) throw new ApiError("NOT_FOUND", `Nobody on this server has the email address ${email}.`);
       await storeReset(tx, user, hash, null);
       const { workspaceId } = user;
-      await recordAudit(tx, {
+      recordAudit(tx, {
         workspaceId,
         action: OPERATION,
         actor: automaticActor("operator", workspaceId),

@@ -82,7 +82,12 @@ export class PasswordResolver {
     const user = await checkPassword(ctx, email, input.currentPassword);
     if (!user) throw wrongCurrentPassword();
     const passwordHash = await hashPassword(input.password, ctx.settings);
-    const change = { operation: "change_password", target: { userId: user.id }, input: {}, detail: {} };
+    const change = {
+      operation: "change_password",
+      target: { userId: user.id },
+      input: {},
+      detail: {},
+    } as const;
     return write(ctx, change, async (tx) => {
       if (!(await replacePassword(tx, user, passwordHash, ctx.caller.loginId))) throw wrongCurrentPassword();
       return {};
@@ -114,7 +119,7 @@ export class PasswordResolver {
       tx.enqueue(exclusiveWorkspaceLock(workspaceId));
       const user = await userToReset(tx, input.resetToken);
       if (!(await replacePassword(tx, user, passwordHash, null))) throw badResetToken();
-      await recordAudit(tx, { workspaceId, action: "reset_password", actor: actorOfUser(user), detail: {} });
+      recordAudit(tx, { workspaceId, action: "reset_password", actor: actorOfUser(user), detail: {} });
       return user;
     });
   }

@@ -103,7 +103,12 @@ export class MeResolver {
   ): Promise<Written> {
     const userId = ctx.caller.principalId;
     const { displayName } = input;
-    const change = { operation: "set_display_name", target: { userId }, input, detail: { displayName } };
+    const change = {
+      operation: "set_display_name",
+      target: { userId },
+      input,
+      detail: { displayName },
+    } as const;
     return write(ctx, change, async (tx, receipt) => {
       const { affected } = await tx
         .repository(User)

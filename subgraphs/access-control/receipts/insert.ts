@@ -24,10 +24,10 @@ function targetRef(target: Target, workspaceId: string): object {
 }
 
 /** Stores a receipt, and says what it is about. A change by a person or key goes through `write` instead. */
-export async function insertReceipt(
+export function insertReceipt(
   tx: Transaction,
   { id, workspaceId, operation, target, actor, status, result, error, retry }: NewReceipt,
-): Promise<{ ref: object; sessionId: string | null; agentId: string | null }> {
+): { ref: object; sessionId: string | null; agentId: string | null } {
   const ref = targetRef(target, workspaceId);
   const sessionId = "sessionId" in target ? target.sessionId : null;
   const agentId = "kind" in target ? (target.kind === "agent" ? target.id : (target.agentId ?? null)) : null;

@@ -19,6 +19,7 @@ import { recordAudit } from "../audit/record";
 import { exclusiveWorkspaceLock, sharedWorkspaceLock } from "../workspaces/lock";
 import { insertReceipt, type Target } from "./insert";
 import type { Receipt, ReceiptError, ReceiptStatus } from "./receipt";
+import type { AuditAction } from "../audit/actions";
 
 @InputType("What every change by a person or key may carry.")
 export class MutationInput {
@@ -36,7 +37,7 @@ export class Written {
 }
 
 export interface Change {
-  operation: string;
+  operation: AuditAction;
   /** Left out by a change that makes its target, which then sets `receipt.target`. */
   target?: Target;
   input: MutationInput;
@@ -134,10 +135,10 @@ export async function write<Result extends object>(
 
     const actor = actorOf(ctx.caller);
     const receipt = { id, workspaceId, operation, target, actor, status, result, error, retry };
-    const { ref, sessionId, agentId } = await insertReceipt(tx, receipt);
+    const { ref, sessionId, agentId } = insertReceipt(tx, receipt);
     const callId = "requestId" in target ? target.requestId : null;
     const detail = { ...draft.detail, target: ref, receiptId: id };
-    await recordAudit(tx, { workspaceId, action: operation, actor, sessionId, agentId, callId, detail });
+    recordAudit(tx, { workspaceId, action: operation, actor, sessionId, agentId, callId, detail });
     // Any change outside a session may change who sees what, and waking a stream in vain costs little.
     if (!sessionId) tx.wake(topics.access(workspaceId));
     return { ...result, receiptId: id, receiptStatus: status, receiptError: error };

@@ -2,6 +2,7 @@ import { Field, ID, InputType, notFound, ObjectType, ApiError, type RequestConte
 import { type Queryable, type Transaction } from "../../../store";
 import { MutationInput, write, Written } from "../receipts/write";
 import { Team } from "./team";
+import type { AuditAction } from "../audit/actions";
 
 @InputType("What every change to a team carries.")
 export class TeamChangeInput extends MutationInput {
@@ -27,7 +28,7 @@ export async function findTeam(db: Queryable, id: string): Promise<Team> {
  */
 export async function changeTeam(
   ctx: RequestContext,
-  operation: string,
+  operation: AuditAction,
   input: TeamChangeInput,
   work: (tx: Transaction, team: Team) => Promise<object | null>,
 ): Promise<TeamPayload> {

@@ -2,6 +2,7 @@ import { Field, ID, InputType, invalid, ObjectType, type RequestContext } from "
 import { topics } from "../../../store";
 import { MutationInput, write, Written } from "../receipts/write";
 import { loadWorkspace, Workspace } from "./workspace";
+import type { AuditAction } from "../audit/actions";
 
 @InputType("What every change of the workspace's settings carries.")
 export class SettingsInput extends MutationInput {
@@ -18,7 +19,7 @@ export class WorkspacePayload extends Written {
 /** Sets those of the named settings that the input gives. */
 export async function changeSettings<Name extends keyof Workspace>(
   ctx: RequestContext,
-  operation: string,
+  operation: AuditAction,
   input: SettingsInput & { [Setting in Name]?: Workspace[Setting] | null },
   names: Name[],
 ): Promise<WorkspacePayload> {

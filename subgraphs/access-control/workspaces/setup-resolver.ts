@@ -88,7 +88,7 @@ export class SetupResolver {
       const owner = await insertUser(tx, { ...input, workspaceId, passwordHash, role: "owner" });
       await tx.repository(Team).insert({ workspaceId, name: "Unassigned", holding: true });
       const detail = { slug: workspace.slug, email: owner.email };
-      await recordAudit(tx, { workspaceId, action: "create_workspace", actor: actorOfUser(owner), detail });
+      recordAudit(tx, { workspaceId, action: "create_workspace", actor: actorOfUser(owner), detail });
       return { userId: owner.id, workspace, role: owner.role };
     });
   }

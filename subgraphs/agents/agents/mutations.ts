@@ -77,7 +77,11 @@ export class AgentMutations {
     const { caller } = ctx;
     const { slug, name, description = null, responsibleTeamId } = input;
     const card = cardOf(input.card);
-    const change = { operation: "create_agent", input, detail: { slug, name, responsibleTeamId, card } };
+    const change = {
+      operation: "create_agent",
+      input,
+      detail: { slug, name, responsibleTeamId, card },
+    } as const;
     const { agentId, receiptId } = await write(ctx, change, async (tx, receipt) => {
       const teamId = await chooseTeam(tx, caller, responsibleTeamId);
       const agent = await tx.first<Agent>(sql`
@@ -125,7 +129,7 @@ export class AgentMutations {
   @ChangesAgent()
   archiveAgent(@Input(() => AgentInput) input: AgentInput, @Ctx() ctx: RequestContext): Promise<Written> {
     // Exclusive, so that none of its calls starts once this has returned.
-    const change = { operation: "archive_agent", input, detail: {} };
+    const change = { operation: "archive_agent", input, detail: {} } as const;
     return changeAgent(ctx, change, async (tx, { id, slug }, receipt) => {
       await tx.repository(Agent).update(id, { status: "archived" });
       await revokeAgentKeys(tx, id);

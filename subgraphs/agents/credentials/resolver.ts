@@ -79,7 +79,7 @@ export class CredentialResolver {
     @Ctx() ctx: RequestContext,
   ): Promise<BindCredentialPayload> {
     const { credentialRef } = input;
-    const change = { operation: "bind_credential", input, detail: { credentialRef } };
+    const change = { operation: "bind_credential", input, detail: { credentialRef } } as const;
     const { bindingId, ...written } = await changeAgent(ctx, change, async (tx, agent, receipt) => {
       const bindings = tx.repository(CredentialBinding);
       const binding = { workspaceId: agent.workspaceId, agentId: agent.id, credentialRef };
@@ -100,7 +100,7 @@ export class CredentialResolver {
     @Input(() => UnbindCredentialInput) input: UnbindCredentialInput,
     @Ctx() ctx: RequestContext,
   ): Promise<UnbindCredentialPayload> {
-    const change = { operation: "unbind_credential", input, detail: {} };
+    const change = { operation: "unbind_credential", input, detail: {} } as const;
     const { bindingId, receiptId } = await changeAgent(ctx, change, async (tx, agent, receipt) => {
       const binding = await tx
         .repository(CredentialBinding)

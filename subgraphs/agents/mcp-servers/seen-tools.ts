@@ -52,12 +52,12 @@ function storable(description: string): string {
 }
 
 /** Keeps what a server offers, as suggestions. A tool whose name could not be declared is passed over. */
-export async function recordSeenTools(
+export function recordSeenTools(
   tx: Transaction,
   workspaceId: string,
   server: string,
   tools: ReportedTool[],
-): Promise<void> {
+): void {
   if (serverName.safeParse(server).data !== server) return;
   const seen = tools
     .filter(({ name }) => toolName.safeParse(name).data === name)

@@ -43,7 +43,7 @@ async function create(
   draft: (db: Queryable) => Promise<ProfileVersion>,
 ): Promise<ProfilePayload> {
   // Exclusive, so that of two versions made at once the second finds that it is stale.
-  const change = { operation: "create_profile", input, detail: {} };
+  const change = { operation: "create_profile", input, detail: {} } as const;
   const { profileId, receiptId } = await write(ctx, change, async (tx, receipt) => {
     const version = await draft(tx);
     await tx.repository(Profile).insert({ ...version, workspaceId: ctx.caller.workspaceId });

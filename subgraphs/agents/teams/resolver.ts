@@ -78,7 +78,7 @@ export class ResponsibleTeamResolver {
     @Input(() => SetResponsibleTeamInput) input: SetResponsibleTeamInput,
     @Ctx() ctx: RequestContext,
   ): Promise<AgentPayload> {
-    const change = { operation: "set_agent_managing_team", input, detail: {} };
+    const change = { operation: "set_agent_managing_team", input, detail: {} } as const;
     const { receiptId } = await changeAgent(ctx, change, async (tx, agent, receipt) => {
       const teamId = await chooseTeam(tx, ctx.caller, input.teamId);
       await tx.repository(Agent).update(agent.id, { managingTeamId: teamId });
@@ -103,7 +103,7 @@ export class ResponsibleTeamResolver {
       target: { kind: "team", id },
       input,
       detail: {},
-    };
+    } as const;
     return write(ctx, change, async (tx, receipt) => {
       const agents = await tx
         .repository(Agent)

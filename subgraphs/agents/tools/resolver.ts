@@ -105,7 +105,7 @@ export class DeclaredToolResolver {
     const { workspaceId } = ctx.caller;
     const target = { kind: "workspace", id: workspaceId };
     // Exclusive, since two lists in different orders would otherwise wait for each other's rows.
-    const change = { operation: "put_tools", target, input, detail: {} };
+    const change = { operation: "put_tools", target, input, detail: {} } as const;
     const { receiptId } = await write(ctx, change, async (tx, receipt) => {
       const changed = [];
       for (const tool of tools) {

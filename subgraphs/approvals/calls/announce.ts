@@ -1,7 +1,7 @@
 // The events and audit entries that tell of a call.
 import type { Actor } from "../../../schema";
 import { topics } from "../../../store";
-import type { recordAudit } from "../../access-control";
+import { type AuditAction, type recordAudit } from "../../access-control";
 import type { LockedSession } from "../../sessions";
 import { queueOpened } from "../notices/outbox";
 import type { Call } from "./call";
@@ -9,7 +9,7 @@ import type { Call } from "./call";
 export function auditEntry(
   { row }: LockedSession,
   call: Call,
-  action: string,
+  action: AuditAction,
   actor: Actor,
   detail: object = {},
 ): Parameters<typeof recordAudit>[1] {

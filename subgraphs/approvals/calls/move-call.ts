@@ -54,15 +54,15 @@ export async function moveCall(
       auto_approve_at = NULL, run_deadline = ${moved.runDeadline}, decided_at = ${moved.decidedAt},
       started_at = ${moved.startedAt}, finished_at = ${moved.finishedAt}
     WHERE id = ${call.id}`);
-  await recordAudit(tx, auditEntry(session, moved, `call_${to}`, actor, cause ? { cause } : {}));
+  recordAudit(tx, auditEntry(session, moved, `call_${to}`, actor, cause ? { cause } : {}));
 
-  if (to === "started") await settleReceipts(tx, moved.answerReceiptIds, "succeeded");
+  if (to === "started") settleReceipts(tx, moved.answerReceiptIds, "succeeded");
   if (to === "denied") {
     const error = {
       code: "REQUEST_EXPIRED",
       message: `The call was denied before it started (cause: ${cause}).`,
     } as const;
-    await settleReceipts(tx, moved.answerReceiptIds, "failed", error);
+    settleReceipts(tx, moved.answerReceiptIds, "failed", error);
   }
   if (call.kind === "push") await followPush(session, moved, actor);
   if (closesRequest) {

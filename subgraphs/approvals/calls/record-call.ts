@@ -161,7 +161,7 @@ export async function recordCall(
       ${call.approvalsNeeded}, ${call.rememberable}, ${call.achieves}, ${call.linkPath}, ${call.state}, ${call.cause}, ${call.runnerAttempt},
       ${json(call.result)}, ${call.expiresAt}, ${call.autoApproveAt}, ${call.runDeadline}, ${call.createdAt},
       ${call.decidedAt}, ${call.startedAt}, ${call.finishedAt})`);
-  await recordAudit(
+  recordAudit(
     session.tx,
     auditEntry(session, call, "call_verdict", byPolicy(session), { verdict: call.verdict, rule: call.rule }),
     ...(call.state === "started" ? [auditEntry(session, call, "call_started", byRunner(session))] : []),

@@ -16,7 +16,7 @@ export async function endSession(
   await cancelQueuedTurns(session, "session_ended");
   await interruptTurn(session);
   session.update({ admissionState, activity: "stopped", revision: revision + 1 });
-  await recordAudit(session.tx, {
+  recordAudit(session.tx, {
     workspaceId,
     sessionId,
     agentId,

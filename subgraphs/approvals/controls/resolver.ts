@@ -18,7 +18,14 @@ import {
   SessionAccess,
 } from "../../../schema";
 import { topics } from "../../../store";
-import { MutationInput, type ReceiptDraft, ReceiptStatus, write, Written } from "../../access-control";
+import {
+  type AuditAction,
+  MutationInput,
+  type ReceiptDraft,
+  ReceiptStatus,
+  write,
+  Written,
+} from "../../access-control";
 import { assertOpen, changeSession, findTurn, interruptTurn, type LockedSession } from "../../sessions";
 import { cancelUnstarted } from "../calls/move-call";
 import { endSession } from "./end-session";
@@ -53,7 +60,7 @@ class ControlPayload extends Written {
 
 function control(
   ctx: RequestContext,
-  operation: string,
+  operation: AuditAction,
   input: SessionInput,
   work: (session: LockedSession, receipt: ReceiptDraft) => Promise<object>,
 ): Promise<ControlPayload> {
@@ -70,7 +77,7 @@ function control(
 
 function changeAdmission(
   ctx: RequestContext,
-  operation: string,
+  operation: AuditAction,
   input: ControlSessionInput,
   work: (session: LockedSession) => Promise<void> | void,
 ): Promise<ControlPayload> {

@@ -12,7 +12,7 @@ export function offerTools(ctx: RequestContext, { server, tools }: OfferToolsInp
   const fullNames = tools.map(({ name }) => `mcp__${server}__${name}`);
   return ctx.store.transaction((tx) =>
     changeSession(tx, runner, async ({ row }) => {
-      await recordSeenTools(tx, row.workspaceId, server, tools);
+      recordSeenTools(tx, row.workspaceId, server, tools);
       const listed = await tx.rows<{
         fullName: string;
         writes: WritePolicy;

@@ -73,13 +73,13 @@ function setHalt(
 ): Promise<Written> {
   const reason = input.reason ?? null;
   const agentId = "agentId" in input ? input.agentId.toLowerCase() : null;
-  const target = agentId ? { kind: "agent", id: agentId } : { kind: "workspace", id: ctx.caller.workspaceId };
+  const target = { kind: agentId ? "agent" : "workspace", id: agentId ?? ctx.caller.workspaceId } as const;
   const change = {
     operation: `${verb}_${target.kind}`,
     target,
     input,
     detail: { reason },
-  };
+  } as const;
   return write(ctx, change, async (tx, receipt) => {
     const halt = verb === "halt" ? { reason } : null;
     receipt.unchanged = !(await (agentId ? setAgentHalt : setWorkspaceHalt)(tx, target.id, halt));

@@ -1,7 +1,7 @@
 // What adding, removing and testing have in common, for webhooks and browsers.
 import { Field, invalid, notFound, ObjectType, type RequestContext } from "../../../schema";
 import { sql } from "../../../store";
-import { type MutationInput, write, Written } from "../../access-control";
+import { type AuditAction, type MutationInput, write, Written } from "../../access-control";
 import { namesPrivateAddress, PRIVATE_ADDRESS } from "./address";
 import { Notice } from "./notice";
 import { queueTest } from "./outbox";
@@ -33,7 +33,7 @@ export function assertAllowedAddress({ settings }: RequestContext, path: string,
 /** Its notices go with it, those that are still pending included. */
 export function removeReceiver(
   ctx: RequestContext,
-  operation: string,
+  operation: AuditAction,
   receiver: Receiver,
   input: MutationInput,
 ): Promise<Written> {
@@ -45,7 +45,7 @@ export function removeReceiver(
 
 export async function testReceiver(
   ctx: RequestContext,
-  operation: string,
+  operation: AuditAction,
   receiver: Receiver,
   input: MutationInput,
 ): Promise<TestNoticePayload> {

@@ -105,7 +105,7 @@ export class WebhookResolver {
     const secret = kind === "signed" ? `whsec_${randomBytes(32).toString("base64")}` : null;
     const receiver = { id: randomUUID(), workspaceId, kind, name, teamId, url, secret };
     const { target, detail } = recordOf(receiver);
-    const change = { operation: "create_webhook", input, detail };
+    const change = { operation: "create_webhook", input, detail } as const;
     const { webhookId, receiptId } = await write(ctx, change, async (tx, receipt) => {
       if (teamId !== null) await assertCanHaveWebhook(tx, workspaceId, teamId);
       await assertRoom(tx, workspaceId);

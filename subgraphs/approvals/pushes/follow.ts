@@ -18,7 +18,7 @@ export async function followPush({ tx }: LockedSession, call: Call, actor: Actor
   const status = OUTCOMES[state];
   if (!status) return;
   const receiptId = randomUUID();
-  await insertReceipt(tx, {
+  insertReceipt(tx, {
     id: receiptId,
     workspaceId,
     operation: "push",

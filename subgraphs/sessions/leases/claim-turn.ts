@@ -34,7 +34,7 @@ async function lease(session: LockedSession, services: Services, sandboxed: bool
       started_at = coalesce(started_at, now())
     WHERE session_id = ${session.row.id} AND ${claimable} RETURNING *`);
   if (!turn) return null;
-  await settleReceipts(session.tx, [turn.receiptId], "succeeded");
+  settleReceipts(session.tx, [turn.receiptId], "succeeded");
   const isolation = sandboxed ? "sandbox" : await isolationWithoutSandbox(session, services);
   session.update({ activity: "running", currentTurnId: turn.id, isolation });
   session.attribute({ turnId: turn.id, attemptNumber: turn.attempts });

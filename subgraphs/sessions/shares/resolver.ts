@@ -131,7 +131,7 @@ export class ShareResolver {
       target: { sessionId },
       input,
       detail: { scope, userIds, teamIds },
-    };
+    } as const;
     const { receiptId } = await write(ctx, change, (tx, receipt) =>
       changeSession(tx, { workspaceId, sessionId }, async ({ row }) => {
         if ((expectedRevision ?? row.shareRevision) !== row.shareRevision) {

@@ -29,7 +29,7 @@ export async function endTurn(session: LockedSession, turn: Turn, ending: TurnEn
       lease_hash = NULL, lease_expires_at = NULL, ended_at = now()
     WHERE session_id = ${row.id} AND id = ${turn.id}
     RETURNING EXISTS (SELECT FROM turns later WHERE later.session_id = ${row.id} AND later.state = 'queued') AS more_queued`);
-  await settleReceipts(tx, turn.interruptReceiptIds, "succeeded");
+  settleReceipts(tx, turn.interruptReceiptIds, "succeeded");
 
   const isError = outcome === "failed" || outcome === "outcome_unknown";
   const tokens = usage.input_tokens + usage.output_tokens;
@@ -74,7 +74,7 @@ export async function cancelQueuedTurns(
     UPDATE turns SET state = 'cancelled', terminal_reason = ${reason}, ended_at = now()
     WHERE ${isQueued} AND ${only} RETURNING receipt_id`);
   const receiptIds = cancelled.map(({ receiptId }) => receiptId);
-  await settleReceipts(tx, receiptIds, "failed", CANCELLATIONS[reason]);
+  settleReceipts(tx, receiptIds, "failed", CANCELLATIONS[reason]);
   if (row.activity === "queued" && !(await tx.first(sql`SELECT FROM turns WHERE ${isQueued}`)))
     session.update({ activity: "idle" });
 }
