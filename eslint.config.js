@@ -5,6 +5,13 @@ const typescript = require("typescript-eslint");
 
 const folders = ["cli", "client", "console", "gateway", "policy", "schema", "store", "subgraphs", "worker"];
 const subgraphsLowestFirst = ["access-control", "agents", "sessions", "approvals"];
+const approvalsCoreFirst = [
+  ["calls"],
+  ["answers"],
+  ["controls", "deadlines", "requests", "turns", "verdicts"],
+  ["notices", "pushes"],
+  ["audit", "channels", "gate", "replay", "usage"],
+];
 
 /** Lets the files import from the named top-level folders and from no other. */
 function mayImport(files, allowed, morePatterns = []) {
@@ -19,7 +26,7 @@ function mayImport(files, allowed, morePatterns = []) {
   return { files: [files], rules: { "no-restricted-imports": ["error", { patterns }] } };
 }
 
-function subgraphImports(name, rank) {
+function subgraphImports(name, rank, files = "**", morePatterns = []) {
   const others = subgraphsLowestFirst.filter((other) => other !== name);
   const higher = subgraphsLowestFirst.slice(rank + 1);
   const patterns = [
@@ -29,7 +36,25 @@ function subgraphImports(name, rank) {
       message: `${name} is below ${other}, and a subgraph calls only downward.`,
     })),
   ];
-  return mayImport(`subgraphs/${name}/**`, ["schema", "store", "policy"], patterns);
+  return mayImport(
+    `subgraphs/${name}/${files}`,
+    ["schema", "store", "policy"],
+    [...patterns, ...morePatterns],
+  );
+}
+
+function approvalsImports(layer, rank) {
+  return layer.map((folder) => {
+    const barred = approvalsCoreFirst
+      .slice(rank)
+      .flat()
+      .filter((other) => other !== folder);
+    const pattern = {
+      regex: `^(\\.\\./)+(${barred.join("|")})/`,
+      message: `${folder} may use only the folders nearer the core. To hear of calls, add a hook: calls/hooks.ts.`,
+    };
+    return subgraphImports("approvals", subgraphsLowestFirst.indexOf("approvals"), `${folder}/**`, [pattern]);
+  });
 }
 
 module.exports = typescript.config(
@@ -57,7 +82,8 @@ module.exports = typescript.config(
   mayImport("policy/**", ["policy"]),
   mayImport("store/**", ["store"]),
   mayImport("schema/**", ["schema", "store"]),
-  ...subgraphsLowestFirst.map(subgraphImports),
+  ...subgraphsLowestFirst.map((name, rank) => subgraphImports(name, rank)),
+  ...approvalsCoreFirst.flatMap(approvalsImports),
   mayImport("gateway/**", ["gateway", "subgraphs", "schema", "store", "policy"]),
   mayImport("gateway/rest/**", ["gateway", "schema"]),
   mayImport("worker/**", ["worker", "client", "policy"]),

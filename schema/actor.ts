@@ -51,6 +51,8 @@ export function automaticActor(kind: "runner" | "policy" | "operator", id: strin
 export const Channel = enumType("Channel", "The way that a person or program reached the server.", {
   web: "With the login cookie.",
   api: "With a key.",
+  slack: "By a button in Slack. Only an answer comes this way.",
+  terminal: "At the agent's own prompt, as its client reported. Only an answer comes this way.",
 });
 export type Channel = ValueOf<typeof Channel>;
 

@@ -1,7 +1,7 @@
 import type DataLoader from "dataloader";
 import type { Logger } from "pino";
 import type { Queryable, Store, Transaction } from "../store";
-import { authenticate, type Credential } from "./access/credentials";
+import { authenticate, type Credential, findPerson } from "./access/credentials";
 import { type Caller, isCaller, isRunner, type Runner, type Viewer } from "./access/viewer";
 import { unauthorized } from "./errors";
 import type { Settings } from "./settings";
@@ -48,6 +48,17 @@ export class RequestContext {
   static async create(services: Services, request: RequestFacts): Promise<RequestContext> {
     const viewer = request.credential && (await authenticate(services, request.credential));
     return new RequestContext(services, request, viewer);
+  }
+
+  /** For a channel that has itself established who is acting, such as Slack. It checks no credential. */
+  static async forPerson(services: Services, userId: string, requestId: string): Promise<RequestContext> {
+    const request = {
+      id: requestId,
+      credential: null,
+      fromOwnPage: false,
+      signal: new AbortController().signal,
+    };
+    return new RequestContext(services, request, await findPerson(services.store, userId));
   }
 
   /** The same viewer with nothing loaded, for the next event of a stream. */

@@ -2,7 +2,7 @@
 export * from "./access";
 export * from "./actor";
 export { assertFits, atMostBytes, between, Check, line, slug } from "./checks";
-export type { RequestContext, Services } from "./context";
+export { RequestContext, type Services } from "./context";
 export * from "./decorators";
 export { enumType, type ValueOf } from "./enums";
 export { ErrorCode, forbidden, ForbiddenReason, invalid, notFound, ApiError, unauthorized } from "./errors";

@@ -45,9 +45,20 @@ export function credentialIsLive(viewer: Caller | Runner): Sql {
   if (!isCaller(viewer)) {
     return sql`EXISTS (${(viewer.kind === "gate_token" ? selectGateToken : selectLease)(viewer.tokenHash)})`;
   }
-  return viewer.loginId
-    ? sql`EXISTS (SELECT FROM logins WHERE logins.id = ${viewer.loginId} AND ${loginIsLive})`
-    : sql`EXISTS (SELECT FROM api_keys WHERE api_keys.id = ${viewer.keyId} AND ${keyIsLive})`;
+  if (viewer.loginId)
+    return sql`EXISTS (SELECT FROM logins WHERE logins.id = ${viewer.loginId} AND ${loginIsLive})`;
+  if (viewer.keyId)
+    return sql`EXISTS (SELECT FROM api_keys WHERE api_keys.id = ${viewer.keyId} AND ${keyIsLive})`;
+  return sql`EXISTS (SELECT FROM users WHERE users.id = ${viewer.userId} AND users.disabled_at IS NULL)`;
+}
+
+/** A person with the access that a login would give them, and no credential. Null if they are disabled. */
+export async function findPerson(store: Store, userId: string): Promise<Caller | null> {
+  const person = await store.first<Omit<Caller, "scopes">>(sql`
+    SELECT 'login' AS kind, workspace_id, id AS principal_id, id AS user_id, NULL AS login_id, NULL AS key_id,
+      NULL AS agent_id, display_name, role, false AS renewed
+    FROM users WHERE id = ${userId} AND disabled_at IS NULL`);
+  return person?.role ? { ...person, scopes: scopesOfRole(person.role) } : null;
 }
 
 // The two lookups below also note the use. They do so seldom, so that reading stays free of commits.

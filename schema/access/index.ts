@@ -12,5 +12,14 @@ export {
   requestsSessionId,
   sessionRefusal,
 } from "./session-access";
-export { type Caller, isCaller, personId, Role, type Runner, Scope, scopesOfRole } from "./viewer";
+export {
+  type Caller,
+  checkScope,
+  isCaller,
+  personId,
+  Role,
+  type Runner,
+  Scope,
+  scopesOfRole,
+} from "./viewer";
 export { checkRole, hasRole } from "./workspace-access";

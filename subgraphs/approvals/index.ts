@@ -1,29 +1,35 @@
 import type { SubgraphDefinition } from "../../schema";
-import { AnswerResolver } from "./answers/resolver";
 import { AuditedCallResolver, AuditEntryReference } from "./audit/resolver";
 import { withdrawAbandonedWork } from "./calls/abandoned";
-import { settleDueCalls } from "./calls/deadlines";
-import { ClassifierResolver } from "./classifier/resolver";
+import { callHooks } from "./calls/hooks";
+import { AnswerResolver } from "./channels/api";
+import { HaltResolver } from "./controls/halt-resolver";
 import { endIdleSessions } from "./controls/idle";
 import { ControlResolver } from "./controls/resolver";
-import { gauges } from "./gauges";
+import { settleDueCalls } from "./deadlines/apply-deadlines";
+import { closeFutileRequests } from "./deadlines/futile";
 import { GateResolver } from "./gate/resolver";
-import { HaltResolver } from "./halts/resolver";
+import { gauges } from "./gauges";
 import { deliverNotices, forgetOldNotices } from "./notices/delivery/sweeps";
 import { NoticeLogResolver } from "./notices/log-resolver";
+import { noticeHooks } from "./notices/outbox";
 import { WebPushResolver } from "./notices/web-push-resolver";
 import { WebhookResolver } from "./notices/webhook-resolver";
+import { pushHooks } from "./pushes/hooks";
 import { PushMutations } from "./pushes/mutations";
 import { PushResolver, RequestPushResolver, SessionPushesResolver } from "./pushes/resolver";
 import { PushWorkerResolver } from "./pushes/worker-resolver";
-import { RememberResolver } from "./remember/resolver";
 import { ReplayResolver } from "./replay/resolver";
-import { closeFutileRequests } from "./requests/futile";
 import { InboxResolver } from "./requests/inbox";
+import { RememberResolver } from "./requests/remembered-resolver";
 import { RequestResolver } from "./requests/resolver";
 import { SessionRequestsResolver } from "./requests/session-requests";
-import { FinishTurnResolver, recoverLapsedTurns } from "./turns/finish";
+import { recoverLapsedTurns } from "./turns/recover";
+import { FinishTurnResolver } from "./turns/resolver";
 import { CallUsageResolver } from "./usage/resolver";
+import { ClassifierResolver } from "./verdicts/classifier-resolver";
+
+callHooks.push(pushHooks, noticeHooks);
 
 export const approvals: SubgraphDefinition = {
   name: "approvals",

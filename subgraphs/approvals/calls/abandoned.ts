@@ -9,8 +9,9 @@ import {
   lostAccess,
   senderLostAccess,
 } from "../../sessions";
-import { sessionSweep } from "../session-sweep";
-import { byPolicy, cancelUnstarted } from "./move-call";
+import { byPolicy } from "./actors";
+import { cancelUnstarted } from "./move-call";
+import { sessionSweep } from "./session-sweep";
 
 const pusherLostAccess = lostAccess(
   sql`(requested_by->>'actorUserId')::uuid`,

@@ -1,10 +1,10 @@
 // The events and audit entries that tell of a call.
 import type { Actor } from "../../../schema";
 import { topics } from "../../../store";
-import { type AuditAction, type recordAudit } from "../../access-control";
+import type { AuditAction, recordAudit } from "../../access-control";
 import type { LockedSession } from "../../sessions";
-import { queueOpened } from "../notices/outbox";
 import type { Call } from "./call";
+import { callHooks } from "./hooks";
 
 export function auditEntry(
   { row }: LockedSession,
@@ -36,7 +36,7 @@ export function announceProposal(session: LockedSession, call: Call, parentCallI
   });
 }
 
-export async function announceRequest(session: LockedSession, call: Call): Promise<void> {
+export function announceRequest(session: LockedSession, call: Call): void {
   const isQuestion = call.kind === "question";
   session.emit("question", {
     request_id: call.id,
@@ -48,7 +48,7 @@ export async function announceRequest(session: LockedSession, call: Call): Promi
   });
   session.update({ openRequests: session.row.openRequests + 1 });
   session.tx.wake(topics.inbox(call.workspaceId));
-  queueOpened(session.tx, call);
+  for (const hooks of callHooks) hooks.requestOpened?.(session, call);
 }
 
 export function announceState(session: LockedSession, call: Call, answeredBy?: Actor): void {

@@ -1,39 +1,9 @@
 import { Column, Entity, PrimaryColumn } from "typeorm";
 import type { Decision, Effects, Permission, Rules } from "../../../policy";
-import { enumType, Field, ObjectType, OPTIONAL, type ValueOf } from "../../../schema";
-import { sql, type Sql } from "../../../store";
-import type { CallState, DenialCause, LockedSession } from "../../sessions";
-
-export const RequestKind = enumType("RequestKind", "What a request asks for.", {
-  permission: "Permission to run a call.",
-  push: "Permission to push a commit, with the platform's own tool.",
-  question: "Answers to a hosted agent's questions.",
-});
-export type RequestKind = ValueOf<typeof RequestKind>;
-
-@ObjectType("What came of a call, as the model is told.")
-export class CallResult {
-  @Field(() => Boolean, "Whether it failed or was denied.")
-  isError!: boolean;
-
-  @Field(() => String, "The tool's output, or the reason for the denial.")
-  content!: string;
-
-  @Field(() => String, "The http(s) address of what it made or changed.", OPTIONAL)
-  link?: string | null;
-}
-
-@ObjectType("What a person answered to one of an agent's questions.")
-export class QuestionAnswer {
-  @Field(() => String, "The question's text.")
-  question!: string;
-
-  @Field(() => [String], "The labels of the options that they chose.")
-  selected!: string[];
-
-  @Field(() => String, "What they wrote.", OPTIONAL)
-  freeText!: string | null;
-}
+import type { CallState, DenialCause } from "../../sessions";
+import type { QuestionAnswer } from "./questions";
+import type { RequestKind } from "./request-kind";
+import type { CallResult } from "./result";
 
 /** The record of one tool call. A call that asked is also a request, under the same id. */
 @Entity("calls")
@@ -91,19 +61,4 @@ export type LockedCall = Call & { now: Date };
 
 export function hasAsked(call: Call): boolean {
   return call.approvalsNeeded > 0;
-}
-
-export function secondsAfter(time: Date, seconds: number): Date {
-  return new Date(time.getTime() + seconds * 1000);
-}
-
-export function findCalls({ tx, row }: LockedSession, condition: Sql): Promise<LockedCall[]> {
-  return tx.rows(
-    sql`SELECT *, clock_timestamp() AS now FROM calls WHERE session_id = ${row.id} AND ${condition} ORDER BY created_at`,
-  );
-}
-
-/** A turn has call ids of its own, since a script that is sent twice uses the same ones. */
-export function isCallNamed(toolUseId: string, turnId: number | null | Sql): Sql {
-  return sql`calls.tool_use_id = ${toolUseId} AND coalesce(calls.turn_id, 0) = coalesce(${turnId}, 0)`;
 }

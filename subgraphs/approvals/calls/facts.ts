@@ -2,7 +2,7 @@ import { declarationFor, type Operation, type Rules, type Stop, type WritePolicy
 import { sql, type Transaction } from "../../../store";
 import { type Declaration, declarationsLike, whyUnrunnable } from "../../agents";
 import { hasEnded, type Session } from "../../sessions";
-import { isCallNamed } from "./call";
+import { isCallNamed } from "./find-calls";
 
 /** What a verdict needs beyond the session's own row. It is read after the locks, so it is current. */
 export interface Facts {

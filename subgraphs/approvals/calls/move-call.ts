@@ -1,12 +1,14 @@
-import { type Actor, automaticActor } from "../../../schema";
+import type { Actor } from "../../../schema";
 import { json, sql, type Sql, topics } from "../../../store";
 import { recordAudit, settleReceipts } from "../../access-control";
 import type { LockedSession } from "../../sessions";
-import { queueClosed } from "../notices/outbox";
-import { followPush } from "../pushes/follow";
+import { byPolicy } from "./actors";
 import { announceResult, announceState, auditEntry } from "./announce";
-import { type Call, type CallResult, findCalls, hasAsked, type LockedCall } from "./call";
+import { type Call, hasAsked, type LockedCall } from "./call";
+import { findCalls } from "./find-calls";
+import { callHooks } from "./hooks";
 import { canMove, type MoveName, moveNamed } from "./moves";
+import { errorResult } from "./result";
 
 type Changes = Partial<
   Pick<Call, "runnerAttempt" | "answers" | "answerReceiptIds" | "result" | "expiresAt" | "runDeadline">
@@ -15,26 +17,14 @@ type Changes = Partial<
 const UNKNOWN_OUTCOME =
   "This call started, and its runner vanished before it reported. It may have run: check what it did, and do not retry it blindly.";
 
-export function errorResult(content: string): CallResult {
-  return { isError: true, content };
-}
-
-export function byPolicy({ row }: LockedSession): Actor {
-  return automaticActor("policy", row.workspaceId);
-}
-
-export function byRunner({ row }: LockedSession): Actor {
-  return automaticActor("runner", row.id);
-}
-
 /** The only way that a stored call changes state. Its events, audit entry and receipts go with the move. */
-export async function moveCall(
+export function moveCall(
   session: LockedSession,
   call: LockedCall,
   name: MoveName,
   actor: Actor,
   changes: Changes = {},
-): Promise<LockedCall> {
+): LockedCall {
   if (!canMove(call, name)) throw new Error(`A call that is ${call.state} cannot ${name}.`);
   const { tx } = session;
   const { to, cause = null } = moveNamed(name);
@@ -64,11 +54,11 @@ export async function moveCall(
     } as const;
     settleReceipts(tx, moved.answerReceiptIds, "failed", error);
   }
-  if (call.kind === "push") await followPush(session, moved, actor);
+  for (const hooks of callHooks) hooks.moved?.(session, moved, actor);
   if (closesRequest) {
     session.update({ openRequests: session.row.openRequests - 1 });
     tx.wake(topics.inbox(call.workspaceId));
-    queueClosed(tx, moved);
+    for (const hooks of callHooks) hooks.requestClosed?.(session, moved);
   }
   session.attribute(call);
   if (hasAsked(call))
@@ -78,7 +68,7 @@ export async function moveCall(
   return moved;
 }
 
-export function loseCall(session: LockedSession, call: LockedCall): Promise<LockedCall> {
+export function loseCall(session: LockedSession, call: LockedCall): LockedCall {
   return moveCall(session, call, "lose", byPolicy(session), { result: errorResult(UNKNOWN_OUTCOME) });
 }
 
@@ -90,7 +80,7 @@ export async function cancelUnstarted(
   only: Sql = sql`true`,
 ): Promise<void> {
   for (const call of await findCalls(session, sql`state IN ('pending', 'approved') AND ${only}`)) {
-    await moveCall(session, call, "cancel", actor, {
+    moveCall(session, call, "cancel", actor, {
       result: errorResult(`Cancelled before it ran: ${why}.`),
     });
   }
@@ -98,6 +88,5 @@ export async function cancelUnstarted(
 
 /** For when no runner of these calls can report any more. */
 export async function loseStarted(session: LockedSession, only: Sql = sql`true`): Promise<void> {
-  for (const call of await findCalls(session, sql`state = 'started' AND ${only}`))
-    await loseCall(session, call);
+  for (const call of await findCalls(session, sql`state = 'started' AND ${only}`)) loseCall(session, call);
 }

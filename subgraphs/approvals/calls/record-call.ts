@@ -1,23 +1,25 @@
-import { createHash, randomUUID } from "node:crypto";
-import { stringify } from "safe-stable-stringify";
+import { randomUUID } from "node:crypto";
 import {
   achieves,
   type Decision,
   type InspectedCall,
-  noSuchToolMessage,
   type Permission,
   type Rules,
   summarize,
-  type ToolCall,
 } from "../../../policy";
 import { json, sql } from "../../../store";
 import { recordAudit } from "../../access-control";
 import type { LockedSession } from "../../sessions";
+import { byPolicy, byRunner } from "./actors";
 import { announceProposal, announceRequest, announceResult, auditEntry } from "./announce";
-import { type Call, type CallResult, type LockedCall, type RequestKind, secondsAfter } from "./call";
+import type { Call, LockedCall } from "./call";
+import { secondsAfter } from "./clock";
 import { fillTemplate } from "./declared";
+import { digestOf } from "./digest";
 import type { Facts } from "./facts";
-import { byPolicy, byRunner, errorResult } from "./move-call";
+import type { RequestKind } from "./request-kind";
+import { refusalResult } from "./result";
+import { runDeadline, type Start } from "./start-call";
 
 export interface Proposal extends InspectedCall, Pick<Call, "toolUseId" | "turnId" | "attemptNumber"> {
   parentCallId: string | null;
@@ -29,27 +31,6 @@ export interface Judgement {
   decision: Decision & { verdict: Permission };
   /** For a call of which the server knows more than its input says. */
   summary?: string;
-}
-
-/** Who would start an allowed call, and for how long they may stay silent. */
-export interface Start {
-  attempt: string;
-  runSeconds: number | null;
-}
-
-export function digestOf(salt: string, { tool, input }: ToolCall): string {
-  return createHash("sha256")
-    .update(salt)
-    .update(stringify([tool, input]))
-    .digest("hex");
-}
-
-export function runDeadline(now: Date, { runSeconds }: Start): Date | null {
-  return runSeconds === null ? null : secondsAfter(now, runSeconds);
-}
-
-export function refusalResult(tool: string, { rule, reason }: Decision): CallResult {
-  return errorResult(rule === "tool_unavailable" ? noSuchToolMessage(tool) : `Denied by policy: ${reason}`);
 }
 
 /** A new call takes its first moves at once, so that an allowed one costs a single insert. */
@@ -142,13 +123,13 @@ function newCall(
 }
 
 /** Stores a call with its verdict. With no `start`, an allowed call waits as `approved`. */
-export async function recordCall(
+export function recordCall(
   session: LockedSession,
   proposal: Proposal,
   judgement: Judgement,
   facts: Facts,
   start: Start | null,
-): Promise<LockedCall> {
+): LockedCall {
   const call = newCall(session, proposal, judgement, facts);
   Object.assign(call, firstState(proposal.tool, judgement.decision, facts, start));
   session.tx.enqueue(sql`
@@ -169,7 +150,7 @@ export async function recordCall(
 
   session.attribute(call);
   announceProposal(session, call, proposal.parentCallId);
-  if (call.state === "pending") await announceRequest(session, call);
+  if (call.state === "pending") announceRequest(session, call);
   announceResult(session, call);
   return call;
 }

@@ -1,6 +1,6 @@
 import { sql } from "../../../store";
-import { byPolicy } from "../calls/move-call";
-import { sessionSweep } from "../session-sweep";
+import { byPolicy } from "../calls/actors";
+import { sessionSweep } from "../calls/session-sweep";
 import { endSession } from "./end-session";
 
 const isIdle = sql`kind = 'attached' AND admission_state IN ('active', 'paused') AND updated_at < now() - interval '24 hours'

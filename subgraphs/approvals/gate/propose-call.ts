@@ -1,26 +1,24 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Classification, denialAtStart, effectsFor, inspectedCall } from "../../../policy";
+import { type Classification, effectsFor, inspectedCall } from "../../../policy";
 import { ApiError, type RequestContext, type Runner } from "../../../schema";
 import { sql } from "../../../store";
 import { findTurn, type LockedSession, lockSession } from "../../sessions";
 import { withdrawAbandoned } from "../calls/abandoned";
-import { findCalls, isCallNamed, type LockedCall } from "../calls/call";
-import { applyDeadlines } from "../calls/deadlines";
-import { type Facts, loadFacts, rulesFor } from "../calls/facts";
-import { judge } from "../calls/judge";
-import { byPolicy, byRunner, errorResult, moveCall } from "../calls/move-call";
+import { byPolicy, byRunner } from "../calls/actors";
+import type { LockedCall } from "../calls/call";
+import { digestOf } from "../calls/digest";
+import { type Facts, loadFacts } from "../calls/facts";
+import { findCalls, isCallNamed } from "../calls/find-calls";
+import { moveCall } from "../calls/move-call";
 import { canMove } from "../calls/moves";
-import {
-  digestOf,
-  type Proposal,
-  recordCall,
-  refusalResult,
-  runDeadline,
-  type Start,
-} from "../calls/record-call";
-import { classify } from "../classifier/classify";
+import { type Proposal, recordCall } from "../calls/record-call";
+import { errorResult } from "../calls/result";
+import { runDeadline, type Start, startApproved } from "../calls/start-call";
+import { applyDeadlines } from "../deadlines/apply-deadlines";
 import { confine } from "../pushes/confine";
 import { recordPush } from "../pushes/propose";
+import { classify } from "../verdicts/classify";
+import { judge } from "../verdicts/judge";
 import { admitRunner } from "./admit-runner";
 import type { ProposeCallInput } from "./inputs";
 
@@ -34,24 +32,6 @@ interface Asking {
   /** Whether the effects are the runner's own, and not the server's guess at them. */
   inspected: boolean;
   start: Start;
-}
-
-export async function startApproved(
-  session: LockedSession,
-  call: LockedCall,
-  facts: Facts,
-  start: Start,
-): Promise<LockedCall> {
-  const refusal = denialAtStart(call.effects, rulesFor(session.row, facts));
-  if (refusal)
-    return moveCall(session, call, "refuse", byPolicy(session), {
-      result: refusalResult(call.tool, refusal),
-    });
-  if (session.row.admissionState === "paused") return call;
-  return moveCall(session, call, "start", byRunner(session), {
-    runnerAttempt: start.attempt,
-    runDeadline: runDeadline(call.now, start),
-  });
 }
 
 /** Takes a call that has a record as far as it can go. */
@@ -95,8 +75,8 @@ async function record(
   const judgement = await judge(session, proposal, facts, { ...findings, classification });
   if (!judgement) return null;
   const isPaused = session.row.admissionState === "paused";
-  const call = await recordCall(session, proposal, judgement, facts, isPaused ? null : start);
-  if (push && call.verdict !== "deny") await recordPush(session, call, push, byRunner(session));
+  const call = recordCall(session, proposal, judgement, facts, isPaused ? null : start);
+  if (push && call.verdict !== "deny") recordPush(session, call, push, byRunner(session));
   return call;
 }
 
@@ -118,7 +98,7 @@ function advance(
     const call = await (facts.recorded
       ? resume(session, asking, facts)
       : record(session, asking, facts, classification));
-    await session.save();
+    session.save();
     return call;
   });
 }

@@ -13,9 +13,11 @@ import {
   Resolver,
 } from "../../../schema";
 import { CallState, changeSession, DenialCause } from "../../sessions";
-import { type Call, CallResult, hasAsked, QuestionAnswer } from "../calls/call";
-import { byRunner } from "../calls/move-call";
+import { byRunner } from "../calls/actors";
+import { type Call, hasAsked } from "../calls/call";
 import { UNSTARTED } from "../calls/moves";
+import { QuestionAnswer } from "../calls/questions";
+import { CallResult } from "../calls/result";
 import { endSession } from "../controls/end-session";
 import { loadPush } from "../pushes/push";
 import { requestUrl } from "../requests/request";

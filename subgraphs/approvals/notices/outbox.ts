@@ -1,7 +1,8 @@
 // Notices are queued in the transaction that causes them, by one statement, and sent by a sweep.
 import { sql, type Transaction } from "../../../store";
-import type { DenialCause } from "../../sessions";
+import type { DenialCause, LockedSession } from "../../sessions";
 import type { Call } from "../calls/call";
+import type { CallHooks } from "../calls/hooks";
 import { hearsOfSession } from "./audience";
 import type { Outcome } from "./notice";
 
@@ -15,7 +16,7 @@ const OUTCOMES: Record<DenialCause, Outcome> = {
   policy: "refused",
 };
 
-export function queueOpened(tx: Transaction, call: Call): void {
+function queueOpened({ tx }: LockedSession, call: Call): void {
   tx.enqueue(sql`
     INSERT INTO notices (workspace_id, receiver_id, event, call_id)
     SELECT receivers.workspace_id, receivers.id, 'request_opened', ${call.id}
@@ -24,13 +25,15 @@ export function queueOpened(tx: Transaction, call: Call): void {
 }
 
 /** Goes to the signed webhooks that were told of the opening. */
-export function queueClosed(tx: Transaction, { id, cause }: Call): void {
+function queueClosed({ tx }: LockedSession, { id, cause }: Call): void {
   tx.enqueue(sql`
     INSERT INTO notices (workspace_id, receiver_id, event, call_id, outcome)
     SELECT opened.workspace_id, receivers.id, 'request_closed', opened.call_id, ${cause ? OUTCOMES[cause] : "approved"}
     FROM notices opened JOIN receivers ON receivers.id = opened.receiver_id
     WHERE opened.call_id = ${id} AND receivers.kind = 'signed' ${unlessBeingRemoved}`);
 }
+
+export const noticeHooks: CallHooks = { requestOpened: queueOpened, requestClosed: queueClosed };
 
 /** Gives the notice's id, or nothing if the receiver has just gone. */
 export async function queueTest(tx: Transaction, receiverId: string): Promise<string | undefined> {

@@ -51,10 +51,10 @@ export function latestCheckpoint({ tx, row }: LockedSession): Promise<Checkpoint
 }
 
 /** Saving the latest one again changes nothing. */
-export async function saveCheckpoint(
+export function saveCheckpoint(
   session: LockedSession,
   checkpoint: Omit<Checkpoint, "sessionId" | "revision" | "workspaceId">,
-): Promise<void> {
+): void {
   const { tx, row } = session;
   const { gitCommit, commitCount, commits, fileCount, files } = checkpoint;
   if (gitCommit === row.checkpoint) return;

@@ -4,12 +4,14 @@ import { sql } from "../../../store";
 import { findRepositories } from "../../agents";
 import { changeSession, type LockedSession, type SessionKey } from "../../sessions";
 import { withdrawAbandoned } from "../calls/abandoned";
-import { findCalls } from "../calls/call";
-import { applyDeadlines } from "../calls/deadlines";
+import { byPolicy } from "../calls/actors";
 import { loadFacts } from "../calls/facts";
-import { byPolicy, errorResult, moveCall } from "../calls/move-call";
+import { findCalls } from "../calls/find-calls";
+import { moveCall } from "../calls/move-call";
 import { canMove } from "../calls/moves";
-import { startApproved } from "../gate/propose-call";
+import { errorResult } from "../calls/result";
+import { startApproved } from "../calls/start-call";
+import { applyDeadlines } from "../deadlines/apply-deadlines";
 import { pushOf } from "./push";
 
 const CANDIDATES = 8;
@@ -40,16 +42,11 @@ async function startPush(session: LockedSession): Promise<PushClaim | null> {
   const [repository] = await findRepositories(session.tx, call.workspaceId, [repositoryId]);
   if (!repository) {
     const result = errorResult(`Denied: the repository ${repositoryId} is no longer registered.`);
-    await moveCall(session, call, "refuse", byPolicy(session), { result });
+    moveCall(session, call, "refuse", byPolicy(session), { result });
     return null;
   }
   const start = { attempt: randomUUID(), runSeconds: RUN_SECONDS };
-  const { state } = await startApproved(
-    session,
-    call,
-    await loadFacts(session.tx, session.row.id, call),
-    start,
-  );
+  const { state } = startApproved(session, call, await loadFacts(session.tx, session.row.id, call), start);
   const { url, credentialRef } = repository;
   return state === "started"
     ? { id, sessionId, attempt: start.attempt, gitCommit, repositoryId, url, credentialRef }

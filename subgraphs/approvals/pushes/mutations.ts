@@ -16,7 +16,7 @@ import {
 } from "../../../schema";
 import { MutationInput } from "../../access-control";
 import type { AnswerDecision } from "../answers/answer";
-import { answerReason } from "../answers/resolver";
+import { answerReason } from "../answers/answer-request";
 import { commitHash } from "./checkpoint";
 import { loadPush, Push } from "./push";
 import { requestPush } from "./request-push";
@@ -66,7 +66,7 @@ async function resolve(
     // The rule for answering is asked here, and not by a directive, so that its refusal leaves a receipt.
     async (session, receipt) =>
       (await sessionRefusal(ctx.within(session.tx), "answer", input.sessionId)) ??
-      resolvePush(session, ctx.caller, push, resolving, receipt),
+      resolvePush(ctx, session, push, resolving, receipt),
   );
 }
 

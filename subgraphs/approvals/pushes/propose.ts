@@ -1,10 +1,11 @@
-import { type Actor, invalid, ApiError } from "../../../schema";
+import { type Actor, ApiError, invalid } from "../../../schema";
 import { json, sql } from "../../../store";
 import { findRepositories } from "../../agents";
 import type { LockedSession } from "../../sessions";
-import { type Call, findCalls } from "../calls/call";
-import { applyDeadlines } from "../calls/deadlines";
+import type { Call } from "../calls/call";
+import { findCalls } from "../calls/find-calls";
 import { UNSTARTED } from "../calls/moves";
+import { applyDeadlines } from "../deadlines/apply-deadlines";
 import { latestCheckpoint } from "./checkpoint";
 import { type Push, targetBranch } from "./push";
 
@@ -54,13 +55,13 @@ export async function planPush(session: LockedSession, input: Call["input"]): Pr
 }
 
 /** Ties a new call to the checkpoint that it pushes. */
-export async function recordPush(
+export function recordPush(
   { tx }: LockedSession,
   call: Call,
   plan: PushPlan,
   requestedBy: Actor,
   receiptId: string | null = null,
-): Promise<void> {
+): void {
   tx.enqueue(sql`
     INSERT INTO pushes (id, workspace_id, session_id, repository_id, repository_name, checkpoint_revision, requested_by, request_receipt_id)
     VALUES (${call.id}, ${call.workspaceId}, ${call.sessionId}, ${plan.repositoryId}, ${plan.repositoryName},

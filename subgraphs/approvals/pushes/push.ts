@@ -13,7 +13,8 @@ import {
 } from "../../../schema";
 import { sql, type Sql } from "../../../store";
 import type { CallState, DenialCause, LockedSession } from "../../sessions";
-import type { Call, CallResult } from "../calls/call";
+import type { Call } from "../calls/call";
+import type { CallResult } from "../calls/result";
 import { PushedCommit, PushedFile } from "./checkpoint";
 
 export const PushState = enumType("PushState", "How far a push has got.", {

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { inspect, inspectedCall, PUSH_TOOL } from "../../../policy";
-import { actorOf, type Caller, ApiError } from "../../../schema";
+import { actorOf, ApiError, type Caller } from "../../../schema";
 import { topics } from "../../../store";
 import { assertOpen, type LockedSession } from "../../sessions";
 import { loadFacts } from "../calls/facts";
-import { judge } from "../calls/judge";
 import { recordCall } from "../calls/record-call";
+import { judge } from "../verdicts/judge";
 import { planPush, recordPush } from "./propose";
 
 /** Makes a push that a person or key asks for: a call of the push tool that belongs to no turn. Gives its id. */
@@ -33,8 +33,8 @@ export async function requestPush(
   const { verdict, reason } = judgement.decision;
   if (verdict === "deny") return new ApiError("GITHUB_REFUSED", reason);
 
-  const recorded = await recordCall(session, proposal, judgement, facts, null);
-  await recordPush(session, recorded, plan, actorOf(caller), receiptId);
+  const recorded = recordCall(session, proposal, judgement, facts, null);
+  recordPush(session, recorded, plan, actorOf(caller), receiptId);
   if (verdict === "allow") session.tx.wake(topics.turns);
   return recorded.id;
 }

@@ -1,11 +1,11 @@
-import { type Caller, ApiError } from "../../../schema";
+import { ApiError, channelOf, type RequestContext } from "../../../schema";
 import { sql } from "../../../store";
 import type { ReceiptDraft } from "../../access-control";
 import type { LockedSession } from "../../sessions";
 import type { AnswerDecision } from "../answers/answer";
-import { answerCall } from "../answers/answer-call";
-import { findCalls } from "../calls/call";
-import { applyDeadlines } from "../calls/deadlines";
+import { applyAnswer } from "../answers/apply-answer";
+import { findCalls } from "../calls/find-calls";
+import { applyDeadlines } from "../deadlines/apply-deadlines";
 import type { Push } from "./push";
 
 export interface Resolving {
@@ -16,8 +16,8 @@ export interface Resolving {
 
 /** Answers a push as any request is answered, for a caller who says which commit they saw. Gives its id. */
 export async function resolvePush(
+  ctx: RequestContext,
   session: LockedSession,
-  caller: Caller,
   push: Push,
   { decision, gitCommit, reason }: Resolving,
   receipt: ReceiptDraft,
@@ -35,7 +35,8 @@ export async function resolvePush(
       `This request is for the commit ${push.gitCommit}, and no other.`,
     );
   try {
-    await answerCall(session, call, caller, { decision, reason, answers: null, remember: false }, receipt);
+    const answering = { decision, reason, answers: null, remember: false, surface: channelOf(ctx.caller) };
+    await applyAnswer(ctx, session, call, answering, receipt);
     return call.id;
   } catch (error) {
     // It refuses before it writes.

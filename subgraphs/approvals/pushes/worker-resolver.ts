@@ -15,8 +15,8 @@ import {
 } from "../../../schema";
 import { sql } from "../../../store";
 import { CallState, changeSession, heldTurn, type SessionKey } from "../../sessions";
-import { findCalls } from "../calls/call";
-import { recordResult } from "../gate/report-call";
+import { findCalls } from "../calls/find-calls";
+import { recordResult } from "../calls/record-result";
 import { commitHash, FileChange, saveCheckpoint } from "./checkpoint";
 import { claimPush, PushClaim } from "./claim-push";
 
@@ -64,7 +64,7 @@ export class PushWorkerResolver {
     return ctx.store.transaction((tx) =>
       changeSession(tx, ctx.runner, async (session) => {
         await heldTurn(session, ctx.runner);
-        await saveCheckpoint(session, input);
+        saveCheckpoint(session, input);
         return session.row.checkpointRevision;
       }),
     );
@@ -90,7 +90,7 @@ export class PushWorkerResolver {
       changeSession(tx, key, async (session) => {
         const [call] = await findCalls(session, sql`id = ${input.id} AND turn_id IS NULL`);
         if (!call) throw notFound("push");
-        return (await recordResult(session, call, input)).state;
+        return recordResult(session, call, input).state;
       }),
     );
   }

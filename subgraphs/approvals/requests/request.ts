@@ -15,7 +15,10 @@ import {
 } from "../../../schema";
 import { sql } from "../../../store";
 import { CallState, DenialCause, SESSION_DESCRIPTION } from "../../sessions";
-import { type Call, CallResult, QuestionAnswer, RequestKind } from "../calls/call";
+import type { Call } from "../calls/call";
+import { QuestionAnswer } from "../calls/questions";
+import { RequestKind } from "../calls/request-kind";
+import { CallResult } from "../calls/result";
 
 @ObjectType(SESSION_DESCRIPTION, { name: "Session" })
 @Key()

@@ -25,8 +25,8 @@ import { sql } from "../../../store";
 import { attemptId } from "../../sessions";
 import { Answer, loadAnswers } from "../answers/answer";
 import type { Call } from "../calls/call";
+import { Question, questionsOf } from "../calls/questions";
 import { requestObstacle, UnanswerableReason } from "./answerable";
-import { Question, questionsOf } from "./questions";
 import {
   isOpen,
   loadRequest,

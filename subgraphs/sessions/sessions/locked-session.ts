@@ -73,7 +73,7 @@ export class LockedSession {
     this.changed = true;
   }
 
-  async save(): Promise<void> {
+  save(): void {
     if (!this.changed) return;
     const { row, before, events } = this;
     if (statusOf(row) !== before.status || row.admissionState !== before.admissionState) {
@@ -121,6 +121,6 @@ export async function changeSession<Result>(
 ): Promise<Result> {
   const session = await lockSession(tx, key);
   const result = await work(session);
-  await session.save();
+  session.save();
   return result;
 }

@@ -1,7 +1,7 @@
 import { clip, visible } from "../../../../policy";
 import type { Services } from "../../../../schema";
 import { sql } from "../../../../store";
-import type { RequestKind } from "../../calls/call";
+import type { RequestKind } from "../../calls/request-kind";
 import { isOpen, requestUrl } from "../../requests/request";
 import { allReadersSeeSession, hearsOfSession } from "../audience";
 import type { Notice } from "../notice";

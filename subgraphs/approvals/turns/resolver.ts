@@ -16,21 +16,8 @@ import {
   Resolver,
   type ValueOf,
 } from "../../../schema";
-import { sql, topics } from "../../../store";
-import {
-  changeSession,
-  endTurn,
-  heldTurn,
-  type LockedSession,
-  releaseLapsedLease,
-  type Turn,
-  type TurnEnding,
-} from "../../sessions";
-import { byPolicy, cancelUnstarted, loseStarted } from "../calls/move-call";
-import { sessionSweep } from "../session-sweep";
-
-/** A turn that kills each worker that takes it must not do so for ever. */
-const MAX_ATTEMPTS = 25;
+import { changeSession, heldTurn, type TurnEnding } from "../../sessions";
+import { finishTurn } from "./finish-turn";
 
 const TurnOutcome = enumType("TurnOutcome", "Internal: how a worker's turn ended.", {
   completed: "The agent replied.",
@@ -64,17 +51,6 @@ class FinishTurnInput implements TurnEnding {
   costUsd?: string | null;
 }
 
-async function finish(session: LockedSession, turn: Turn, ending: TurnEnding): Promise<void> {
-  const ofTurn = sql`turn_id = ${turn.id}`;
-  await cancelUnstarted(session, byPolicy(session), "its turn ended", ofTurn);
-  await loseStarted(session, ofTurn);
-  await endTurn(
-    session,
-    turn,
-    turn.interrupted ? { ...ending, outcome: "interrupted", terminalReason: null } : ending,
-  );
-}
-
 @Resolver()
 export class FinishTurnResolver {
   @Mutation(() => ID, "Internal: ends the worker's turn and its lease, and gives the turn's id.")
@@ -86,29 +62,9 @@ export class FinishTurnResolver {
     return ctx.store.transaction((tx) =>
       changeSession(tx, ctx.runner, async (session) => {
         const turn = await heldTurn(session, ctx.runner);
-        await finish(session, turn, input);
+        await finishTurn(session, turn, input);
         return turn.id;
       }),
     );
   }
 }
-
-/** What the lost worker had started is `unknown`. Its open requests stay open for the next one. */
-async function recover(session: LockedSession): Promise<void> {
-  const turn = await releaseLapsedLease(session);
-  if (!turn) return;
-  if (turn.interrupted || turn.attempts >= MAX_ATTEMPTS) {
-    return finish(session, turn, { outcome: "outcome_unknown", text: "The turn's worker was lost." });
-  }
-  await loseStarted(session, sql`turn_id = ${turn.id}`);
-  session.tx.wake(topics.turns);
-}
-
-export const recoverLapsedTurns = sessionSweep({
-  name: "recover lapsed turns",
-  everyMs: 500,
-  due: sql`
-    SELECT workspace_id, session_id FROM turns
-    WHERE state = 'running' AND coalesce(lease_expires_at <= now(), interrupted)`,
-  settle: recover,
-});

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Classification, clip, type ToolCall, visible } from "../../../policy";
 import type { Services, Settings } from "../../../schema";
-import { INSTRUCTIONS } from "./instructions";
+import { INSTRUCTIONS } from "./classifier-instructions";
 
 // A call is never shortened to fit, since the part left out could be the harmful one.
 const MAX_CALL_LENGTH = 100_000;

@@ -1,11 +1,11 @@
 // Gathers what `decide` needs to know about a new call. The verdict itself is the policy's alone.
 import { type Classification, decide, PUSH_TOOL, type Rules } from "../../../policy";
 import type { LockedSession } from "../../sessions";
-import { isRemembered } from "../remember/remembered";
-import { questionFault } from "../requests/questions";
-import type { RequestKind } from "./call";
-import { type Facts, rulesFor } from "./facts";
-import type { Judgement, Proposal } from "./record-call";
+import { isRemembered } from "../answers/remembered";
+import { type Facts, rulesFor } from "../calls/facts";
+import { questionFault } from "../calls/questions";
+import type { Judgement, Proposal } from "../calls/record-call";
+import type { RequestKind } from "../calls/request-kind";
 
 /** What the caller has learnt of the call beforehand. */
 export interface Findings {

@@ -1,23 +1,18 @@
 import { decide } from "../../../policy";
 import { sql, topics } from "../../../store";
 import type { LockedSession } from "../../sessions";
-import { approveCall, recordAnswer } from "../answers/answer";
-import { sessionSweep } from "../session-sweep";
-import { findCalls, type LockedCall } from "./call";
-import { loadFacts, rulesFor } from "./facts";
-import { byPolicy, errorResult, loseCall, moveCall } from "./move-call";
-import { canMove } from "./moves";
+import { approveCall, recordAnswer } from "../answers/apply-answer";
+import { byPolicy } from "../calls/actors";
+import type { LockedCall } from "../calls/call";
+import { hasExpired, hasPassed } from "../calls/clock";
+import { loadFacts, rulesFor } from "../calls/facts";
+import { findCalls } from "../calls/find-calls";
+import { loseCall, moveCall } from "../calls/move-call";
+import { errorResult } from "../calls/result";
+import { sessionSweep } from "../calls/session-sweep";
 
 const isDue = sql`((state IN ('pending', 'approved') AND least(expires_at, auto_approve_at) <= now())
   OR (state = 'started' AND run_deadline <= now()))`;
-
-function hasPassed(deadline: Date | null, { now }: LockedCall): boolean {
-  return deadline !== null && deadline <= now;
-}
-
-export function hasExpired(call: LockedCall): boolean {
-  return canMove(call, "expire") && hasPassed(call.expiresAt, call);
-}
 
 /** A countdown that ends under rules that would not have begun it leaves an ordinary request. */
 async function endCountdown(session: LockedSession, call: LockedCall): Promise<LockedCall> {
@@ -28,7 +23,7 @@ async function endCountdown(session: LockedSession, call: LockedCall): Promise<L
     return { ...call, autoApproveAt: null };
   }
   const answeredBy = byPolicy(session);
-  await recordAnswer(session, call, {
+  recordAnswer(session, call, {
     decision: "allow",
     reason: null,
     answeredBy,

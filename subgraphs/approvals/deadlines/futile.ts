@@ -1,11 +1,12 @@
 import { denialAtStart } from "../../../policy";
 import { sql } from "../../../store";
 import { whyUnrunnable } from "../../agents";
-import { findCalls } from "../calls/call";
+import { byPolicy } from "../calls/actors";
 import { loadFacts, rulesFor } from "../calls/facts";
-import { byPolicy, moveCall } from "../calls/move-call";
-import { refusalResult } from "../calls/record-call";
-import { sessionSweep } from "../session-sweep";
+import { findCalls } from "../calls/find-calls";
+import { moveCall } from "../calls/move-call";
+import { refusalResult } from "../calls/result";
+import { sessionSweep } from "../calls/session-sweep";
 
 /**
  * Closes the cards of an archived agent or a blocked profile, which no approval could start. Those changes
@@ -22,7 +23,7 @@ export const closeFutileRequests = sessionSweep({
       const facts = await loadFacts(session.tx, session.row.id, call);
       const refusal = denialAtStart(call.effects, rulesFor(session.row, facts));
       if (refusal)
-        await moveCall(session, call, "refuse", byPolicy(session), {
+        moveCall(session, call, "refuse", byPolicy(session), {
           result: refusalResult(call.tool, refusal),
         });
     }

@@ -4,7 +4,7 @@ import { json, sql } from "../../../store";
 import type { LockedSession } from "../../sessions";
 import type { Call } from "../calls/call";
 
-export async function rememberCall({ tx }: LockedSession, call: Call, actor: Actor): Promise<void> {
+export function rememberCall({ tx }: LockedSession, call: Call, actor: Actor): void {
   tx.enqueue(sql`
     INSERT INTO remembered_calls (workspace_id, session_id, call_id, key, remembered_by)
     VALUES (${call.workspaceId}, ${call.sessionId}, ${call.id}, ${rememberKey(call, call.effects)}, ${json(actor)})

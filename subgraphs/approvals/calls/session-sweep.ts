@@ -1,6 +1,6 @@
-import type { Services } from "../../schema";
-import { type Sql, sql, type Sweep } from "../../store";
-import { changeSession, type LockedSession, type SessionKey } from "../sessions";
+import type { Services } from "../../../schema";
+import { type Sql, sql, type Sweep } from "../../../store";
+import { changeSession, type LockedSession, type SessionKey } from "../../sessions";
 
 const SESSIONS_PER_SWEEP = 50;
 

@@ -1,7 +1,6 @@
 // AskUserQuestion's input as a request shows it, and a person's answers as the agent gets them.
 import { z } from "zod";
 import { Field, ID, InputType, invalid, ObjectType, OPTIONAL } from "../../../schema";
-import type { QuestionAnswer } from "../calls/call";
 
 @ObjectType("One choice that a question offers.")
 class QuestionOption {
@@ -17,6 +16,18 @@ export class Question {
   @Field(() => String, "A short name for it.", OPTIONAL) header?: string | null;
   @Field(() => [QuestionOption], "Its choices.") options!: QuestionOption[];
   @Field(() => Boolean, "Whether several may be chosen.") multiSelect!: boolean;
+}
+
+@ObjectType("What a person answered to one of an agent's questions.")
+export class QuestionAnswer {
+  @Field(() => String, "The question's text.")
+  question!: string;
+
+  @Field(() => [String], "The labels of the options that they chose.")
+  selected!: string[];
+
+  @Field(() => String, "What they wrote.", OPTIONAL)
+  freeText!: string | null;
 }
 
 @InputType("The answer to one question: options, text, or both.")

@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
-import type { Actor } from "../../../schema";
+import { type Actor, ApiError, forbidden, type RequestContext } from "../../../schema";
 import { sql, topics } from "../../../store";
 import { insertReceipt, type ReceiptStatus } from "../../access-control";
 import type { CallState, LockedSession } from "../../sessions";
 import type { Call } from "../calls/call";
+import type { CallHooks } from "../calls/hooks";
+import { loadPush } from "./push";
 
 const OUTCOMES: Partial<Record<CallState, ReceiptStatus>> = {
   executed: "succeeded",
@@ -12,7 +14,8 @@ const OUTCOMES: Partial<Record<CallState, ReceiptStatus>> = {
 };
 
 /** What a push's move brings with it: a worker once it is approved, and a receipt once it has an outcome. */
-export async function followPush({ tx }: LockedSession, call: Call, actor: Actor): Promise<void> {
+function followPush({ tx }: LockedSession, call: Call, actor: Actor): void {
+  if (call.kind !== "push") return;
   const { id, workspaceId, sessionId, turnId, state, result } = call;
   if (state === "approved" && turnId === null) tx.wake(topics.turns);
   const status = OUTCOMES[state];
@@ -30,3 +33,17 @@ export async function followPush({ tx }: LockedSession, call: Call, actor: Actor
   });
   tx.enqueue(sql`UPDATE pushes SET push_receipt_id = ${receiptId} WHERE id = ${id}`);
 }
+
+async function approvalRefusal(ctx: RequestContext, call: Call): Promise<ApiError | null> {
+  const push = call.kind === "push" ? await loadPush(ctx, call.id) : null;
+  if (ctx.caller.agentId && push?.requestedBy.principal.id === ctx.caller.keyId)
+    return forbidden("self_approval", "An agent key cannot approve a push that it requested.");
+  return push?.superseded
+    ? new ApiError(
+        "CHECKPOINT_MOVED",
+        "The session has moved to another commit since this push was requested. Deny it, and request another.",
+      )
+    : null;
+}
+
+export const pushHooks: CallHooks = { moved: followPush, approvalRefusal };

@@ -1,0 +1,88 @@
+import {
+  atMostBytes,
+  type Channel,
+  checkRequestAccess,
+  checkScope,
+  invalid,
+  notFound,
+  type RequestContext,
+  requestsSessionId,
+} from "../../../schema";
+import { sql } from "../../../store";
+import { MutationInput, write, Written } from "../../access-control";
+import { changeSession } from "../../sessions";
+import { type Call, hasAsked } from "../calls/call";
+import { findCalls } from "../calls/find-calls";
+import { QuestionAnswerInput, readAnswers } from "../calls/questions";
+import { RequestKind } from "../calls/request-kind";
+import { AnswerDecision } from "./answer";
+import { type Answering, applyAnswer } from "./apply-answer";
+
+export const answerReason = atMostBytes(8192).transform((text) => text.trim() || null);
+
+export interface AnswerInput extends MutationInput {
+  requestId: string;
+  /** A question needs none with its `answers`. */
+  decision?: AnswerDecision | null;
+  /** As `answerReason` gives it. */
+  reason?: string | null;
+  answers?: QuestionAnswerInput[] | null;
+  remember?: boolean | null;
+  /** These two are what the channel takes the request to be, and must match it. */
+  sessionId?: string | null;
+  kind?: RequestKind | null;
+}
+
+export interface Answered extends Written {
+  requestId: string;
+  answerId: string;
+}
+
+function answeringOf(call: Call, input: AnswerInput, surface: Channel): Answering {
+  const { kind, decision, answers, reason = null } = input;
+  const isQuestion = call.kind === "question";
+  if (kind && kind !== call.kind && !(kind === "permission" && call.kind === "push")) {
+    throw invalid({ path: "kind", message: `must be ${call.kind} for this request` });
+  }
+  const takesAnswers = isQuestion && decision !== "deny";
+  if (answers && !takesAnswers)
+    throw invalid({ path: "answers", message: "go only with a question that is not denied" });
+  if (!decision && !isQuestion) throw invalid({ path: "decision", message: "is required" });
+  return {
+    decision: decision ?? "allow",
+    reason,
+    answers: takesAnswers ? readAnswers(call.input, answers ?? []) : null,
+    remember: input.remember ?? false,
+    surface,
+  };
+}
+
+/**
+ * Answers a request as `ctx.caller`, with every check, a receipt and an audit entry. It is all that a channel
+ * needs: one that has no credential of the person's makes its context with `RequestContext.forPerson`.
+ */
+export async function answerRequest(
+  ctx: RequestContext,
+  input: AnswerInput,
+  surface: Channel,
+): Promise<Answered> {
+  const { workspaceId } = ctx.caller;
+  checkScope(ctx.caller, "sessions:approve");
+  ctx.passedChecks ??= [];
+  await checkRequestAccess(ctx, "answer", input.requestId);
+  const sessionId = await requestsSessionId(ctx, input.requestId);
+  if (!sessionId || sessionId !== (input.sessionId?.toLowerCase() ?? sessionId)) throw notFound("request");
+
+  const change = { operation: "answer", target: { sessionId }, input, detail: {}, concurrent: true } as const;
+  return write(ctx, change, (tx, receipt) =>
+    changeSession(tx, { workspaceId, sessionId }, async (session) => {
+      const [call] = await findCalls(session, sql`id = ${input.requestId}`);
+      if (!call || !hasAsked(call)) throw notFound("request");
+      const answering = answeringOf(call, input, surface);
+      const { decision, remember } = answering;
+      receipt.target = { sessionId, turnId: call.turnId, requestId: call.id };
+      receipt.detail = { tool: call.tool, inputDigest: call.inputDigest, decision, remember, surface };
+      return { requestId: call.id, answerId: await applyAnswer(ctx, session, call, answering, receipt) };
+    }),
+  );
+}

@@ -1,0 +1,102 @@
+import { randomUUID } from "node:crypto";
+import { type Actor, actorOf, type Channel, invalid, type RequestContext } from "../../../schema";
+import { json, sql, topics } from "../../../store";
+import type { ReceiptDraft } from "../../access-control";
+import type { LockedSession } from "../../sessions";
+import { announceState } from "../calls/announce";
+import type { Call, LockedCall } from "../calls/call";
+import { secondsAfter } from "../calls/clock";
+import { moveCall } from "../calls/move-call";
+import type { QuestionAnswer } from "../calls/questions";
+import { errorResult } from "../calls/result";
+import { Answer, type AnswerDecision } from "./answer";
+import { abandonedRefusal, approvalRefusal, closedRefusal } from "./refusals";
+import { rememberCall } from "./remembered";
+
+export interface Answering {
+  decision: AnswerDecision;
+  reason: string | null;
+  answers: QuestionAnswer[] | null;
+  remember: boolean;
+  /** Where the answer was given. */
+  surface: Channel;
+}
+
+/** Returns the answer's id. */
+export function recordAnswer(
+  { tx }: LockedSession,
+  call: LockedCall,
+  answer: Omit<Answer, "id" | "callId" | "createdAt">,
+): string {
+  const id = randomUUID();
+  tx.enqueue(sql`
+    INSERT INTO answers (id, workspace_id, call_id, decision, reason, answered_by, surface, receipt_id, created_at)
+    VALUES (${id}, ${call.workspaceId}, ${call.id}, ${answer.decision}, ${answer.reason}, ${json(answer.answeredBy)},
+      ${answer.surface}, ${answer.receiptId}, ${call.now})`);
+  return id;
+}
+
+/** The approval then has as long to be started as the request had to be answered. */
+export function approveCall(
+  session: LockedSession,
+  call: LockedCall,
+  actor: Actor,
+  changes: Partial<Pick<Call, "answers" | "answerReceiptIds">> = {},
+): LockedCall {
+  const lifeSeconds = (Number(call.expiresAt) - Number(call.createdAt)) / 1000;
+  return moveCall(session, call, "approve", actor, {
+    ...changes,
+    expiresAt: secondsAfter(call.now, lifeSeconds),
+  });
+}
+
+/** Records one answer, and moves the call if that settles it. It refuses before it writes. Returns the answer's id. */
+export async function applyAnswer(
+  ctx: RequestContext,
+  session: LockedSession,
+  call: LockedCall,
+  answering: Answering,
+  receipt: ReceiptDraft,
+): Promise<string> {
+  const { tx } = session;
+  const { caller } = ctx;
+  const { decision, reason, answers, remember, surface } = answering;
+  const refusal =
+    closedRefusal(session, call) ??
+    (await abandonedRefusal(session, call)) ??
+    (decision === "allow" ? await approvalRefusal(ctx.within(tx), call) : null);
+  if (refusal) throw refusal;
+  if (remember && (decision === "deny" || !call.rememberable)) {
+    throw invalid({
+      path: "remember",
+      message: decision === "deny" ? "goes only with an approval" : "is not offered for this request",
+    });
+  }
+
+  const actor = actorOf(caller);
+  const answerId = recordAnswer(session, call, {
+    decision,
+    reason,
+    answeredBy: actor,
+    surface,
+    receiptId: receipt.id,
+  });
+  if (decision === "deny") {
+    const content = `Denied by ${caller.displayName ?? "a person"}${reason ? `: ${reason}` : ", who gave no reason."}`;
+    moveCall(session, call, "deny", actor, { result: errorResult(content) });
+    return answerId;
+  }
+
+  receipt.status = "accepted";
+  const answerReceiptIds = [...call.answerReceiptIds, receipt.id];
+  if (answerReceiptIds.length >= call.approvalsNeeded) {
+    approveCall(session, call, actor, { answers, answerReceiptIds });
+    if (remember) rememberCall(session, call, actor);
+  } else {
+    tx.enqueue(sql`UPDATE calls SET answer_receipt_ids = ${answerReceiptIds} WHERE id = ${call.id}`);
+    session.attribute(call);
+    announceState(session, call, actor);
+    tx.wake(topics.inbox(call.workspaceId));
+  }
+  return answerId;
+}

@@ -1,0 +1,16 @@
+// Calls and answers know nothing of the features around them. Those add their hooks in the subgraph's index.ts.
+import type { Actor, ApiError, RequestContext } from "../../../schema";
+import type { LockedSession } from "../../sessions";
+import type { Call } from "./call";
+
+/** Those that are given a session run in its transaction, and so commit with what they tell of. */
+export interface CallHooks {
+  requestOpened?: (session: LockedSession, call: Call) => void;
+  requestClosed?: (session: LockedSession, call: Call) => void;
+  /** After every move of a stored call. */
+  moved?: (session: LockedSession, call: Call, actor: Actor) => void;
+  /** Why the caller may not approve this request, beyond what refuses any answer. */
+  approvalRefusal?: (ctx: RequestContext, call: Call) => Promise<ApiError | null>;
+}
+
+export const callHooks: CallHooks[] = [];

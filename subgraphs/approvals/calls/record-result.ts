@@ -1,0 +1,41 @@
+import { readsSecret, SECRET_RESULT_NOTE } from "../../../policy";
+import { ApiError } from "../../../schema";
+import type { LockedSession } from "../../sessions";
+import type { LockedCall } from "../calls/call";
+import { linkAt, safeLink } from "../calls/declared";
+import { moveCall } from "../calls/move-call";
+import { canMove } from "../calls/moves";
+import { byRunner } from "./actors";
+import type { CallResult } from "./result";
+
+const MAX_RESULT_LENGTH = 256 * 1024;
+
+function cutToFit(content: string): string {
+  const over = content.length - MAX_RESULT_LENGTH;
+  return over > 0 ? `${content.slice(0, MAX_RESULT_LENGTH)}\n[cut: ${over} more characters]` : content;
+}
+
+export function recordResult(
+  session: LockedSession,
+  call: LockedCall,
+  { attempt, isError, content, link }: CallResult & { attempt: string },
+): LockedCall {
+  if (call.runnerAttempt !== attempt) {
+    const why =
+      call.runnerAttempt === null
+        ? `The call is ${call.state}, and never started.`
+        : "Another attempt started this call.";
+    throw new ApiError("ATTEMPT_CONFLICT", why);
+  }
+  const move = isError ? "fail" : "succeed";
+  if (!canMove(call, move)) return call;
+
+  if (readsSecret(call.effects))
+    return moveCall(session, call, move, byRunner(session), {
+      result: { isError, content: SECRET_RESULT_NOTE, link: null },
+    });
+
+  const declaredLink = call.linkPath !== null && !isError ? linkAt(call.linkPath, content) : null;
+  const result = { isError, content: cutToFit(content), link: declaredLink ?? safeLink(link) };
+  return moveCall(session, call, move, byRunner(session), { result });
+}
