@@ -17,7 +17,7 @@ export function connectCommand(): Command {
 async function connectClaudeCode(options: Target & { user?: boolean; undo?: boolean }): Promise<void> {
   const { checkTarget, describeTarget } = await import("../client/attach");
   const { addHooks, hooksAreDisabled, removeHooks, settingsPath } =
-    await import("../client/claude-code/settings");
+    await import("../client/adapters/claude-code/settings");
   const { findCredentials } = await import("../client/credentials");
   const path = settingsPath(options.user ? "user" : "project");
   if (options.undo) {

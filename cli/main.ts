@@ -6,7 +6,7 @@ async function main(): Promise<void> {
   // The hook starts for every tool call, so it must not pay for loading the other commands.
   if (isHook) {
     process.on("uncaughtException", fail);
-    const { loadHook } = await import("../client/claude-code/precompiled");
+    const { loadHook } = await import("../client/hook/precompiled");
     return loadHook().runHook(args);
   }
   const { program } = await import("./program");
@@ -15,7 +15,7 @@ async function main(): Promise<void> {
 
 function fail(error: unknown): never {
   process.stderr.write(`countersign: ${error instanceof Error ? error.message : String(error)}\n`);
-  // Claude Code blocks a call only when its hook exits with 2.
+  // An agent blocks a call only when its hook exits with 2.
   process.exit(isHook ? 2 : 1);
 }
 

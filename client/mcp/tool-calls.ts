@@ -5,7 +5,7 @@ import type { Target } from "../attach";
 import type { AttachedSession } from "../attached-session";
 import type { CallResult, GateCall, GateClient } from "../gate";
 import { isWaiting, refusalText } from "../gate-answer";
-import { takePass } from "../hook-pass";
+import { takePass } from "../hook/pass";
 import { isObject, isUnauthorized, messageOf } from "../http";
 import { resultText } from "../result-text";
 import type { Upstream } from "./upstream";

@@ -1,25 +1,30 @@
 import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { passFolder } from "../hook-pass";
+import { dirname, join } from "node:path";
+import type { ToolCall } from "../../policy";
 import { configFolder, nameFor, readIfPresent, writePrivate } from "../private-files";
+import type { AgentCall } from "./adapter";
+import { passFolder } from "./pass";
 
 const LEFTOVER_AGE_MS = 7 * 24 * 60 * 60 * 1000;
 
 export interface StartedCall {
+  /** The id that the gate knows it by. */
+  callId: string;
   token: string;
   attempt: string;
   readsSecret: boolean;
 }
 
-const sessionsFolder = () => join(configFolder(), "claude-code");
+const nameOf = ({ id, tool, input }: AgentCall) => (id ? nameFor(id) : nameFor(tool, input));
+const waitingName = ({ tool, input }: ToolCall) => nameFor("waiting", tool, input);
 
 /** What one run of the hook leaves for the next, since each event starts a process of its own. */
 export class SessionFiles {
   private readonly folder: string;
 
   /** Whatever in `identity` changes, the server or the key say, a different token is needed. */
-  constructor(...identity: string[]) {
-    this.folder = join(sessionsFolder(), nameFor(...identity));
+  constructor(agent: string, ...identity: string[]) {
+    this.folder = join(configFolder(), agent, nameFor(...identity));
   }
 
   token(): string | undefined {
@@ -48,26 +53,39 @@ export class SessionFiles {
     if (this.token()) renameSync(this.path("token"), this.path("last-token"));
   }
 
-  saveCall(toolUseId: string, call: StartedCall): void {
-    writePrivate(this.path(nameFor(toolUseId)), JSON.stringify(call));
+  saveCall(call: AgentCall, started: StartedCall): void {
+    writePrivate(this.path(nameOf(call)), JSON.stringify(started));
   }
 
-  takeCall(toolUseId: string): StartedCall | undefined {
-    const path = this.path(nameFor(toolUseId));
-    const text = readIfPresent(path);
-    rmSync(path, { force: true });
-    return text === undefined ? undefined : (JSON.parse(text) as StartedCall);
+  takeCall(call: AgentCall): StartedCall | undefined {
+    const text = this.take(nameOf(call));
+    return text === undefined ? undefined : ({ callId: call.id, ...JSON.parse(text) } as StartedCall);
+  }
+
+  /** Lets the model's next call with this tool and input take up the same request. */
+  saveWaitingId(call: ToolCall, callId: string): void {
+    writePrivate(this.path(waitingName(call)), callId);
+  }
+
+  takeWaitingId(call: ToolCall): string | undefined {
+    return this.take(waitingName(call));
   }
 
   /** Removes this session's files, and those of sessions that crashed long ago. */
   remove(): void {
     rmSync(this.folder, { recursive: true, force: true });
-    for (const folder of [sessionsFolder(), passFolder()].filter(existsSync)) {
+    for (const folder of [dirname(this.folder), passFolder()].filter(existsSync)) {
       for (const path of readdirSync(folder).map((name) => join(folder, name))) {
         const changedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
         if (Date.now() - changedAt > LEFTOVER_AGE_MS) rmSync(path, { recursive: true, force: true });
       }
     }
+  }
+
+  private take(name: string): string | undefined {
+    const text = readIfPresent(this.path(name));
+    if (text !== undefined) rmSync(this.path(name), { force: true });
+    return text;
   }
 
   private path(name: string): string {

@@ -2,10 +2,10 @@
 // build bundles it into one file, and stores that file's bytecode beside it.
 import { readFileSync, writeFileSync } from "node:fs";
 import { Script } from "node:vm";
-import type * as Hook from "./hook";
+import type * as Hook from "./run";
 
-const BUNDLE = `${__dirname}/hook.js`;
-const BYTECODE = `${__dirname}/hook.bytecode`;
+const BUNDLE = `${__dirname}/bundle.js`;
+const BYTECODE = `${__dirname}/bundle.bytecode`;
 
 function compile(cachedData?: Buffer): Script {
   const source = `(function (module, require) {${readFileSync(BUNDLE, "utf8")}\n})`;

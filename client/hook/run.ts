@@ -1,19 +1,22 @@
 import { write } from "node:fs";
 import { parseArgs } from "node:util";
+import { findAdapter } from "../adapters";
 import { checkTarget } from "../attach";
 import { isObject, parseJson } from "../http";
-import { handleEvent } from "./events";
+import { handleMessage } from "./life-cycle";
 
 const ORPHAN_CHECK_MS = 500;
 
 /** Runs `countersign hook`. It throws on any failure, and the caller must then exit with 2. */
 export async function runHook(args: string[]): Promise<void> {
   const options = { agent: { type: "string" }, profile: { type: "string" } } as const;
-  const target = parseArgs({ args, options }).values;
+  const { values: target, positionals } = parseArgs({ args, options, allowPositionals: true });
   checkTarget(target);
-  const event = parseJson(await readStandardInput());
-  if (!isObject(event)) throw new Error("Expected a Claude Code hook event, as JSON, on standard input.");
-  const output = await handleEvent(event, target, whenAbandoned());
+  const adapter = findAdapter(positionals.join(" ") || undefined);
+  const message = parseJson(await readStandardInput());
+  if (!isObject(message))
+    throw new Error(`Expected a ${adapter.title} hook event, as JSON, on standard input.`);
+  const output = await handleMessage(message, { adapter, target, signal: whenAbandoned() });
   if (output) process.stdout.write(`${JSON.stringify(output)}\n`);
 }
 
@@ -23,12 +26,12 @@ async function readStandardInput(): Promise<string> {
   return text;
 }
 
-/** Aborts when Claude Code stops the hook, as it does on an interrupt, or dies without doing so. */
+/** Aborts when the agent stops the hook, as it does on an interrupt, or dies without doing so. */
 function whenAbandoned(): AbortSignal {
   const controller = new AbortController();
   const abort = () => controller.abort(new Error("Interrupted. The call was withdrawn."));
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, abort);
-  // The parent is a shell, which outlives Claude Code. But an empty write fails once the reader is gone.
+  // The parent is a shell, which outlives the agent. But an empty write fails once the reader is gone.
   setInterval(() => write(1, "", (error) => error?.code === "EPIPE" && abort()), ORPHAN_CHECK_MS).unref();
   return controller.signal;
 }

@@ -2,10 +2,10 @@
 // each one that it lets run, it leaves a pass, which the proxy takes in place of asking a second time.
 import { rmSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { isSpellingOf } from "../policy/spelling";
-import type { Target } from "./attach";
-import { isObject, parseJson } from "./http";
-import { configFolder, nameFor, readIfPresent, writePrivate } from "./private-files";
+import { isSpellingOf } from "../../policy/spelling";
+import type { Target } from "../attach";
+import { isObject, parseJson } from "../http";
+import { configFolder, nameFor, readIfPresent, writePrivate } from "../private-files";
 
 const PASS_LIFE_MS = 10 * 60 * 1000;
 

@@ -1,0 +1,37 @@
+import { basename } from "node:path";
+import { attach, describeTarget, type Target } from "../attach";
+import { findCredentials, type Credentials } from "../credentials";
+import type { Adapter } from "./adapter";
+import { SessionFiles } from "./session-files";
+
+/** One run of the hook. */
+export interface HookRun {
+  adapter: Adapter;
+  target: Target;
+  /** Aborts when the agent no longer waits for the hook. */
+  signal: AbortSignal;
+}
+
+export interface Context extends HookRun {
+  credentials: Credentials;
+  externalId: string;
+  files: SessionFiles;
+}
+
+export function contextOf(run: HookRun, sessionId: string): Context {
+  const { adapter, target } = run;
+  const credentials = findCredentials();
+  const externalId = `${adapter.id} ${sessionId} ${describeTarget(target)}`;
+  const files = new SessionFiles(adapter.id, credentials.url, credentials.key, externalId);
+  return { ...run, credentials, externalId, files };
+}
+
+export async function sessionToken(context: Context, workspace: string): Promise<string> {
+  const { adapter, credentials, target, externalId, files } = context;
+  const saved = files.token();
+  if (saved) return saved;
+  const title = `${adapter.title} in ${basename(workspace)}`;
+  const { token } = await attach({ ...credentials, ...target, externalId, title });
+  files.saveToken(token);
+  return token;
+}

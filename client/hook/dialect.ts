@@ -1,0 +1,20 @@
+import type { ToolCall } from "../../policy";
+
+/**
+ * An agent's tools, each with the policy's name for it and for those of its input's fields that differ:
+ * `{ view: { tool: "Read", fields: { path: "file_path" } } }`. Any other tool or field keeps its name.
+ */
+export type Dialect = Record<string, { tool: string; fields?: Record<string, string> }>;
+
+export function translate({ tool, input }: ToolCall, dialect: Dialect): ToolCall {
+  const entry = Object.hasOwn(dialect, tool) ? dialect[tool] : undefined;
+  if (!entry) return { tool, input };
+  const names = new Map(Object.entries(entry.fields ?? {}));
+  // The agent ignores a field that only has our name for one of its own, so the policy must not read it.
+  const isDecoy = (name: string) => !names.has(name) && [...names.values()].includes(name);
+  const fields = Object.entries(input).filter(([name]) => !isDecoy(name));
+  return {
+    tool: entry.tool,
+    input: Object.fromEntries(fields.map(([name, value]) => [names.get(name) ?? name, value])),
+  };
+}

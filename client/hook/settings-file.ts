@@ -1,0 +1,74 @@
+// An agent's JSON settings, which are the person's own: all but our hooks stays as it was.
+import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { parseExact, stringifyExact } from "../exact-json";
+import { isObject, messageOf, type JsonObject } from "../http";
+import { readIfPresent, replaceFile } from "../private-files";
+
+/** Our hook for each event. */
+export type HookEntries = Record<string, JsonObject>;
+
+export function readSettings(path: string): JsonObject {
+  return parseSettings(path, readIfPresent(path));
+}
+
+/** Returns whether the file changed. If `edit` throws, the file is left as it is. */
+export function editSettings(path: string, edit: (settings: JsonObject) => void): boolean {
+  const text = readIfPresent(path);
+  const settings = parseSettings(path, text);
+  const before = JSON.stringify(settings);
+  try {
+    edit(settings);
+  } catch (error) {
+    throw new Error(`${path} was left as it is. ${messageOf(error)}`);
+  }
+  if (JSON.stringify(settings) === before) return false;
+
+  const indent = text?.match(/^[ \t]+(?=")/m)?.[0] ?? "  ";
+  const edited = `${stringifyExact(settings, indent)}\n`;
+  mkdirSync(dirname(path), { recursive: true });
+  // Settings are often a link into a repository of dotfiles.
+  if (existsSync(path)) replaceFile(realpathSync(path), edited, statSync(path).mode);
+  else replaceFile(path, edited, 0o644);
+  return true;
+}
+
+/** Puts `entries` in place of all our hooks, in settings of the form `{ hooks: { EVENT: [{ hooks: [] }] } }`. */
+export function setHooks(
+  settings: JsonObject,
+  entries: HookEntries,
+  isOurs: (hook: JsonObject) => boolean,
+): void {
+  const hooks = settings.hooks ?? {};
+  if (!isObject(hooks) || Object.keys(entries).some((event) => !Array.isArray(hooks[event] ?? []))) {
+    throw new Error('Its "hooks" must map each event to a list.');
+  }
+  const before = JSON.stringify(hooks);
+  for (const event of new Set([...Object.keys(hooks), ...Object.keys(entries)])) {
+    const groups = hooks[event] ?? [];
+    if (!Array.isArray(groups)) continue;
+    const others = groups.flatMap((group: unknown) => withoutOurs(group, isOurs));
+    if (entries[event]) hooks[event] = [...others, { hooks: [entries[event]] }];
+    else if (others.length > 0) hooks[event] = others;
+    else if (groups.length > 0) delete hooks[event];
+  }
+  if (JSON.stringify(hooks) !== before) settings.hooks = Object.keys(hooks).length > 0 ? hooks : undefined;
+}
+
+function withoutOurs(group: unknown, isOurs: (hook: JsonObject) => boolean): unknown[] {
+  if (!isObject(group) || !Array.isArray(group.hooks) || group.hooks.length === 0) return [group];
+  const hooks = group.hooks.filter((hook: unknown) => !isObject(hook) || !isOurs(hook));
+  return hooks.length > 0 ? [{ ...group, hooks }] : [];
+}
+
+function parseSettings(path: string, text = ""): JsonObject {
+  try {
+    const settings = parseExact(text.trim() || "{}");
+    if (!isObject(settings)) throw new Error("it holds no object");
+    return settings;
+  } catch (error) {
+    // The parser may quote the file, and settings can hold secrets.
+    const fault = messageOf(error).replace(/, (\.\.\.)?".*/s, "");
+    throw new Error(`${path} is not valid JSON settings (${fault}). The file was left as it is.`);
+  }
+}
