@@ -3,7 +3,18 @@ const reactHooks = require("eslint-plugin-react-hooks");
 const globals = require("globals");
 const typescript = require("typescript-eslint");
 
-const folders = ["cli", "client", "console", "gateway", "policy", "schema", "store", "subgraphs", "worker"];
+const folders = [
+  "cli",
+  "client",
+  "console",
+  "gateway",
+  "policy",
+  "schema",
+  "settings",
+  "store",
+  "subgraphs",
+  "worker",
+];
 const subgraphsLowestFirst = ["access-control", "agents", "sessions", "approvals"];
 const approvalsCoreFirst = [
   ["calls"],
@@ -81,10 +92,11 @@ module.exports = typescript.config(
   },
   mayImport("policy/**", ["policy"]),
   mayImport("store/**", ["store"]),
-  mayImport("schema/**", ["schema", "store"]),
+  mayImport("settings/**", ["settings"]),
+  mayImport("schema/**", ["schema", "settings", "store"]),
   ...subgraphsLowestFirst.map((name, rank) => subgraphImports(name, rank)),
   ...approvalsCoreFirst.flatMap(approvalsImports),
-  mayImport("gateway/**", ["gateway", "subgraphs", "schema", "store", "policy"]),
+  mayImport("gateway/**", ["gateway", "subgraphs", "schema", "settings", "store", "policy"]),
   mayImport("gateway/rest/**", ["gateway", "schema"]),
   mayImport("worker/**", ["worker", "client", "policy"]),
   mayImport("client/**", ["client", "policy"]),

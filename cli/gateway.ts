@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Settings } from "../schema/settings";
+import type { Settings } from "../settings";
 import { greeting } from "./serve";
 import {
   createLog,

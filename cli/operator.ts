@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Settings } from "../schema/settings";
+import type { Settings } from "../settings";
 import { createLog, type ServerOptions, settingsFrom } from "./server-options";
 
 interface Access {
@@ -52,7 +52,7 @@ async function startOwnGateway(settings: Settings): Promise<Access & { stop: () 
   }
   const { startGateway } = await import("../gateway/start");
   const { inOneProcess } = await import("../gateway/subgraphs");
-  const { newSecret } = await import("../schema/access");
+  const { newSecret } = await import("../schema/authentication");
   const token = newSecret("other").secret;
   const baseUrl = settings.baseUrl || `http://127.0.0.1:${PORT}`;
   const own = {

@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import type { Logger } from "pino";
-import type { Settings } from "../schema/settings";
+import type { Settings } from "../settings";
 
 export interface ServerOptions {
   port?: string;
@@ -28,7 +28,7 @@ export function listeningCommand(name: string): Command {
 
 /** Flags win over the environment. */
 export async function settingsFrom({ port, host, data, publicUrl }: ServerOptions): Promise<Settings> {
-  const { readSettings } = await import("../schema/settings");
+  const { readSettings } = await import("../settings");
   return readSettings(process.env, { PORT: port, HOST: host, COUNTERSIGN_DATA: data, PUBLIC_URL: publicUrl });
 }
 

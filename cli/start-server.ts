@@ -3,8 +3,8 @@ import { join } from "node:path";
 import type { Logger } from "pino";
 import { type Process, startGateway } from "../gateway/start";
 import { inOneProcess } from "../gateway/subgraphs";
-import { newSecret } from "../schema/access";
-import type { Settings } from "../schema/settings";
+import { newSecret } from "../schema/authentication";
+import type { Settings } from "../settings";
 import { startWorker } from "../worker";
 import { offerToOperator } from "./operator";
 

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Command, InvalidArgumentError, Option } from "commander";
-import type { Settings } from "../schema/settings";
+import type { Settings } from "../settings";
 import type { Worker } from "../worker";
 import { createLog, settingsFrom } from "./server-options";
 import { untilStopped } from "./until-stopped";

@@ -2,7 +2,7 @@
 // itself and never a claim about who is asking, so it need not trust whoever reaches it.
 import type { IncomingHttpHeaders } from "node:http";
 import type { RequestFacts } from "../schema/context";
-import { bearerCredential } from "./credentials";
+import { bearerCredential } from "./authentication";
 
 const LOGIN_HEADER = "x-countersign-login";
 

@@ -1,9 +1,9 @@
 import type { FastifyReply, FastifyRequest } from "fastify";
-import type { Credential } from "../schema/access";
+import type { Credential } from "../schema/authentication";
 import { RequestContext, type Services } from "../schema/context";
 import { forbidden } from "../schema/errors";
 import { ClientOperations } from "./client-operations";
-import { bearerCredential, cookieCredential, isCrossSite } from "./credentials";
+import { bearerCredential, cookieCredential, isCrossSite } from "./authentication";
 import type { Graph } from "./graph";
 import { QueryLimits } from "./limits/query";
 import { RateLimit } from "./limits/rate";

@@ -4,7 +4,7 @@ import type { FastifyInstance, FastifyRequest } from "fastify";
 import { type ExecutionResult, GraphQLError, type GraphQLFormattedError } from "graphql";
 import type { RequestContext } from "../schema/context";
 import { isErrorCode, ApiError, toApiError } from "../schema/errors";
-import { sendCookie } from "./credentials";
+import { sendCookie } from "./authentication";
 import type { GatewayContext } from "./data-sources";
 import type { Gateway } from "./gateway";
 import type { Variables } from "./graph";

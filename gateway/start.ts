@@ -1,7 +1,7 @@
 import type { FastifyInstance } from "fastify";
 import type { Logger } from "pino";
 import type { Services } from "../schema/context";
-import type { Settings } from "../schema/settings";
+import type { Settings } from "../settings";
 import type { SubgraphDefinition } from "../schema/subgraph";
 import { openStore, startSweeps, vacuumEmbedded } from "../store";
 import { listen } from "./http";

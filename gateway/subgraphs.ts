@@ -1,5 +1,5 @@
 import { buildSubgraph, type Subgraph, type SubgraphName } from "../schema/subgraph";
-import type { Settings } from "../schema/settings";
+import type { Settings } from "../settings";
 import { accessControl } from "../subgraphs/access-control";
 import { agents } from "../subgraphs/agents";
 import { approvals } from "../subgraphs/approvals";

@@ -1,10 +1,10 @@
 import type DataLoader from "dataloader";
 import type { Logger } from "pino";
 import type { Queryable, Store, Transaction } from "../store";
-import { authenticate, type Credential, findPerson } from "./access/credentials";
+import { authenticate, type Credential, findPerson } from "./authentication";
 import { type Caller, isCaller, isRunner, type Runner, type Viewer } from "./access/viewer";
 import { unauthorized } from "./errors";
-import type { Settings } from "./settings";
+import type { Settings } from "../settings";
 
 export interface Services {
   store: Store;

@@ -1,6 +1,7 @@
 // What a subgraph needs from this folder.
 export * from "./access";
 export * from "./actor";
+export * from "./authentication";
 export { assertFits, atMostBytes, between, Check, line, slug } from "./checks";
 export { RequestContext, type Services } from "./context";
 export * from "./decorators";
@@ -8,5 +9,5 @@ export { enumType, type ValueOf } from "./enums";
 export { ErrorCode, forbidden, ForbiddenReason, invalid, notFound, ApiError, unauthorized } from "./errors";
 export { listLoader, rowLoader } from "./loaders";
 export { connectionOf, contains, type Page, PageArgs, pageLoader, paginate } from "./pagination";
-export type { Settings } from "./settings";
+export type { Settings } from "../settings";
 export type { GaugeQuery, SubgraphDefinition } from "./subgraph";

@@ -40,7 +40,7 @@ async function setUp(): Promise<Api> {
   // The embedded database is WebAssembly. Optimising it costs more than a minute's use gives back.
   setFlagsFromString("--liftoff-only");
   const token = randomUUID();
-  const { readSettings } = await import("../../schema/settings");
+  const { readSettings } = await import("../../settings");
   const { startServer } = await import("../start-server");
   const settings = readSettings({
     PORT: "0",

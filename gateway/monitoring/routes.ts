@@ -1,10 +1,10 @@
 import type { FastifyInstance } from "fastify";
 import { LRUCache } from "lru-cache";
-import { isSecret } from "../../schema/access/secrets";
+import { isSecret } from "../../schema/authentication";
 import type { Services } from "../../schema/context";
 import { ApiError } from "../../schema/errors";
 import type { GaugeQuery } from "../../schema/subgraph";
-import { bearerCredential } from "../credentials";
+import { bearerCredential } from "../authentication";
 import { METRICS_TYPE, processMetrics, storedMetrics } from "./metrics";
 
 /** These are outside the rate limit: they matter most when the server is flooded. */

@@ -3,7 +3,7 @@
 import { sql, type Transaction } from "../../store";
 import type { RequestContext } from "../context";
 import { forbidden, unauthorized } from "../errors";
-import { credentialIsLive } from "./credentials";
+import { credentialIsLive } from "../authentication";
 import { roleOf } from "./predicates";
 import type { Role } from "./viewer";
 

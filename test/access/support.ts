@@ -1,6 +1,6 @@
 import { Client } from "pg";
 import pino from "pino";
-import { readSettings } from "../../schema/settings";
+import { readSettings } from "../../settings";
 import { createDataSource } from "../../store/open";
 import { Store } from "../../store/store";
 import { atEnd } from "../support";

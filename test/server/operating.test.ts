@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { readSettings, SETTING_NAMES } from "../../schema/settings";
+import { readSettings, SETTING_NAMES } from "../../settings";
 import {
   allow,
   Api,
@@ -71,7 +71,17 @@ describe("settings", () => {
   });
 
   test("the manual lists every one, and every other variable that the code reads", () => {
-    const sources = ["cli", "client", "gateway", "policy", "schema", "store", "subgraphs", "worker"]
+    const sources = [
+      "cli",
+      "client",
+      "gateway",
+      "policy",
+      "schema",
+      "settings",
+      "store",
+      "subgraphs",
+      "worker",
+    ]
       .flatMap((folder) =>
         readdirSync(join(ROOT, folder), { recursive: true }).map((file) => join(ROOT, folder, file)),
       )

@@ -2,7 +2,7 @@ import type { FastifyInstance, FastifyRequest, RouteHandlerMethod } from "fastif
 import type { GraphQLError } from "graphql";
 import type { RequestContext } from "../../../schema/context";
 import { ApiError, toApiError } from "../../../schema/errors";
-import { sendCookie } from "../../credentials";
+import { sendCookie } from "../../authentication";
 import type { Gateway } from "../../gateway";
 import { parseJson } from "../../json-body";
 import { longPoll } from "../../long-poll";

@@ -1,8 +1,9 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { FastifyReply } from "fastify";
-import { type Credential, isCaller, LOGIN_DAYS } from "../schema/access";
+import { isCaller } from "../schema/access";
+import { type Credential, LOGIN_DAYS } from "../schema/authentication";
 import type { RequestContext } from "../schema/context";
-import type { Settings } from "../schema/settings";
+import type { Settings } from "../settings";
 
 function isSecure(settings: Settings): boolean {
   return settings.PUBLIC_URL?.startsWith("https:") ?? false;

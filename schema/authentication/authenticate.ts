@@ -1,7 +1,7 @@
 import { raw, sql, type Sql, type Store } from "../../store";
 import type { Services } from "../context";
 import { hashSecret, isSecret, SECRET_PREFIXES } from "./secrets";
-import { type Caller, isCaller, type Runner, scopesOfRole, type Viewer } from "./viewer";
+import { type Caller, isCaller, type Runner, scopesOfRole, type Viewer } from "../access/viewer";
 
 export interface Credential {
   source: "header" | "cookie";
