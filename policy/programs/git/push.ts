@@ -1,7 +1,7 @@
-import { childOf } from "../paths/names";
-import { type Inspector, UNKNOWN } from "../inspector";
-import { mention } from "./mentions";
-import { Arguments, type Syntax } from "./options";
+import { childOf } from "../../paths/names";
+import { type Inspector, UNKNOWN } from "../../inspector";
+import { mention } from "../mentions";
+import { Arguments, type Syntax } from "../options";
 
 const PUSH: Syntax = {
   options: {

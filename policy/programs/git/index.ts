@@ -1,12 +1,12 @@
-import { expandGlob } from "../paths/glob";
-import { baseName, childOf, isWithin, parentOf } from "../paths/names";
-import { hasWildcard, isOrdinaryPattern, nameMatcher } from "../paths/wildcard";
-import type { Inspector } from "../inspector";
-import { OTHER_SUBCOMMAND, SUBCOMMANDS } from "./git-subcommands";
-import { judgePush } from "./git-push";
-import { mention } from "./mentions";
-import type { Arguments, Syntax } from "./options";
-import { readArguments, type Run } from "./program";
+import { expandGlob } from "../../paths/glob";
+import { baseName, childOf, isWithin, parentOf } from "../../paths/names";
+import { hasWildcard, isOrdinaryPattern, nameMatcher } from "../../paths/wildcard";
+import type { Inspector } from "../../inspector";
+import { OTHER_SUBCOMMAND, SUBCOMMANDS } from "./subcommands";
+import { judgePush } from "./push";
+import { mention } from "../mentions";
+import type { Arguments, Syntax } from "../options";
+import { readArguments, type Run } from "../program";
 
 const GLOBAL: Syntax = {
   options: {

@@ -1,5 +1,5 @@
-import type { EffectKind } from "../effects";
-import type { Inspector } from "../inspector";
+import type { EffectKind } from "../../effects";
+import type { Inspector } from "../../inspector";
 import {
   branch,
   checkout,
@@ -11,9 +11,9 @@ import {
   restore,
   tag,
   worktree,
-} from "./git-effects";
-import type { Arguments, Syntax } from "./options";
-import { byName } from "./program";
+} from "./effects";
+import type { Arguments, Syntax } from "../options";
+import { byName } from "../program";
 
 export interface Subcommand extends Syntax {
   /** Its effect on the repository: `read` for none. */

@@ -1,8 +1,8 @@
 // The effect of each git subcommand whose arguments decide it.
-import type { EffectKind } from "../effects";
-import type { Inspector } from "../inspector";
-import type { Arguments } from "./options";
-import { orHere } from "./program";
+import type { EffectKind } from "../../effects";
+import type { Inspector } from "../../inspector";
+import type { Arguments } from "../options";
+import { orHere } from "../program";
 
 /** With `--no-index` it compares whole folders, tracked or not. */
 export function diff(args: Arguments, inspector: Inspector): EffectKind {
