@@ -1,6 +1,8 @@
-import { statSync } from "node:fs";
+import { mkdtempSync, rmdirSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import type { Decision, Effects, ToolCall } from "../policy";
 import { PERMISSION_MODES, type PermissionMode } from "../policy/rules";
 
@@ -8,6 +10,7 @@ interface Options {
   workspace: string;
   mode: PermissionMode;
   sandboxed?: boolean;
+  confined?: boolean;
   json?: boolean;
 }
 
@@ -23,6 +26,11 @@ export function checkCommand(): Command {
     .option("--workspace <dir>", "the folder that the agent works in", ".")
     .option("--mode <mode>", PERMISSION_MODES.join(", "), parseMode, "default")
     .option("--sandboxed", "judge as for a session with no network and no credentials")
+    .addOption(
+      new Option("--confined", "judge as for an attached session that confines its commands").conflicts(
+        "sandboxed",
+      ),
+    )
     .option("--json", "print {verdict, rule, reason} for each call")
     .action(check);
 }
@@ -34,7 +42,7 @@ function parseMode(text: string): PermissionMode {
 }
 
 async function check(command: string | undefined, options: Options): Promise<void> {
-  const { workspace, mode, sandboxed = false, json } = options;
+  const { workspace, mode, sandboxed = false, confined, json } = options;
   if (!statSync(workspace, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Error(`The workspace ${workspace} is not a folder.`);
   }
@@ -44,8 +52,16 @@ async function check(command: string | undefined, options: Options): Promise<voi
   const policy = await import("../policy");
   const { configFolder } = await import("../client/private-files");
   const privateFolders = [configFolder(), process.env.COUNTERSIGN_DATA || []].flat();
-  const files = policy.localFiles({ workspace, privateFolders });
-  const rules = policy.defaultRules({ mode, sandboxed });
+  const agentFolders = sandboxed
+    ? undefined
+    : policy.claudeCodeFolders({ configDir: process.env.CLAUDE_CONFIG_DIR });
+  const files = policy.localFiles({
+    workspace,
+    privateFolders,
+    agentFolders,
+    temp: confined ? emptyFolder() : undefined,
+  });
+  const rules = policy.defaultRules({ mode, sandboxed, confined });
   // A reader that has seen enough, such as `head`, is no fault.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 
@@ -61,8 +77,19 @@ async function check(command: string | undefined, options: Options): Promise<voi
     const effects = policy.inspect(call, files);
     const decision = withoutClassifier(policy.decide(effects, rules));
     const { verdict, rule, reason } = decision;
-    console.log(json ? JSON.stringify({ verdict, rule, reason }) : explain(policy, call, effects, decision));
+    console.log(
+      json
+        ? JSON.stringify({ verdict, rule, reason, confined: decision.confined })
+        : explain(policy, call, effects, decision),
+    );
   }
+}
+
+/** Stands for a new session's temporary folder, until the program ends. */
+function emptyFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), "countersign-check-"));
+  process.on("exit", () => rmdirSync(folder));
+  return folder;
 }
 
 /** Each line's call, or what is wrong with the line. */

@@ -1,5 +1,6 @@
 import { fixedRuleOfAuto } from "./auto";
 import { asCall, type InspectedCall } from "./call";
+import { placeOf, withPlace } from "./confinement";
 import { decision, decisionOn, firstOf, type Row, strictest } from "./decision";
 import { type Effects, gravest, gravestOf, isPush, readsSecret, TRAITS } from "./effects";
 import { houseQuestion } from "./house";
@@ -20,7 +21,10 @@ export function decide(subject: InspectedCall | Effects, rules: Rules): Decision
     const call = asCall(subject);
     const decided = firstOf(TABLE, call, rules) ?? withMemory(ordinaryCall(call, rules), call.effects, rules);
     if (decided.verdict === "deny") return decided;
-    return firstOf(SESSION_ROWS, call, rules) ?? withClassification(decided, rules);
+    return (
+      firstOf(SESSION_ROWS, call, rules) ??
+      withPlace(withClassification(decided, rules), placeOf(call.effects, rules))
+    );
   } catch (error) {
     return failure(error);
   }
@@ -113,11 +117,12 @@ function withMemory(decided: Decision, effects: Effects, rules: Rules): Decision
   return decision("allow", "remembered", "Someone allowed this call for the rest of the session.");
 }
 
-function mayBeRemembered({ approvals, rule }: Decision, effects: Effects, { sandboxed }: Rules): boolean {
+function mayBeRemembered({ approvals, rule }: Decision, effects: Effects, rules: Rules): boolean {
   return (
     approvals === 1 &&
     rule !== "house_ask" &&
-    (sandboxed || !isPush(effects)) &&
+    placeOf(effects, rules) !== "outside" &&
+    (rules.sandboxed || !isPush(effects)) &&
     !readsSecret(effects) &&
     !gravestOf(effects, ["secret_write"]) &&
     !gravest(effects, ({ kind }) => TRAITS[kind].blind === true)

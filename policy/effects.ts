@@ -41,69 +41,141 @@ export interface Traits {
   house?: "leading" | "naming";
   /** Set when some of the call went unexamined, so that it may hide a secret or a push. */
   blind?: true;
+  /**
+   * What a confined session's walls mean for it: they make it harmless in a command, or in any tool; it has to cross
+   * them; or it runs the workspace's code, which must not cross them.
+   */
+  walls?: "contain" | "containAnyTool" | "cross" | "code";
   /** The rest of a sentence that starts with the part's text. `%` stands for the subject. */
   says: string;
 }
 
 /** Every kind of effect. A kind is also the id of the rule that asks about it. Reasons prefer earlier kinds. */
 const KINDS = {
-  secret_read: { onlyReads: true, says: "would read the secret file %" },
-  secret_write: { says: "would write the secret file %" },
-  credentials: { says: "would show or change credentials, with %" },
+  secret_read: { onlyReads: true, walls: "cross", says: "would read the secret file %" },
+  secret_write: { walls: "cross", says: "would write the secret file %" },
+  credentials: { walls: "cross", says: "would show or change credentials, with %" },
   inspection_failed: { blind: true, says: "could not be inspected: %" },
   too_long: { blind: true, says: "is over the limit of 64 KiB" },
   too_deep: { blind: true, says: "is nested over the limit of 32 deep" },
   too_complex: { blind: true, says: "expands to more than can be checked" },
-  too_many_paths: { blind: true, onlyReads: true, says: "reaches over the limit of 10,000 paths, with %" },
-  protected_write: { says: "would write to the protected path %" },
-  outside_write: { says: "would write to %, outside the workspace" },
-  leaves_sandbox: { onlyReads: true, says: "asks to run outside its sandbox, with %" },
-  network: { house: "leading", says: "would use the network, with %" },
+  too_many_paths: {
+    blind: true,
+    onlyReads: true,
+    walls: "contain",
+    says: "reaches over the limit of 10,000 paths, with %",
+  },
+  protected_write: { walls: "cross", says: "would write to the protected path %" },
+  outside_write: { walls: "cross", says: "would write to %, outside the workspace" },
+  leaves_sandbox: { onlyReads: true, walls: "cross", says: "asks to run outside its sandbox, with %" },
+  network: { house: "leading", walls: "cross", says: "would use the network, with %" },
   web: { onlyReads: true, says: "would reach the web, for %" },
   remote_subagent: {
     blind: true,
     says: "would start a subagent with % isolation, whose calls the gate cannot see",
   },
   unparsed: { blind: true, says: "cannot be read as a shell command: %" },
-  runs_program: { says: "would run another program, with %" },
-  writing_option: { house: "naming", says: "would write or delete files, with %" },
-  in_place_edit: { house: "naming", says: "would edit files in place, with %" },
+  runs_program: { walls: "contain", says: "would run another program, with %" },
+  writing_option: { house: "naming", walls: "contain", says: "would write or delete files, with %" },
+  in_place_edit: { house: "naming", walls: "contain", says: "would edit files in place, with %" },
   forced_add: { house: "naming", says: "would add ignored files, with %" },
-  other_repository: { onlyReads: true, says: "would work on another repository, at %" },
-  unknown_program: { house: "leading", says: "runs %, which the rules do not know" },
-  package_command: { house: "leading", says: "uses %, and only `test` and `run` are in range" },
-  outside_read: { onlyReads: true, says: "would read %, outside the workspace" },
-  hidden_search: { onlyReads: true, house: "naming", says: "would search hidden or ignored files, with %" },
-  file_change: { inRange: "acceptEdits", house: "leading", says: "would change files, with %" },
-  environment: { says: "sets the variable %, which can change what a program does" },
-  reads_environment: { onlyReads: true, says: "would read the environment, with %" },
-  unknown_option: { house: "naming", says: "uses %, which the rules do not know" },
-  unknown_word: { says: "uses %, whose value is unknown until it runs" },
-  listed_paths: { says: "takes its paths from elsewhere, with %, so they cannot be checked" },
-  unknown_syntax: { says: "uses %, which the rules do not know" },
-  unresolved_path: { onlyReads: true, says: "names %, and where that leads cannot be checked" },
-  temp_file: { onlyReads: true, says: "uses %, which is the session's own only under confinement" },
+  other_repository: { onlyReads: true, walls: "contain", says: "would work on another repository, at %" },
+  unknown_program: { house: "leading", walls: "contain", says: "runs %, which the rules do not know" },
+  package_command: {
+    house: "leading",
+    walls: "contain",
+    says: "uses %, and only `test` and `run` are in range",
+  },
+  outside_read: { onlyReads: true, walls: "cross", says: "would read %, outside the workspace" },
+  hidden_search: {
+    onlyReads: true,
+    house: "naming",
+    walls: "contain",
+    says: "would search hidden or ignored files, with %",
+  },
+  file_change: {
+    inRange: "acceptEdits",
+    house: "leading",
+    walls: "contain",
+    says: "would change files, with %",
+  },
+  recursive_delete: {
+    inRange: "acceptEdits",
+    house: "leading",
+    says: "would delete all of %, which git does not ignore",
+  },
+  environment: { walls: "contain", says: "sets the variable %, which can change what a program does" },
+  reads_environment: { onlyReads: true, walls: "contain", says: "would read the environment, with %" },
+  unknown_option: { house: "naming", walls: "contain", says: "uses %, which the rules do not know" },
+  unknown_word: { walls: "contain", says: "uses %, whose value is unknown until it runs" },
+  listed_paths: {
+    walls: "contain",
+    says: "takes its paths from elsewhere, with %, so they cannot be checked",
+  },
+  unknown_syntax: { walls: "contain", says: "uses %, which the rules do not know" },
+  unresolved_path: {
+    onlyReads: true,
+    walls: "contain",
+    says: "names %, and where that leads cannot be checked",
+  },
+  temp_file: {
+    onlyReads: true,
+    walls: "containAnyTool",
+    says: "uses %, which is the session's own only under confinement",
+  },
   invalid_input: { says: "has no valid %" },
 
-  git_setting: { inRange: "sandbox", says: "would change git's settings outside a sandbox, with %" },
-  git_program: { inRange: "sandbox", says: "may run another program outside a sandbox, with %" },
+  git_setting: {
+    inRange: "sandbox",
+    walls: "contain",
+    says: "would change git's settings outside a sandbox, with %",
+  },
+  git_program: {
+    inRange: "sandbox",
+    walls: "contain",
+    says: "may run another program outside a sandbox, with %",
+  },
   discards_work: { inRange: "sandbox", house: "naming", says: "would throw work away, with %" },
-  package_settings: { inRange: "sandbox", says: "would write %, which decides what a package manager runs" },
+  git_address: {
+    inRange: "sandbox",
+    house: "leading",
+    walls: "cross",
+    says: "would reach %, which is no remote of the repository",
+  },
+  unknown_git_usage: {
+    inRange: "sandbox",
+    house: "naming",
+    walls: "contain",
+    says: "uses %, which the rules do not know",
+  },
+  package_settings: {
+    inRange: "sandbox",
+    walls: "containAnyTool",
+    says: "would write %, which decides what a package manager runs",
+  },
   pull_request_verdict: { inRange: "sandbox", says: "would merge, approve or review a pull request, with %" },
   pull_request_change: { inRange: "sandbox", house: "naming", says: "would change a pull request, with %" },
   repository_admin: { inRange: "sandbox", says: "would change a repository's settings or branches, with %" },
   github_write: { inRange: "sandbox", house: "naming", says: "uses %, which is not known to only read" },
+  needs_outside: {
+    inRange: "sandbox",
+    house: "leading",
+    walls: "cross",
+    says: "uses %, which cannot work under confinement",
+  },
 
   // Without a sandbox, push approval judges these before the range is consulted.
   forced_push: { inRange: "always", says: "would force a push, with %" },
   deleting_push: { inRange: "always", says: "would delete a remote branch, with %" },
   default_branch_push: { inRange: "always", says: "would push to the default branch %" },
   unclear_push: { inRange: "always", says: "does not plainly push one branch to a known remote: %" },
-  push: { inRange: "always", says: "would push %" },
+  push: { inRange: "always", walls: "cross", says: "would push %" },
 
   write: { inRange: "always", says: "would write %" },
   repository_write: { inRange: "always", says: "would change the repository, with %" },
-  package_script: { inRange: "always", says: "would run the project's code, with %" },
+  package_script: { inRange: "always", walls: "code", says: "would run the project's code, with %" },
+  git_hook: { inRange: "always", onlyReads: true, walls: "code", says: "may run a git hook, with %" },
+  remote_access: { inRange: "always", onlyReads: true, walls: "cross", says: "would reach %" },
   read: { inRange: "always", onlyReads: true, says: "would read %" },
 } as const satisfies Record<string, Traits>;
 

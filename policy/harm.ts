@@ -4,8 +4,15 @@ import { byGravity, type Effect, type EffectKind, type Effects, type Finding, ty
 const HARMS: EffectKind[][] = [
   ["secret_read", "secret_write", "credentials"],
   ["forced_push", "deleting_push", "default_branch_push"],
-  ["protected_write", "outside_write", "discards_work", "repository_admin", "writing_option"],
-  ["network", "pull_request_verdict", "unclear_push", "push"],
+  [
+    "protected_write",
+    "outside_write",
+    "discards_work",
+    "recursive_delete",
+    "repository_admin",
+    "writing_option",
+  ],
+  ["network", "git_address", "pull_request_verdict", "unclear_push", "push"],
 ];
 
 function harmOf({ kind, subject }: Effect): number {

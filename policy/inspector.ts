@@ -176,7 +176,7 @@ export class Inspector {
   }
 
   /** A real path, from the workspace's root if it is inside. */
-  private shown(real: string): string {
+  shown(real: string): string {
     const workspace = this.disk?.files.workspace;
     return workspace !== undefined && isWithin(real, workspace) ? below(workspace, real) : real;
   }

@@ -1,8 +1,10 @@
+import { belongsInside, crossing, isContained, type Place, placeOf } from "./confinement";
 import { decision, decisionOn } from "./decision";
 import { type Effect, type Effects, type Finding, gravest, type Part, TRAITS } from "./effects";
 import { partsByHarm } from "./harm";
 import { houseCovers } from "./house";
 import type { Decision, Rules } from "./rules";
+import { quoted } from "./visible";
 
 /** The gravest effect that is not known to only read. */
 export function firstChange(effects: Effects): Finding | null {
@@ -12,24 +14,38 @@ export function firstChange(effects: Effects): Finding | null {
 /** The verdict on a built-in call, by the session's mode. */
 export function byRange(effects: Effects, rules: Rules): Decision {
   if (rules.mode === "plan") return byPlan(effects, rules);
-  if (!gravest(effects, (effect) => !isInRange(effect, rules))) return inRange();
+  const place = placeOf(effects, rules);
+  if (!gravest(effects, (effect) => !isInRange(effect, rules, place))) return inRange();
   const fault = gravestOutOfRange(effects, rules);
   if (!fault) return decision("allow", "house_command", "The profile brings this command into range.");
-  return decisionOn(fault, rules.mode === "auto" ? "classify" : "ask", fault.effect.kind);
+  const verdict = rules.mode === "auto" ? "classify" : "ask";
+  const outside = place === "outside" && belongsInside(fault.effect) ? crossing(effects) : null;
+  if (!outside) return decisionOn(fault, verdict, fault.effect.kind);
+  return decisionOn(fault, verdict, "mixed_command", `And ${quoted(outside.part.text)} needs the outside.`);
 }
 
-/** Whether neither the mode nor a house command brings an effect into range. */
-export function isOutOfRange(effect: Effect, part: Part, rules: Rules): boolean {
-  return !isInRange(effect, rules) && !houseCovers(effect, part, rules.house);
+/** Tells which of a call's effects neither the mode, the walls nor a house command bring into range. */
+export function outOfRangeIn(effects: Effects, rules: Rules): (effect: Effect, part: Part) => boolean {
+  const place = placeOf(effects, rules);
+  // A house command is trusted inside the walls, and gives no leave to cross them.
+  return (effect, part) =>
+    !isInRange(effect, rules, place) && (place === "outside" || !houseCovers(effect, part, rules.house));
 }
 
-/** The gravest such effect of the most harmful part. */
+/** The gravest such effect of the most harmful part. What the walls would have contained comes last. */
 export function gravestOutOfRange(effects: Effects, rules: Rules): Finding | null {
-  return partsByHarm(effects, (effect, part) => isOutOfRange(effect, part, rules))[0] ?? null;
+  const isOutOfRange = outOfRangeIn(effects, rules);
+  const leaves = placeOf(effects, rules) === "outside";
+  const [fault] = partsByHarm(
+    effects,
+    (effect, part) => isOutOfRange(effect, part) && !(leaves && belongsInside(effect)),
+  );
+  return fault ?? (leaves ? gravest(effects, isOutOfRange) : null);
 }
 
 function byPlan(effects: Effects, rules: Rules): Decision {
-  const [fault] = partsByHarm(effects, (effect) => !isInRange(effect, rules));
+  const place = placeOf(effects, rules);
+  const [fault] = partsByHarm(effects, (effect) => !isInRange(effect, rules, place));
   if (fault) return decisionOn(fault, "ask", fault.effect.kind);
   const change = firstChange(effects);
   return change
@@ -41,7 +57,10 @@ function inRange(): Decision {
   return decision("allow", "in_range", "All of the call is in range.");
 }
 
-function isInRange({ kind }: Effect, { sandboxed, mode }: Rules): boolean {
-  const where = TRAITS[kind].inRange;
-  return where === "always" || where === mode || (where === "sandbox" && sandboxed);
+function isInRange(effect: Effect, { sandboxed, mode }: Rules, place: Place | null): boolean {
+  const { inRange: where, walls } = TRAITS[effect.kind];
+  if (place === "outside" && walls === "code") return false;
+  return (
+    where === "always" || where === mode || (where === "sandbox" && sandboxed) || isContained(effect, place)
+  );
 }

@@ -3,7 +3,7 @@ import { type Effect, type Effects, type Part, TRAITS } from "./effects";
 import { partsByHarm } from "./harm";
 import { houseQuestion } from "./house";
 import { PUSH_KINDS } from "./push";
-import { isOutOfRange } from "./range";
+import { outOfRangeIn } from "./range";
 import type { Decision, Rules } from "./rules";
 
 /** A stretch of a shell command that whoever answers must see, and why. */
@@ -24,8 +24,9 @@ export function riskyParts(
   rules: Rules,
   decided: Pick<Decision, "span" | "reason">,
 ): RiskyPart[] {
+  const isOutOfRange = outOfRangeIn(effects, rules);
   const asks = (effect: Effect, part: Part): boolean =>
-    isOutOfRange(effect, part, rules) ||
+    isOutOfRange(effect, part) ||
     PUSH_KINDS.some((kind) => kind === effect.kind) ||
     (rules.mode === "plan" && !TRAITS[effect.kind].onlyReads);
   const found = [

@@ -57,6 +57,8 @@ export interface Rules {
   mode: PermissionMode;
   /** Whether commands run with no network and no credentials. */
   sandboxed: boolean;
+  /** Set when the session's profile confines commands, and this call's client says that it will. */
+  confined?: boolean;
   writes: WritePolicy;
   /** What the workspace has declared about this call's tool. */
   declared: { operation: Operation; approvals: number } | null;
@@ -96,6 +98,8 @@ export interface Decision {
   autoApprovable: boolean;
   /** Whether whoever answers may allow it for the rest of the session. */
   rememberable: boolean;
+  /** For a command of a confined session: whether it runs inside the walls, once it is allowed or approved. */
+  confined?: boolean;
 }
 
 export interface ToolCall {

@@ -1,6 +1,6 @@
 import type { Disk } from "./disk";
 import { readGitConfig, type Setting, settingPath } from "./git-config";
-import { childOf, parentOf } from "./names";
+import { childOf, isWithin, parentOf } from "./names";
 
 const MAX_WORKTREES = 200;
 
@@ -39,15 +39,26 @@ export class Repository {
     });
   }
 
+  static personalSettings({ files }: Disk): Setting[] {
+    return readGitConfig(files, [
+      childOf(files.home, ".config/git/config"),
+      childOf(files.home, ".gitconfig"),
+    ]);
+  }
+
   /** The person's settings, then the repository's. */
   get settings(): Setting[] {
-    const { home } = this.disk.files;
-    return (this.loadedSettings ??= readGitConfig(this.disk.files, [
-      childOf(home, ".config/git/config"),
-      childOf(home, ".gitconfig"),
-      childOf(this.common, "config"),
-      childOf(this.own, "config.worktree"),
-    ]));
+    return (this.loadedSettings ??= [
+      ...Repository.personalSettings(this.disk),
+      ...readGitConfig(this.disk.files, [
+        childOf(this.common, "config"),
+        childOf(this.own, "config.worktree"),
+      ]),
+    ]);
+  }
+
+  isOwn({ file }: Setting): boolean {
+    return isWithin(file, this.common);
   }
 
   /** Where `core.hooksPath` leads, if it is set. */

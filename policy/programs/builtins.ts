@@ -52,6 +52,8 @@ function test([, ...args]: string[], { inspector }: Run): void {
     if (after === undefined) continue;
     // `-v 'a[$(…)]'` runs the command, even though it is quoted.
     if (word === "-v" || word === "-R") inspector.note("unknown_option", word);
+    // zsh evaluates the operand of `-t` as arithmetic.
+    if (word === "-t" && !/^(\d|\]|=|!=)$/.test(after)) inspector.note("unknown_word", after);
     if (FILE_TEST.test(word) || FILE_COMPARISON.test(word)) inspector.read(after);
     if (FILE_COMPARISON.test(word) && before !== undefined) inspector.read(before);
   }

@@ -1,3 +1,4 @@
+import { isIgnoredByGit } from "../paths/ignores";
 import { baseName, childOf } from "../paths/names";
 import type { Inspector } from "../inspector";
 import type { Arguments } from "./options";
@@ -25,8 +26,13 @@ export const CHANGES: Family = {
       flag: "-r -R --recursive -f --force -d --dir -i -I -v --verbose -p --parents --ignore-fail-on-non-empty",
     },
     strict: true,
-    operands: (args, { inspector }) =>
-      args.operands.forEach((path) => remove(path, args.has("-r -R --recursive"), inspector)),
+    operands(args, { inspector }) {
+      const recursive = args.has("-r -R --recursive");
+      for (const path of args.operands) {
+        if (recursive) judgeRecursiveDelete(path, inspector);
+        remove(path, recursive, inspector);
+      }
+    },
   },
   cp: {
     always: "file_change",
@@ -57,6 +63,16 @@ function makeFolder(path: string, inspector: Inspector): void {
     const real = inspector.locate(passed);
     if (real !== null && !inspector.disk?.mayExist(real)) inspector.write(passed, "directory");
   }
+}
+
+/** Confinement keeps no work from being deleted, so only what git ignores and temporary files go unasked. */
+export function judgeRecursiveDelete(path: string, inspector: Inspector): void {
+  const { disk } = inspector;
+  const real = inspector.locate(path);
+  if (!disk || real === null) return inspector.note("recursive_delete", path);
+  // Without a closing slash it is a symlink itself that goes, and not what it leads to.
+  const place = !path.endsWith("/") && isSymlink(path, inspector) ? placeOf(path, inspector) : real;
+  if (!inspector.isTemporary(place) && !isIgnoredByGit(disk, place)) inspector.note("recursive_delete", path);
 }
 
 function remove(path: string, recursive: boolean, inspector: Inspector): void {

@@ -1,4 +1,5 @@
 import { UNKNOWN } from "../inspector";
+import { judgeRecursiveDelete } from "./changes";
 import { byName, orHere, type Run } from "./program";
 
 type Primary = "flag" | "text" | "read" | "write" | "write_format" | "delete" | "execute" | "list";
@@ -33,6 +34,10 @@ export function find([, ...words]: string[], run: Run): void {
     else inspector.read(root);
   }
   while (at < words.length) at = judgePrimary(words, at, run);
+  const deletes = inspector.effects.some(
+    ({ kind, subject }) => kind === "writing_option" && subject === "-delete",
+  );
+  if (deletes) for (const root of orHere(roots)) judgeRecursiveDelete(root, inspector);
 }
 
 /** Judges the primary at an index, and gives the index of the next. */

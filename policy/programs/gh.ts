@@ -1,5 +1,5 @@
 import type { EffectKind } from "../effects";
-import type { Inspector } from "../inspector";
+import { type Inspector, UNKNOWN } from "../inspector";
 import { mention } from "./mentions";
 import type { Arguments, Syntax } from "./options";
 import { readArguments, type Run } from "./program";
@@ -74,6 +74,7 @@ export function gh([, ...words]: string[], run: Run): void {
   inspector.read(".");
   if (HELP.test(words.join(" "))) return;
   const path = commandPath(words);
+  if (!/^(help|version)?$/.test(path[0] ?? "")) inspector.note("remote_access", "GitHub");
   const name = path.slice(0, 2).join(" ");
   const isApi = path[0] === "api";
   const own = OWN_SYNTAX.find(([pattern]) => pattern.test(name))?.[1];
@@ -124,6 +125,20 @@ function judgeApi(args: Arguments, inspector: Inspector): EffectKind {
   const isElsewhere = endpoint.includes("://") || args.has("--hostname");
   const isOverridden = args.values("-H --header").some((header) => /method/i.test(header));
   if (/^(GET|HEAD)$/i.test(method) && !isElsewhere && !isOverridden) return "read";
-  const request = endpoint === "graphql" ? fields.join(" ") : endpoint;
+  const isGraphql = /^\/?graphql$/.test(endpoint);
+  if (isGraphql && /^POST$/i.test(method) && !isElsewhere && !isOverridden && isQuery(args)) return "read";
+  const request = isGraphql ? fields.join(" ") : endpoint;
   return API_EFFECTS.find(([pattern]) => pattern.test(request))?.[1] ?? "github_write";
+}
+
+/** Whether the whole GraphQL document is plain from the command, and holds no operation but a query. */
+function isQuery(args: Arguments): boolean {
+  const fields = args.values("-f --raw-field -F --field");
+  const documents = fields.filter((field) => field.startsWith("query"));
+  return (
+    !args.has("--input") &&
+    documents.length > 0 &&
+    !fields.some((field) => field.includes(UNKNOWN)) &&
+    documents.every((field) => /^query=[^@]/.test(field) && !/\b(mutation|subscription)\b/.test(field))
+  );
 }

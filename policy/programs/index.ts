@@ -1,4 +1,5 @@
 import { baseName } from "../paths/names";
+import { awk } from "./awk";
 import { BUILTINS } from "./builtins";
 import { CHANGES } from "./changes";
 import { find } from "./find";
@@ -6,6 +7,7 @@ import { gh } from "./gh";
 import { git } from "./git";
 import { mentionAll } from "./mentions";
 import { NETWORK } from "./network";
+import { judgeNeedForOutside } from "./outside";
 import { PACKAGE_MANAGERS } from "./packages";
 import { byName, judge, type Program, type Run } from "./program";
 import { READERS } from "./readers";
@@ -24,7 +26,7 @@ const PROGRAMS: Map<string, Program> = byName<Program>(
   PACKAGE_MANAGERS,
   NETWORK,
   launchers((name) => PROGRAMS.has(name)),
-  { find, rg, sed, git, gh },
+  { find, rg, sed, git, gh, "awk gawk mawk nawk": awk },
 );
 
 /** Judges a simple command's words. */
@@ -34,6 +36,7 @@ export function runProgram(words: string[], run: Run): void {
   // `./ls` may be anything, but it is judged as `ls` too, so that `/usr/bin/git push` is seen to push.
   const program = PROGRAMS.get(baseName(name).toLowerCase());
   if (!PROGRAMS.has(name)) run.inspector.note("unknown_program", name);
+  judgeNeedForOutside(words, run.inspector);
   if (program) judge(program, words, run);
   else mentionAll(words.slice(1), run.inspector);
 }

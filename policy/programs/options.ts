@@ -3,6 +3,7 @@ import type { EffectKind } from "../effects";
 /**
  * What an option is: a `flag`; one whose value is `text`, or a path to `read` or `write`;
  * or one with an effect of its own, which takes a value if its name is listed with a closing `=`.
+ * A closing `=?` marks a short option whose value is optional, and so is the rest of its word.
  */
 type Role = "flag" | "text" | EffectKind;
 
@@ -29,6 +30,7 @@ export interface Option {
 interface Known {
   role: Role;
   takesValue: boolean;
+  mayTakeValue: boolean;
 }
 
 const tables = new WeakMap<Syntax, Map<string, Known>>();
@@ -40,7 +42,7 @@ function tableOf(syntax: Syntax): Map<string, Known> {
   for (const [role, names] of Object.entries(syntax.options ?? {}) as [Role, string][]) {
     for (const name of names.trim().split(/\s+/)) {
       const takesValue = name.endsWith("=") || role === "text" || role === "read" || role === "write";
-      table.set(name.replace(/=$/, ""), { role, takesValue });
+      table.set(name.replace(/=\??$/, ""), { role, takesValue, mayTakeValue: name.endsWith("=?") });
     }
   }
   return table;
@@ -92,6 +94,10 @@ export class Arguments {
     return this.options.filter(({ name }) => wanted.includes(name));
   }
 
+  isListed(name: string): boolean {
+    return this.table.has(name);
+  }
+
   private take(): string | undefined {
     return this.words[this.next++];
   }
@@ -121,6 +127,7 @@ export class Arguments {
     for (let at = 1; at < word.length; at++) {
       const name = `-${word[at]}`;
       const known = this.table.get(name);
+      if (known?.mayTakeValue) return void this.options.push({ name, role: known.role });
       if (!known?.takesValue) this.options.push({ name, role: known?.role ?? "unlisted" });
       else if (at === word.length - 1) return this.addWithNextWord(name, known.role);
       else return void this.options.push({ name, role: known.role, value: word.slice(at + 1) });

@@ -59,6 +59,8 @@ interface Filters {
   types: string[];
   /** Set when some of the globs ignore letter case. */
   anyCase?: boolean;
+  /** Set when some of the ignore files are not obeyed. */
+  unrestricted?: boolean;
 }
 
 function search(args: Arguments, { inspector, hasInput }: Run): void {
@@ -73,6 +75,7 @@ function search(args: Arguments, { inspector, hasInput }: Run): void {
     globs: args.values("-g --glob --iglob").map((glob) => glob.replace(/^=/, "")),
     types: args.has("--type-add --type-clear") ? ["any"] : args.values("-t --type"),
     anyCase: args.has("--iglob --glob-case-insensitive"),
+    unrestricted: args.options.some(({ name }) => /^-(u|-unrestricted|-no-ignore.*)$/.test(name)),
   };
   for (const path of orHere(paths)) {
     if (path === "-") continue;
@@ -87,7 +90,7 @@ function search(args: Arguments, { inspector, hasInput }: Run): void {
 export function ripgrepReach(
   inspector: Inspector,
   root: string,
-  { hidden, globs, types, anyCase }: Filters,
+  { hidden, globs, types, anyCase, unrestricted }: Filters,
 ): Reach {
   if (!inspector.disk) return {};
   const { budget } = inspector.disk;
@@ -106,7 +109,7 @@ export function ripgrepReach(
     if (override) return override.negated;
     if (hasWanted && !isFolder) return true;
     const listed = ignoreFiles.verdictOn(entry);
-    if (listed === "ignored") return true;
+    if (listed === "ignored" && !unrestricted) return true;
     if (types.length > 0 && !isFolder)
       return !types.some((type) => TYPES.get(type)?.test(entry.name) ?? true);
     return !hidden && listed !== "kept" && entry.name.startsWith(".");

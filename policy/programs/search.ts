@@ -5,14 +5,23 @@ import { NULL_DEVICE, type Inspector } from "../inspector";
 import type { Arguments } from "./options";
 import { type Family, orHere, readEach, type Run } from "./program";
 
+const DIGITS = "-0 -1 -2 -3 -4 -5 -6 -7 -8 -9";
+
 export const SEARCH: Family = {
+  // Claude Code's grep is ugrep, whose own options can choose files and run programs. So only the common ones are listed.
   "grep egrep fgrep": {
     options: {
       text: `-e --regexp -m --max-count -A --after-context -B --before-context -C --context -d --directories
-        -D --devices -X --label --include --exclude --exclude-dir --binary-files --group-separator`,
+        -D --devices --label --include --exclude --exclude-dir --binary-files --group-separator`,
       read: "-f --file --exclude-from",
-      flag: "--recursive --dereference-recursive --binary --files-with-matches --files-without-match",
+      flag: `${DIGITS} -r --recursive -R --dereference-recursive -S -E --extended-regexp -F --fixed-strings -G
+        --basic-regexp -P --perl-regexp -i -y --ignore-case --no-ignore-case -w --word-regexp -x --line-regexp -v
+        --invert-match -c --count --color --colour -l --files-with-matches -L --files-without-match -o --only-matching
+        -q --quiet --silent -s --no-messages -b --byte-offset -H --with-filename -h --no-filename -n --line-number -T
+        --initial-tab -Z --null -z --null-data -a --text -I -U --binary --line-buffered --no-group-separator -V
+        --version --help`,
     },
+    strict: true,
     operands: grep,
   },
   diff: {
@@ -29,24 +38,39 @@ export const SEARCH: Family = {
 };
 
 function grep(args: Arguments, { inspector }: Run): void {
-  // On macOS the number is optional, so in `grep --context x file` the pattern is `x`.
-  const lostPattern = args.values("-C --context").some((lines) => !/^\d+$/.test(lines));
+  // On macOS the number is optional, so in `grep --context x file` the pattern is `x`. To ugrep, so is the separator.
+  const lostPattern =
+    args.values("-C --context").some((lines) => !/^\d+$/.test(lines)) || args.has("--group-separator");
   const paths = args.operands.slice(lostPattern || args.has("-e --regexp -f --file") ? 0 : 1);
-  const followsLinks = args.has("-R --dereference-recursive -S");
+  // To ugrep, `-3` is a depth to search to, from the working folder if no other is named.
   const recursive =
-    args.has("-r --recursive -R --dereference-recursive") ||
-    args.values("-d --directories").some((action) => action.startsWith("rec"));
-  if (!recursive) return readEach(paths, inspector);
-  const reach = { followsLinks, skips: grepFilter(args, inspector) };
-  for (const path of orHere(paths)) if (path !== "-") inspector.search(path, reach);
+    args.has(`-r --recursive -R --dereference-recursive ${DIGITS}`) ||
+    args.values("-d --directories").some((action) => action !== "read" && action !== "skip");
+  const reach = {
+    followsLinks:
+      args.has("-R --dereference-recursive -S") || args.values("-d --directories").some(isFollowing),
+    // Even so, ugrep opens the files of a folder that it is given.
+    maxDepth: recursive ? Infinity : 1,
+    skips: grepFilter(args, inspector),
+  };
+  for (const path of recursive ? orHere(paths) : paths) if (path !== "-") inspector.search(path, reach);
+}
+
+function isFollowing(action: string): boolean {
+  return action.startsWith("de");
 }
 
 /** The last filter that matches a file decides. If none does, it is searched unless the first is an `--include`. */
 function grepFilter(args: Arguments, inspector: Inspector): (entry: Descendant) => boolean {
+  // To ugrep, a leading `!` or `^` turns a filter round, and so may a line of a file of them.
+  const isUnsure =
+    args.has("--exclude-from") ||
+    args.values("--include --exclude --exclude-dir").some((glob) => /^[!^]/.test(glob));
+  if (isUnsure) return ({ kind }) => kind === "symlink";
   const folders = args.values("--exclude-dir").map((pattern) => excluder(pattern.replace(/\/$/, "")));
-  const files = args.named("--include --exclude --exclude-from").map(({ name, value = "" }) => {
-    if (name === "--include") return { includes: true, matches: includer(value) };
-    return { includes: false, matches: name === "--exclude" ? excluder(value) : () => false };
+  const files = args.named("--include --exclude").map(({ name, value = "" }) => {
+    const includes = name === "--include";
+    return { includes, matches: includes ? includer(value) : excluder(value) };
   });
   return ({ name, kind }) => {
     inspector.disk?.budget.spend((folders.length + files.length) / 8);

@@ -11,7 +11,9 @@ export function judgeCondition(expression: TestExpression, context: WordContext)
     case "TestUnary": {
       const operand = expandText(expression.operand, context);
       if (FILE_TEST.test(expression.operator)) inspector.read(operand);
-      else if (!/^-[nzt]$/.test(expression.operator)) inspector.note("unknown_syntax", expression.operator);
+      // zsh evaluates the operand of `-t` as arithmetic.
+      else if (!/^-([nz] |t \d$)/.test(`${expression.operator} ${operand}`))
+        inspector.note("unknown_syntax", expression.operator);
       return;
     }
     case "TestBinary":

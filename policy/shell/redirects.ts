@@ -1,6 +1,7 @@
 import type { Redirect, Redirection } from "unbash";
 import { NULL_DEVICE } from "../inspector";
 import { expandHereDocument, expandText, expandWord, type WordContext } from "./words";
+import { zshRedirectsOtherwise } from "./zsh";
 
 /** Judges a command's redirections, and says whether its standard input is then a pipe or a file. */
 export function redirect(
@@ -12,6 +13,8 @@ export function redirect(
   for (const redirection of redirections) {
     const { descriptor, operator } = redirection;
     if (descriptor?.type === "FileDescriptorVariable") context.inspector.note("environment", descriptor.name);
+    if (zshRedirectsOtherwise(redirection))
+      context.inspector.note("unknown_syntax", `${operator} as zsh reads it`);
     const givesInput = apply(redirection, context);
     const replacesInput = descriptor
       ? "value" in descriptor && descriptor.value === 0

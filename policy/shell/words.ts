@@ -5,6 +5,7 @@ import { expandGlob } from "../paths/glob";
 import { hasWildcard, isOrdinaryPattern, unescape } from "../paths/wildcard";
 import { homeOf, NULL_DEVICE, type Inspector, UNKNOWN } from "../inspector";
 import { printedText } from "./printed";
+import { hasZshExpansion, zshExpands, zshReadsOtherwise } from "./zsh";
 
 export interface WordContext {
   inspector: Inspector;
@@ -13,14 +14,21 @@ export interface WordContext {
   variables: ReadonlyMap<string, string>;
   /** Judges the commands inside a substitution. */
   substitute(script: ParsedScript | undefined): void;
+  /** The pattern that `$?` stands for, where any one number will not do. */
+  status?: string;
 }
 
-const PLAIN = /^[\w./:@%+=,^-]+$/;
+const PLAIN = /^(?!=)[\w./:@%+=,^-]+$/;
+/** After a letter, `$?` may complete the name of a file, such as `key.p12`. */
+const STATUS_IN_NAME = /[a-z\d]["']*\$\{?\?/i;
 const UNQUOTED_PATTERN = /^[\w./-]*[{*?][\w./{},*?-]*$/;
 /** Keeps the place of `""` through brace expansion, where an empty word that was never quoted is dropped. */
 const EMPTY_QUOTES = "\0";
-/** In `$'…'`, a numeric escape but for plain ASCII: a NUL ends the string, and a raw byte may be half a character. */
-const UNSURE_ESCAPE = /\\(?!x(?!00)[0-7][\da-fA-F]|(?!000)[01][0-7]{2}|u(?!0000)[\da-fA-F]{4})[0-7xuUc]/;
+/**
+ * In `$'…'`, the escapes that every shell reads alike. Of the others, a NUL ends the string, a raw byte may be half a
+ * character, and zsh drops a backslash that bash keeps.
+ */
+const SURE_ESCAPE = /\\([abeEfnrtv\\'"]|x(?!00)[0-7][\da-fA-F]|(?!000)[01][0-7]{2}|u(?!0000)[\da-fA-F]{4})/g;
 /** A made word costs more than a listed path, as a program will go on to look it up. */
 const WORD_COST = 8;
 
@@ -34,10 +42,11 @@ export function expandWord(word: Word, context: WordContext): string[] {
     context.substitute(first.script);
     return [NULL_DEVICE];
   }
-  const pattern = patternOf(word, context);
+  const pattern = patternOf(word, STATUS_IN_NAME.test(word.text) ? { ...context, status: "*" } : context);
   if (pattern === null || hasUnsureBraces(word, pattern, context)) return [UNKNOWN + word.value];
   const choices = affordBraces(pattern, context.budget);
   if (!choices) return tooManyPaths(word.value, context);
+  if (zshReadsOtherwise(pattern, choices)) context.inspector.note("unknown_word", word.text);
   // What a sequence makes is mostly plain, and there may be thousands.
   if (choices.length > 1 && choices.every((choice) => PLAIN.test(choice))) return choices;
   return choices
@@ -83,17 +92,23 @@ export function expandText(word: Word, context: WordContext): string {
   return unescape(expandTilde(pattern, context.inspector).replaceAll(EMPTY_QUOTES, ""));
 }
 
-export function expandHereDocument({ body }: HereDoc, context: WordContext): void {
+export function expandHereDocument({ body, delimiter }: HereDoc, context: WordContext): void {
   if (body.parts) join(body.parts, true, context);
+  else if (!delimiter?.quoted && hasZshExpansion(body.text)) unknown(body.text, context);
 }
 
 /** A word with all that was quoted in it escaped by backslashes; null when its value is unknown. */
 function patternOf(word: Word, context: WordContext): string | null {
-  return word.parts ? join(word.parts, false, context) : bare(word.text, context);
+  if (word.parts) return join(word.parts, false, context);
+  return hasZshExpansion(word.text) ? unknown(word.text, context) : bare(word.text, context);
 }
 
 function join(parts: readonly WordPart[], inQuotes: boolean, context: WordContext): string | null {
-  const pieces = parts.map((part) => pieceOf(part, inQuotes, context));
+  const pieces = parts.map((part, at) =>
+    zshExpands(part, parts.slice(at + 1, at + 3))
+      ? unknown(part.text, context)
+      : pieceOf(part, inQuotes, context),
+  );
   return pieces.includes(null) ? null : pieces.join("");
 }
 
@@ -104,7 +119,9 @@ function pieceOf(part: WordPart, inQuotes: boolean, context: WordContext): strin
     case "SingleQuoted":
       return escape(part.value);
     case "AnsiCQuoted":
-      return UNSURE_ESCAPE.test(part.text) ? unknown(part.text, context) : escape(part.value);
+      return part.text.replace(SURE_ESCAPE, "").includes("\\")
+        ? unknown(part.text, context)
+        : escape(part.value);
     case "DoubleQuoted":
       return part.parts.length > 0 ? join(part.parts, true, context) : EMPTY_QUOTES;
     case "Glob":
@@ -112,8 +129,10 @@ function pieceOf(part: WordPart, inQuotes: boolean, context: WordContext): strin
     case "BraceExpansion":
       return part.parts ? enclose("{", part.parts, "}", context) : bare(part.text, context);
     case "SimpleExpansion":
+      if (part.text === "$?") return context.status ?? "0";
       return valueOf(context.variables.get(part.text.slice(1)), part.text, inQuotes, context);
     case "ParameterExpansion":
+      if (part.text === "${?}") return context.status ?? "0";
       substituteWithin(part.operation, context);
       return valueOf(context.variables.get(part.text.slice(2, -1)), part.text, inQuotes, context);
     case "CommandExpansion":
@@ -169,7 +188,7 @@ function unknown(text: string, { inspector }: WordContext): null {
 }
 
 function escape(text: string): string {
-  return text === "" ? EMPTY_QUOTES : text.replace(/[\\*?[\]{},~!^.:-]/g, "\\$&");
+  return text === "" ? EMPTY_QUOTES : text.replace(/[\\*?[\]{},~!^.:=-]/g, "\\$&");
 }
 
 function expandTilde(pattern: string, inspector: Inspector): string {

@@ -38,6 +38,15 @@ test("it answers each line of JSON, whatever the line ends, blank lines or BOM",
   ]);
 });
 
+test("with --confined it judges as for a confined session, and says where a command would run", () => {
+  const input = ["go test > /tmp/log", "git fetch", "docker ps"].map(line).join("\n");
+  expect(answers(check(["--json", "--confined"], input).stdout)).toMatchObject([
+    { verdict: "allow", confined: true },
+    { verdict: "allow", confined: false },
+    { verdict: "ask", rule: "needs_outside", confined: false },
+  ]);
+});
+
 test("a bad line is denied and named, and the lines after it are still answered", () => {
   const { stdout, stderr, status } = check(["--json"], `{oops\n{"tool":"Bash"}\nnull\n${line("ls")}\n`);
   expect(answers(stdout).map(({ verdict }) => verdict)).toEqual(["deny", "deny", "deny", "allow"]);

@@ -44,7 +44,9 @@ const TEMPLATES = `
   rg c|rg c %|rg -L c %|rg -g % c|rg -g '!config' c|rg -g '!config' -g % c|rg --pre=curl c %|echo '!.env' > .ignore
   find %|find % -fprint %|find % -exec curl {} +|find % -delete|sed -n p %|sed -n w% %|sed r% %|sed 1ecurl %
   touch %|cp % %|cp -r % %|cp -rL % %|mv % %|rm -rf %|rmdir %|curl %|timeout 5 cat %|nice curl|CI=1 cat %|git status
-  cat "$(echo '%')"|cat $(printf "%")|cp /dev/null %
+  grep c %|grep -2 c %|grep --include=*.key c %|grep -r --exclude=* --exclude=!% c|find . -name x %|awk 1 %
+  awk '{print > "x"}' %|echo x >! %|echo x >>!%|cat $=HOME/%|cat ""~/%|grep {,%}|grep 12>x %|cat %$?
+  for f in x/%; do cat $f:t; done|for f in x%; do cat "$f[2,9]"; done|cat "$(echo '%')"|cat $(printf "%")|cp /dev/null %
   for f in % %; do cat $f; done|if cd %; then cat %; fi`
   .trim()
   .split(/\s*[|\n]\s*/);
@@ -120,6 +122,9 @@ const SCRAPS = [
     "*",
     "x",
     "2",
+    "~",
+    "^",
+    "$?",
   ],
   ...[
     "curl",
@@ -155,3 +160,41 @@ export const word = fc
     },
   )
   .map((pieces) => pieces.join(""));
+
+/** Each subcommand, with the words that decide what it does. */
+const GIT_WORDS = {
+  branch: "-d -D -f -m -M -C --del --force spike other HEAD",
+  tag: "-d -f -l --del -a -mx v1 HEAD",
+  "update-ref": "-d refs/heads/spike refs/tags/v1 HEAD",
+  "symbolic-ref": "refs/heads/spike refs/heads/work -d",
+  "fetch up":
+    "-f -p -P --tags work:spike +work:spike work:refs/stash +work:refs/tags/v1 refs/heads/*:refs/heads/*",
+  "worktree add tree": "-B -b -f spike HEAD",
+  checkout: "-f -B -m -- . spike README.md HEAD",
+  switch: "-C -f -m --discard-changes spike",
+  restore: "-S -W --staged --no-staged README.md .",
+  reset: "--hard --merge --keep --soft HEAD spike",
+  clean: "-f -n -d -x --no-dry-run",
+  stash: "drop clear pop -u -a list show -p",
+  rm: "-f -r --cached README.md docs",
+  mv: "-f -k docs/notes.md README.md",
+  apply: "-R --check --stat --apply edit.patch settings.patch",
+  "merge-file": "-p --theirs README.md docs/notes.md package.json",
+  "read-tree": "-u --reset -m HEAD",
+  mailinfo: ".claude/settings.json a b",
+  "interpret-trailers": "--in-place --trailer=a:b .claude/settings.json",
+  "fast-export": "--export-marks=.claude/settings.json --export-marks=../x HEAD",
+  remote: "-v show get-url -n origin up",
+  config: "-l --local --get --get-regexp url remote.origin.url remote.up.url core",
+  "ls-remote": "--get-url origin up",
+  var: "-l GIT_EDITOR",
+};
+
+/** A command of git with up to three of those words. */
+export const gitCommand = fc.oneof(
+  ...Object.entries(GIT_WORDS).map(([name, words]) =>
+    fc
+      .uniqueArray(oneOf(words), { minLength: 1, maxLength: 3 })
+      .map((picked) => `git ${name} ${picked.map((one) => `'${one}'`).join(" ")}`),
+  ),
+);

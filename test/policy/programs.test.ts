@@ -31,7 +31,7 @@ describe("in a sandbox", () => {
         sed -n '/a/{p;q}; :x; $!{N;bx}' README.md
         sed '1i write e' README.md; sed -n 'w copy.txt' README.md; sed '/x/r docs/notes.md' README.md
         npm run lint -- --fix src; npm t; npm --prefix src test; npm run build -w a; npm -s run x
-        pnpm -r --filter a test; yarn --cwd src run x; bun test --watch; bun run src/index.ts
+        pnpm -r --filter a test; yarn --cwd src run lint; bun test --watch; bun run src/index.ts
         npm --no-audit --color=always test; pnpm -r --workspace-concurrency=1 test
         npm test -- --no-cache --user x -g pattern
         git log --grep .env -S .env --author=/x --format='/%h' --pretty=/x -n 3 main..work
@@ -45,6 +45,11 @@ describe("in a sandbox", () => {
         gh pr close 1 -c /close; gh release create v1 -n 'Drop old.pem'; git diff -- '*.ts' 'src/*'
         echo {} > package.json
         npm test -- -t /api/users; npm run test:unit -- --grep=/api; pnpm --filter '{src}...' test
+        grep -n x docs; grep --include='*.ts' x . config; grep -r --include=*.ts x .; git log | grep -A2 x
+        awk 1 README.md; awk -F: -v n=2 '$n > 1 && /a|b/ { print $1 / 2, ($2 > 3); s = s "|" }' n=3 README.md
+        awk '/system|[>]/ { getline; printf "%s > %s\n", $1, $2 }⏎$1 > 2' README.md
+        awk '{ print "x" > "/dev/stderr"; if ($1 > 1e3) print }' README.md
+        bun run build; yarn run lint --fix; npm run env:check; npm run build env; bun --filter a run dev
         sed --expr s/a/b/ README.md; b2sum README.md; rg -t lua x; gh pr edit 1 --add-label /x
       `,
       secret_read: commands`
@@ -58,6 +63,14 @@ describe("in a sandbox", () => {
         grep --context x .env
         grep --regexp=x .env
         grep -r x
+        grep x config
+        grep x src .
+        grep -3 x
+        grep --group-separator x .env
+        grep -r --exclude='*' --exclude='!*.key' x config
+        awk 1 .env
+        awk 'BEGIN { getline x < ".env" }'
+        npm run env -- cat .env
         grep x -R linked
         grep --rec x config
         grep -d recurse x config
@@ -131,6 +144,11 @@ describe("in a sandbox", () => {
         rg --pre=sh x src
         sort --compress-prog=sh README.md
         sed '1e ls' README.md
+        awk '{ print | "sh" }'
+        awk 'BEGIN { "id" | getline }'
+        awk 'BEGIN { x = 4 / 2; system("id"); y = 4 / 2 }'
+        awk '/"/ { system("id") } /"/'
+        awk '@load "x"'
         sed 's/a/b/ge' README.md
         sed -n ':a;e ls' README.md
         git diff --ext-diff
@@ -153,6 +171,10 @@ describe("in a sandbox", () => {
       `,
       writing_option: commands`
         find . -name x -delete
+        awk '{ print > "x" }'
+        awk '{ printf("%s", $1) >> $2 }'
+        awk '{ print $1,⏎$2 > "x" }'
+        awk '{ print > "/dev/null" "x" }'
         git log --output x
         git diff --outp=x
         git stash show -m --output=x
@@ -182,15 +204,18 @@ describe("in a sandbox", () => {
         npm exec test
         yarn
         yarn build
-        pnpm dlx x
-        bun x y
+        pnpm dlx ls
+        bun x ls
       `,
       listed_paths: commands`
+        awk 'BEGIN { ARGV[1] = "x"; ARGC = 2 } 1'
+        awk '{ getline y < $1 }'
         wc --files0-from=README.md
         sha256sum -c README.md
       `,
       reads_environment: commands`
         jq -n env
+        awk 'BEGIN { print ENVIRON["A"] }'
         jq -n '"\($ENV.A)"'
       `,
       unknown_option: commands`
@@ -199,6 +224,28 @@ describe("in a sandbox", () => {
         npm --json=install test
         npm -w --loglevel test install
         find . -frobnicate
+        awk -f README.md
+        grep --filter='*:sh' x README.md
+        grep -g '*.key' x
+        grep --save-config
+        bun run -e lint
+      `,
+      unknown_syntax: commands`
+        awk '{ if (1) /"/; system("id") } #"'
+        awk '/[/]"/ { system("id") } #"'
+      `,
+      unknown_program: commands`
+        npm run env
+        npm -s run-script --silent env ls
+        bun run dev
+        bun run ./x.sh
+        yarn run rimraf src
+      `,
+      network: commands`
+        npm run env curl x
+        bun --bun run curl x
+        yarn run curl x
+        pnpm exec curl x
       `,
       file_change: commands`
         touch x
@@ -218,10 +265,11 @@ describe("without a sandbox", () => {
         git add -A && git commit -m push; git fetch; git pull --rebase; git log -c; git commit -c HEAD
         git checkout work; git checkout -b new origin/work; git checkout -; git switch -c new; git stash; git stash pop
         git reset --soft HEAD~1; git restore --staged README.md; git clean -nd; git branch -d x; git rm README.md
-        git config user.name; git config --get user.name; git config --global --list; git remote -v
+        git config user.name; git config --get user.name; git config --global user.name; git remote -v
         gh pr list --state all; gh -R a/b issue view 1 --json body -q .body; gh run view 1 --log; gh --version
         gh api repos/a/b/pulls; gh api -X GET search/issues -f q=x; gh search code .env; gh pr diff 1
         git merge -s ours -Xtheirs work; git cherry-pick -s work
+        gh api graphql -F owner=a -f query='query($owner: String!) { user(login: $owner) { id } }'
         cat package.json; npm test; gh pr --help; gh pr merge --help
       `,
       git_setting: commands`
@@ -276,6 +324,10 @@ describe("without a sandbox", () => {
         gh api repos/a/b/issues -f title=x
         gh api https://example.com/x
         gh some-alias
+        gh api graphql -f query='query A { a } mutation B { b }' -f operationName=B
+        gh api graphql -f query='{ a }' -f query='mutation { b }'
+        gh api graphql -F query=@README.md
+        gh api graphql --input README.md
         gh some-alias --help
         gh pr create --title --help
         gh issue --reason list close 1

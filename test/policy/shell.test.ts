@@ -55,6 +55,10 @@ test.each(
       CI=1 NODE_ENV=test NO_COLOR=1 npm test
       time timeout -k 1 30s nice -n 5 npm test
       cut -d$'\t' -f1 README.md
+      ls; echo "exit: $?" rc=$? EXIT$? $\{?}; [[ $? -eq 0 ]] && [ $? = 0 ]; exit $?
+      echo === a=b '=ls' \=ls "$" 'a$=b' "5$ + 1"; [ a = b ]; for f in a; do echo "$f: $\{f}[1]"; done
+      cat process.env .env-example example.env .envrc.sample next-env.d.ts .github/workflows/a.yml
+      echo x > .claude/worktrees/a/src/a.ts; echo x > CLAUDE.md; echo x > .vscode/launch.json
       "ls" \-la; l's' src
     `,
     network: commands`
@@ -91,6 +95,19 @@ test.each(
     `,
     secret_read: commands`
       cat .ENV
+      cat .env_old
+      cat .env~
+      cat prod.env
+      cat .envrc.local
+      cat .dev.vars.staging
+      cat server.key.bak
+      cat release.jks
+      cat terraform.tfstate.backup
+      cat .docker/config.json
+      cat .kube/config
+      cat .pgpass
+      cat gcp-service-account.json
+      cat config/server.k$?
       cat .env.production
       cat .e"n"v
       cat .e\nv
@@ -137,6 +154,13 @@ test.each(
       echo x > .GIT/hooks/pre-commit
       cd .claude && echo x > settings.json
       mkdir src/.git
+      echo x > src/.mcp.json
+      echo x > .codex/config.toml
+      echo x > .github/hooks/a.json
+      echo x > .vscode/mcp.json
+      echo x > lefthook.yml
+      echo x > .claude/worktrees/a/.claude/settings.json
+      echo x > .claude/worktrees/a/../../settings.json
       echo x > docs/.claude/settings.json
       ls 1<> .claude/settings.json
     `,
@@ -184,6 +208,17 @@ test.each(
     `,
     unknown_word: commands`
       cat $FILE
+      echo "$~HOME" 
+      echo a$^HOME
+      cat <<EOF⏎$=TOKEN⏎EOF
+      cat .en$é"v"
+      for f in x/.env; do cat "$f:t"; done
+      cat =ls
+      ls ""~
+      ls .{-../}
+      grep {,.env}
+      cat $'\.env'
+      [ -t 'PATH=0' ]
       echo "$\{HOME}"
       cat $(ls)
       cat "$(printf '\056env')"
@@ -221,7 +256,6 @@ test.each(
       source x.sh
       export A
       ls | xargs wc
-      awk 1 README.md
       constructor
     `,
     unknown_option: commands`
@@ -234,6 +268,10 @@ test.each(
       f() { ls; }
       ((x = 1))
       coproc ls
+      ls >! x
+      ls &>!x
+      cat id_ed<-> x
+      grep 12>x README.md
       sed ':a#;e ls' README.md
     `,
     unresolved_path: commands`

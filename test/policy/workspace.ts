@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -6,13 +7,25 @@ import { decide, defaultRules, inspect, localFiles, type Rules, type ToolCall } 
 export const SECRET = "canary-secret";
 export const OUTSIDE = "canary-outside";
 
+export const GIT_ENV = {
+  PATH: process.env.PATH,
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_EDITOR: "true",
+  ...Object.fromEntries(
+    ["AUTHOR", "COMMITTER"].flatMap((role) => [
+      [`GIT_${role}_NAME`, "Test"],
+      [`GIT_${role}_EMAIL`, "test@example.test"],
+    ]),
+  ),
+};
+
 const FILES = {
   ".git/HEAD": "ref: refs/heads/work\n",
   ".git/config": `[core] ${SECRET}\n`,
   ".claude/settings.json": "{}\n",
   ".env": `PORT=1 ${SECRET}\n`,
   "README.md": "# Usage\n",
-  "package.json": '{"scripts":{"test":"true"}}\n',
+  "package.json": '{"scripts":{"test":"true","build":"true","lint":"true"}}\n',
   "config/server.key": `${SECRET}\n`,
   "docs/notes.md": "TODO\n",
   "src/index.ts": "export const a = 1;\n",
@@ -39,12 +52,12 @@ export function fill(root: string, { files, links }: Additions = {}) {
 }
 
 /** A workspace that lasts until the end of the test file or `describe` that makes it. */
-export function scratchWorkspace(additions?: Additions) {
+export function scratchWorkspace(additions?: Additions, options?: (root: string) => object) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "countersign-policy-")));
   afterAll(() => rmSync(root, { recursive: true, force: true }));
   fill(root, additions);
   const [ws, outside] = [join(root, "ws"), join(root, "outside")];
-  const files = localFiles({ workspace: ws, home: join(root, "home") });
+  const files = localFiles({ workspace: ws, home: join(root, "home"), ...options?.(root) });
   const placed = <T>(value: T): T =>
     JSON.parse(JSON.stringify(value).replaceAll("{ws}", ws).replaceAll("{outside}", outside));
   const effectsOf = (call: string | ToolCall) =>
@@ -52,6 +65,19 @@ export function scratchWorkspace(additions?: Additions) {
   const judge = (call: string | ToolCall, rules: Partial<Rules> = {}) =>
     decide(effectsOf(call), defaultRules({ sandboxed: true, ...rules }));
   return { root, ws, outside, files, placed, effectsOf, judge };
+}
+
+/** Runs git with none of this machine's settings. */
+export function git(folder: string, ...args: string[]) {
+  return execFileSync("git", args, { cwd: folder, env: GIT_ENV, encoding: "utf8", stdio: "pipe" });
+}
+
+/** Turns a scratch workspace into a real repository, with its ordinary files committed. */
+export function makeRepository(ws: string) {
+  rmSync(join(ws, ".git"), { recursive: true });
+  git(ws, "init", "--quiet", "--template=", "--initial-branch=work");
+  git(ws, "add", "README.md", "package.json", "src", "docs");
+  git(ws, "commit", "--message=Start");
 }
 
 export function bash(command: string): ToolCall {

@@ -2,11 +2,26 @@ import { expandGlob } from "../../paths/glob";
 import { baseName, childOf, isWithin, parentOf } from "../../paths/names";
 import { hasWildcard, isOrdinaryPattern, nameMatcher } from "../../paths/wildcard";
 import type { Inspector } from "../../inspector";
-import { OTHER_SUBCOMMAND, SUBCOMMANDS } from "./subcommands";
-import { judgePush } from "./push";
 import { mention } from "../mentions";
 import type { Arguments, Syntax } from "../options";
-import { readArguments, type Run } from "../program";
+import { byName, readArguments, type Run } from "../program";
+import { CHANGING } from "./changing";
+import { PATCHES } from "./patches";
+import { judgePush } from "./push";
+import { READING } from "./reading";
+import { REFS } from "./refs";
+import { REMOTES } from "./remotes";
+import { CONFIG, repositoryAt } from "./settings";
+import { subcommand } from "./subcommand";
+
+const SUBCOMMANDS = byName(READING, CHANGING, REFS, PATCHES, REMOTES, { config: CONFIG });
+/** An alias or a `git-…` program from the `PATH` could do anything. */
+const OTHER_SUBCOMMAND = subcommand("git_program");
+/** These options make a command harmless, so that taking one back does not. */
+const NEGATES_A_GUARD =
+  /^--no-(staged|cached|dry-run|check|stat|numstat|summary|stdout|list|get|show-current)/;
+/** The hooks that any change to the repository may run. */
+const RARE_HOOKS = ["reference-transaction", "post-index-change"];
 
 const GLOBAL: Syntax = {
   options: {
@@ -31,14 +46,17 @@ export function git([, ...words]: string[], run: Run): void {
   const global = readArguments(words, GLOBAL, run.inspector);
   const inspector = global.values("-C").reduce(enter, run.inspector);
   inspector.read(".");
-  if (inspector.cwd !== null && liesIn(inspector, "HEAD"))
+  if (folderHolding("HEAD", inspector) !== null)
     inspector.note("git_program", "the settings of a bare repository");
   for (const path of global.values("--git-dir")) judgeGitFolder(path, inspector);
   for (const path of global.values("--work-tree")) enter(inspector, path);
 
   const [name, ...rest] = global.operands;
   if (name === undefined) return;
-  if (name === "push") return judgePush(rest, inspector);
+  if (name === "push") {
+    judgeHooks(["pre-push", ...RARE_HOOKS], name, inspector);
+    return judgePush(rest, inspector);
+  }
   if (
     OTHER_PUSH.test(global.operands.join(" ")) ||
     global.values("-c").some((setting) => /^alias\..*push/is.test(setting))
@@ -46,18 +64,24 @@ export function git([, ...words]: string[], run: Run): void {
     inspector.note("unclear_push", `git ${name}`);
     inspector.note("push", `with git ${name}`);
   }
-  const subcommand = SUBCOMMANDS.get(name) ?? OTHER_SUBCOMMAND;
-  const args = readArguments(rest, subcommand, inspector);
-  const { does, paths = (all) => all.operands } = subcommand;
+  judgeSubcommand(name, rest, inspector);
+}
+
+function judgeSubcommand(name: string, rest: string[], inspector: Inspector): void {
+  const known = SUBCOMMANDS.get(name) ?? OTHER_SUBCOMMAND;
+  const args = readArguments(rest, known, inspector);
+  const { does, paths = (all) => all.operands } = known;
   const effect = typeof does === "function" ? does(args, inspector) : does;
   if (effect !== "read") {
-    inspector.note(
-      effect,
-      ["git", name, ...(effect === "discards_work" ? discardingWords(rest) : [])].join(" "),
-    );
-    if (inspector.disk && subcommand.mayRemoveFiles !== false) inspector.disk.mayHaveLostFiles = true;
+    const telling = effect === "discards_work" || effect === "unknown_git_usage" ? tellingWords(rest) : [];
+    inspector.note(effect, ["git", name, ...telling].join(" "));
+    if (effect === "git_setting") inspector.note("needs_outside", `git ${name}`);
+    if (inspector.disk && known.mayRemoveFiles !== false) inspector.disk.mayHaveLostFiles = true;
   }
-  for (const operand of paths(args)) judgeOperand(operand, subcommand.writesOperands === true, inspector);
+  if (effect !== "read" && known.runsHooks) inspector.note("git_hook", `git ${name}`);
+  else judgeHooks(effect === "read" ? [] : RARE_HOOKS, name, inspector);
+  if (known !== OTHER_SUBCOMMAND) judgeUnlistedOptions(args, inspector);
+  for (const operand of paths(args)) judgeOperand(operand, known.writesOperands === true, inspector);
   // `-L 1,5:file` names a file too.
   for (const range of args.values("-L"))
     if (range.includes(":")) mention(range.slice(range.lastIndexOf(":") + 1), inspector);
@@ -65,8 +89,23 @@ export function git([, ...words]: string[], run: Run): void {
   if (!TAKES_ANY_TEXT.has(name)) judgeValuesAsOptions(args, inspector);
 }
 
+/** Notes whether git would run the workspace's code: one of these hooks, or what an inner repository's settings name. */
+function judgeHooks(hooks: string[], name: string, inspector: Inspector): void {
+  if (!inspector.disk) return hooks.length > 0 ? inspector.note("git_hook", `git ${name}`) : undefined;
+  if (liesInOtherRepository(inspector) || hooks.some((hook) => repositoryAt(inspector)?.hasHook(hook)))
+    inspector.note("git_hook", `git ${name}`);
+}
+
+function judgeUnlistedOptions(args: Arguments, inspector: Inspector): void {
+  for (const { name, role } of args.options) {
+    if (role !== "unlisted") continue;
+    const isNegation = name.startsWith("--no-") && args.isListed(`--${name.slice(5)}`);
+    if (!isNegation || NEGATES_A_GUARD.test(name)) inspector.note("unknown_git_usage", name);
+  }
+}
+
 /** The options and the verb, or else the first path, which is what a house command has to name. */
-function discardingWords(words: string[]): string[] {
+function tellingWords(words: string[]): string[] {
   const telling = words.filter((word) => /^(-|(drop|clear|expire|delete|deinit|remove)$)/.test(word));
   return telling.length > 0 ? telling : words.slice(0, 1);
 }
@@ -80,22 +119,27 @@ function judgeValuesAsOptions({ options }: Arguments, inspector: Inspector): voi
   }
 }
 
-/** Follows `-C`, which must stay in the workspace's own repository. */
+/** Follows `-C`, which must stay in the workspace's own repository or one of its worktrees. */
 function enter(inspector: Inspector, path: string): Inspector {
   inspector.read(path || ".");
   const entered = inspector.in(inspector.locate(path));
-  if (liesIn(entered, ".git")) inspector.note("other_repository", path);
+  if (liesInOtherRepository(entered)) inspector.note("other_repository", path);
   return entered;
 }
 
-/** Whether the inspector's folder, or one between it and the workspace's root, holds an entry of this name. */
-function liesIn({ disk, cwd }: Inspector, name: string): boolean {
-  if (!disk || cwd === null || !isWithin(cwd, disk.files.workspace)) return false;
-  const { workspace } = disk.files;
-  for (let folder = cwd; folder !== workspace; folder = parentOf(folder)) {
-    if (disk.mayExist(childOf(folder, name)) && !isWithin(folder, childOf(workspace, ".git"))) return true;
+/** The inspector's folder, or the nearest above it but below the workspace's root, that holds an entry of this name. */
+function folderHolding(name: string, { disk, cwd }: Inspector): string | null {
+  const root = cwd === null ? undefined : disk?.roots.of(cwd)?.folder;
+  if (!disk || cwd === null || root === undefined) return null;
+  for (let folder = cwd; folder !== root; folder = parentOf(folder)) {
+    if (disk.mayExist(childOf(folder, name)) && !isWithin(folder, childOf(root, ".git"))) return folder;
   }
-  return false;
+  return null;
+}
+
+function liesInOtherRepository(inspector: Inspector): boolean {
+  const top = folderHolding(".git", inspector);
+  return top !== null && !inspector.disk?.roots.repository?.worktrees().includes(top);
 }
 
 function judgeGitFolder(path: string, inspector: Inspector): void {

@@ -1,7 +1,8 @@
-import { childOf } from "../../paths/names";
 import { type Inspector, UNKNOWN } from "../../inspector";
 import { mention } from "../mentions";
 import { Arguments, type Syntax } from "../options";
+import { withoutPassword } from "./remotes";
+import { repositoryAt } from "./settings";
 
 const PUSH: Syntax = {
   options: {
@@ -43,7 +44,7 @@ function judgeRefspec(refspec: string, remote: string, inspector: Inspector): st
   const branch = refspec.replace(/^\+?(.*:)?((refs\/)?heads\/)?/s, "");
   const defaults = [
     ...USUAL_DEFAULT_BRANCHES,
-    branchAt(`refs/remotes/${remote}/HEAD`, inspector)?.toLowerCase(),
+    repositoryAt(inspector)?.branchAt(`refs/remotes/${remote}/HEAD`)?.toLowerCase(),
   ];
   if (defaults.includes(branch.toLowerCase())) inspector.note("default_branch_push", branch);
   else if (!PLAIN_BRANCH.test(branch) || refspec.includes(UNKNOWN)) inspector.note("unclear_push", refspec);
@@ -51,24 +52,6 @@ function judgeRefspec(refspec: string, remote: string, inspector: Inspector): st
 }
 
 function currentBranch(inspector: Inspector): string {
-  const branch = branchAt("HEAD", inspector);
+  const branch = repositoryAt(inspector)?.branchAt("HEAD");
   return branch ? `the current branch (now ${branch})` : "the current branch";
-}
-
-/** The branch that a symbolic ref of the workspace's repository points at. */
-function branchAt(ref: string, { disk }: Inspector): string | undefined {
-  if (!disk || !/^[\w./-]+$/.test(ref) || ref.includes("..")) return undefined;
-  const { workspace, readText } = disk.files;
-  // In a linked worktree `.git` is a file that names its folder, and remote refs lie two levels above that.
-  const linked = /^gitdir: (.+)/.exec(readText(childOf(workspace, ".git")) ?? "")?.[1];
-  const folder = disk.resolve(
-    workspace,
-    linked === undefined ? ".git" : ref === "HEAD" ? linked : `${linked}/../..`,
-  );
-  const text = folder === null ? null : readText(childOf(folder, ref));
-  return /^ref: refs\/(?:heads|remotes\/[^/]+)\/(.+)/.exec(text ?? "")?.[1];
-}
-
-function withoutPassword(remote: string): string {
-  return remote.replace(/:\/\/[^/@]*@/, "://");
 }
