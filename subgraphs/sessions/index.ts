@@ -13,7 +13,7 @@ import { SessionShareResolver, ShareResolver } from "./shares/resolver";
 import { TurnResolver } from "./turns/resolver";
 import { UsageResolver } from "./usage/resolver";
 
-export { CallState, DenialCause } from "./events/call-state";
+export { CallState, DenialCause, UNKNOWN_OUTCOME } from "./events/call-state";
 export { heldTurn, releaseLapsedLease } from "./leases/lease";
 export { changeSession, type LockedSession, lockSession, type SessionKey } from "./sessions/locked-session";
 export { assertOpen, hasEnded, SESSION_DESCRIPTION, type Session } from "./sessions/session";

@@ -25,58 +25,33 @@ export function auditEntry(
   };
 }
 
+function showingInput({ id, input }: Call): { callId: string; sizeInCall: number } {
+  return { callId: id, sizeInCall: JSON.stringify(input).length };
+}
+
+function showingResult({ id, result }: Call): { callId: string; sizeInCall?: number } {
+  return { callId: id, sizeInCall: result?.content.length };
+}
+
 export function announceProposal(session: LockedSession, call: Call, parentCallId: string | null): void {
-  const toolCall = { id: call.toolUseId, name: call.tool, input: call.input };
-  const message = { content: [{ type: "tool_use", ...toolCall }] };
-  session.emit("tool_use", {
-    type: "assistant",
-    tool_call: toolCall,
-    message,
-    parent_tool_use_id: parentCallId,
-  });
+  session.emit({ type: "tool_use", detail: { parentCallId } }, showingInput(call));
 }
 
 export function announceRequest(session: LockedSession, call: Call): void {
-  const isQuestion = call.kind === "question";
-  session.emit("question", {
-    request_id: call.id,
-    tool_use_id: call.toolUseId,
-    kind: isQuestion ? "question" : "permission",
-    tool: isQuestion ? undefined : call.tool,
-    input: call.input,
-    expires_at: call.expiresAt,
-  });
+  session.emit(
+    { type: "question", detail: { expiresAt: call.expiresAt?.toISOString() } },
+    showingInput(call),
+  );
   session.update({ openRequests: session.row.openRequests + 1 });
   session.tx.wake(topics.inbox(call.workspaceId));
   for (const hooks of callHooks) hooks.requestOpened?.(session, call);
 }
 
 export function announceState(session: LockedSession, call: Call, answeredBy?: Actor): void {
-  session.emit("call_state", {
-    tool_use_id: call.toolUseId,
-    request_id: call.id,
-    state: call.state,
-    cause: call.cause ?? undefined,
-    answered_by: answeredBy && {
-      principal: answeredBy.principal,
-      actor_user_id: answeredBy.actorUserId,
-      agent_id: answeredBy.agentId,
-      display_name: answeredBy.displayName,
-    },
-    link: call.result?.link ?? undefined,
-  });
+  const detail = { state: call.state, cause: call.cause ?? undefined, answeredBy };
+  session.emit({ type: "call_state", detail }, showingResult(call));
 }
 
-export function announceResult(session: LockedSession, { toolUseId, state, result }: Call): void {
-  if (!result) return;
-  const { isError, content, link } = result;
-  session.emit("tool_result", {
-    type: "tool_result",
-    tool_use_id: toolUseId,
-    is_error: isError,
-    content,
-    tool_result: { tool_call_id: toolUseId, is_error: isError, text: content },
-    state,
-    link: link ?? undefined,
-  });
+export function announceResult(session: LockedSession, call: Call): void {
+  if (call.result) session.emit({ type: "tool_result", detail: { state: call.state } }, showingResult(call));
 }

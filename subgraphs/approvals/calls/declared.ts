@@ -34,15 +34,15 @@ export function safeLink(value: unknown): string | null {
   return url?.protocol === "https:" || url?.protocol === "http:" ? url.href : null;
 }
 
-/** The address at a JSON Pointer in a result, if the result is JSON and has one there. */
-export function linkAt(pointer: string, content: string): string | null {
+/** What is at a JSON Pointer in a result, if the result is JSON. */
+export function valueInResult(pointer: string, content: string): unknown {
   const keys = pointer
     .split("/")
     .slice(1)
     .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
   try {
-    return safeLink(valueAt(JSON.parse(content), keys));
+    return valueAt(JSON.parse(content), keys);
   } catch {
-    return null;
+    return undefined;
   }
 }

@@ -9,6 +9,8 @@ export interface CallHooks {
   requestClosed?: (session: LockedSession, call: Call) => void;
   /** After every move of a stored call. */
   moved?: (session: LockedSession, call: Call, actor: Actor) => void;
+  /** With the whole result, which may not be stored. Whatever a later decision needs of it is noted here. */
+  succeeded?: (session: LockedSession, call: Call, content: string) => void;
   /** Why the caller may not approve this request, beyond what refuses any answer. */
   approvalRefusal?: (ctx: RequestContext, call: Call) => Promise<ApiError | null>;
 }

@@ -1,7 +1,7 @@
 import type { Actor } from "../../../schema";
 import { json, sql, type Sql, topics } from "../../../store";
 import { recordAudit, settleReceipts } from "../../access-control";
-import type { LockedSession } from "../../sessions";
+import { type LockedSession, UNKNOWN_OUTCOME } from "../../sessions";
 import { byPolicy } from "./actors";
 import { announceResult, announceState, auditEntry } from "./announce";
 import { type Call, hasAsked, type LockedCall } from "./call";
@@ -13,9 +13,6 @@ import { errorResult } from "./result";
 type Changes = Partial<
   Pick<Call, "runnerAttempt" | "answers" | "answerReceiptIds" | "result" | "expiresAt" | "runDeadline">
 >;
-
-const UNKNOWN_OUTCOME =
-  "This call started, and its runner vanished before it reported. It may have run: check what it did, and do not retry it blindly.";
 
 /** The only way that a stored call changes state. Its events, audit entry and receipts go with the move. */
 export function moveCall(

@@ -1,11 +1,12 @@
 import { readsSecret, SECRET_RESULT_NOTE } from "../../../policy";
 import { ApiError } from "../../../schema";
 import type { LockedSession } from "../../sessions";
-import type { LockedCall } from "../calls/call";
-import { linkAt, safeLink } from "../calls/declared";
-import { moveCall } from "../calls/move-call";
-import { canMove } from "../calls/moves";
+import type { LockedCall } from "./call";
+import { safeLink, valueInResult } from "./declared";
+import { moveCall } from "./move-call";
+import { canMove } from "./moves";
 import { byRunner } from "./actors";
+import { callHooks } from "./hooks";
 import type { CallResult } from "./result";
 
 const MAX_RESULT_LENGTH = 256 * 1024;
@@ -29,13 +30,15 @@ export function recordResult(
   }
   const move = isError ? "fail" : "succeed";
   if (!canMove(call, move)) return call;
+  if (!isError) for (const hooks of callHooks) hooks.succeeded?.(session, call, content);
 
   if (readsSecret(call.effects))
     return moveCall(session, call, move, byRunner(session), {
       result: { isError, content: SECRET_RESULT_NOTE, link: null },
     });
 
-  const declaredLink = call.linkPath !== null && !isError ? linkAt(call.linkPath, content) : null;
+  const declaredLink =
+    call.linkPath !== null && !isError ? safeLink(valueInResult(call.linkPath, content)) : null;
   const result = { isError, content: cutToFit(content), link: declaredLink ?? safeLink(link) };
   return moveCall(session, call, move, byRunner(session), { result });
 }

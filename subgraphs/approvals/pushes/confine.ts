@@ -1,13 +1,12 @@
 // What keeps the platform's repository tools to the session's own work, whatever its mode.
 import { clip, PUSH_TOOL, visible } from "../../../policy";
 import { ApiError } from "../../../schema";
-import { sql } from "../../../store";
 import type { LockedSession } from "../../sessions";
 import type { Call } from "../calls/call";
 import { planPush, type PushPlan } from "./propose";
+import { CREATE_PULL_REQUEST, hasOpened } from "./pull-requests";
 import { targetBranch } from "./push";
 
-const CREATE_PULL_REQUEST = "mcp__github__create_pull_request";
 const TITLE_LENGTH = 120;
 
 interface Confinement {
@@ -18,14 +17,6 @@ interface Confinement {
 }
 
 type Confine = (session: LockedSession, input: Call["input"]) => Promise<Confinement> | Confinement;
-
-/** The record of the session's calls is also the list of its pull requests. */
-async function hasOpened({ tx, row }: LockedSession, number: unknown): Promise<boolean> {
-  const opened = await tx.rows<{ number: number }>(sql`
-    SELECT (result->>'content')::json->'number' AS number FROM calls
-    WHERE session_id = ${row.id} AND tool = ${CREATE_PULL_REQUEST} AND state = 'executed'`);
-  return opened.some((pullRequest) => pullRequest.number === number);
-}
 
 function onOwnPullRequest(verbFor: (input: Call["input"]) => string): Confine {
   return async (session, input) =>

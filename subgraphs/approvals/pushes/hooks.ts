@@ -5,6 +5,7 @@ import { insertReceipt, type ReceiptStatus } from "../../access-control";
 import type { CallState, LockedSession } from "../../sessions";
 import type { Call } from "../calls/call";
 import type { CallHooks } from "../calls/hooks";
+import { notePullRequest } from "./pull-requests";
 import { loadPush } from "./push";
 
 const OUTCOMES: Partial<Record<CallState, ReceiptStatus>> = {
@@ -46,4 +47,4 @@ async function approvalRefusal(ctx: RequestContext, call: Call): Promise<ApiErro
     : null;
 }
 
-export const pushHooks: CallHooks = { moved: followPush, approvalRefusal };
+export const pushHooks: CallHooks = { moved: followPush, succeeded: notePullRequest, approvalRefusal };

@@ -18,3 +18,7 @@ export const DenialCause = enumType("DenialCause", "Why a call was denied.", {
   cancelled: "It was withdrawn, or its turn or session was stopped.",
 });
 export type DenialCause = ValueOf<typeof DenialCause>;
+
+/** What the model is told of a call that is `unknown`. */
+export const UNKNOWN_OUTCOME =
+  "This call started, and its runner vanished before it reported. It may have run: check what it did, and do not retry it blindly.";

@@ -38,52 +38,11 @@ export class SessionEvent {
   @Field(() => ID, "Its turn, in a hosted session.", OPTIONAL) turnId!: number | null;
   @Field(() => ID, "The attempt at that turn.", OPTIONAL) attemptId!: string | null;
   @Field(() => DateTime, "When it happened.") occurredAt!: Date;
-  @Field(() => JSONObject, "All that it says, as /v1 gives it.") data!: EventData;
-}
-
-/** The parts of the stored data that have typed fields. Each kind of event has only some. */
-export interface EventData {
-  subtype?: string;
-  text?: string;
-  message?: unknown;
-  parent_tool_use_id?: string | null;
-  tool_call?: { id: string; name: string; input: object };
-  tool_use_id?: string;
-  request_id?: string;
-  is_error?: boolean;
-  content?: string;
-  state?: CallState;
-  cause?: DenialCause;
-  link?: string;
-  phase?: string;
-  admission_state?: AdmissionState;
-  turn?: { outcome: TurnStatus };
+  @Field(() => JSONObject, "All that it says, as /v1 gives it.") data!: object;
 }
 
 export function eventCursor(number: number): string {
   return `ev_${number.toString(36)}`;
-}
-
-export function typedFields(data: EventData): object {
-  const { subtype, text, message, content, state, cause, link, phase, tool_call: call } = data;
-  return {
-    subtype,
-    text,
-    message,
-    content,
-    state,
-    cause,
-    link,
-    phase,
-    toolUseId: call?.id ?? data.tool_use_id,
-    tool: call?.name,
-    input: call?.input,
-    parentToolUseId: data.parent_tool_use_id,
-    requestId: data.request_id,
-    isError: data.is_error,
-    admissionState: data.admission_state,
-    outcome: data.turn?.outcome,
-  };
 }
 
 const AN_EVENT = { implements: SessionEvent };

@@ -2,7 +2,9 @@ import { credentialIsLive, invalid, type RequestContext, seesSession } from "../
 import { sql, topics } from "../../../store";
 import { loadSession } from "../sessions/session";
 import { attemptId } from "../turns/turn";
-import { eventCursor, type EventType, type SessionEvent, typedFields } from "./event";
+import { eventCursor, type EventType, type SessionEvent } from "./event";
+import { typedFields, v1Data } from "./present";
+import { type StoredEvent, withCalls } from "./stored";
 
 const BATCH = 100;
 /** A subscriber that stops reading keeps its batch in memory, so large events come a few at a time. */
@@ -14,12 +16,13 @@ export interface StreamArgs {
   types?: EventType[] | null;
 }
 
-type Row = Omit<SessionEvent, "cursor" | "attemptId"> & {
-  /** Null in the one row that comes when there is no event. */
-  number: number | null;
-  attemptNumber: number | null;
-  lastEventNumber: number;
-};
+type Row = StoredEvent &
+  Pick<SessionEvent, "turnId" | "occurredAt"> & {
+    /** Null in the one row that comes when there is no event. */
+    number: number | null;
+    attemptNumber: number | null;
+    lastEventNumber: number;
+  };
 
 /** Reads the events and the viewer's access in one snapshot. There is no row once access is lost. */
 function readBatch(
@@ -28,12 +31,14 @@ function readBatch(
   after: number,
   types: EventType[] | null,
 ): Promise<Row[]> {
-  return store.rows(sql`
-    SELECT batch.*, sessions.last_event_number FROM sessions LEFT JOIN LATERAL (
-      SELECT *, sum(data_bytes) OVER (ORDER BY number) - data_bytes < ${BATCH_BYTES} AS fits
+  const batch = sql`
+    SELECT * FROM (
+      SELECT *, sum(size) OVER (ORDER BY number) - size AS size_before
       FROM events WHERE session_id = sessions.id AND number > ${after} AND coalesce(type = ANY(${types}), true)
       ORDER BY number LIMIT ${BATCH}
-    ) batch ON fits
+    ) next WHERE size_before < ${BATCH_BYTES}`;
+  return store.rows(sql`
+    SELECT batch.*, sessions.last_event_number FROM sessions LEFT JOIN LATERAL (${withCalls(batch)}) batch ON true
     WHERE sessions.id = ${sessionId} AND ${seesSession(caller)} AND ${credentialIsLive(caller)} ORDER BY batch.number`);
 }
 
@@ -50,13 +55,17 @@ async function* follow(
       const rows = await readBatch(ctx, sessionId, after, types);
       const last = rows.at(-1);
       if (!last) return;
-      for (const { number, attemptNumber, ...event } of rows) {
-        if (number === null) continue;
+      for (const event of rows) {
+        if (event.number === null) continue;
         yield {
-          ...typedFields(event.data),
-          ...event,
-          cursor: eventCursor(number),
-          attemptId: attemptId(attemptNumber),
+          ...typedFields(event),
+          cursor: eventCursor(event.number),
+          type: event.type,
+          sessionId,
+          turnId: event.turnId,
+          attemptId: attemptId(event.attemptNumber),
+          occurredAt: event.occurredAt,
+          data: v1Data(event),
         };
       }
       const isBehind = last.number !== null && last.number < last.lastEventNumber;

@@ -3,6 +3,8 @@ import { Field, ID, JSONObject, ObjectType, OPTIONAL } from "../../../schema";
 import { sql } from "../../../store";
 import { findMcpServers, findRepositories, PermissionMode, RuntimeKind } from "../../agents";
 import { EventType } from "../events/event";
+import { v1Data } from "../events/present";
+import { type StoredEvent, withCalls } from "../events/stored";
 import type { LockedSession } from "../sessions/locked-session";
 import { Isolation } from "../sessions/session";
 import { attemptId, type Turn } from "../turns/turn";
@@ -70,6 +72,9 @@ export async function describeClaim(
     ...new Set([repositoryId ?? [], terms.attachableRepositoryIds].flat()),
   ]);
   const servers = await findMcpServers(tx, workspaceId, terms.credentialRefs);
+  const history = await tx.rows<StoredEvent>(
+    sql`${withCalls(sql`SELECT * FROM events WHERE session_id = ${id} AND turn_id = ${turn.id}`)} ORDER BY number`,
+  );
   return {
     sessionId: id,
     turnId: turn.id,
@@ -85,9 +90,7 @@ export async function describeClaim(
       terms.attachableRepositoryIds.includes(repository.id),
     ),
     mcpServers: servers.filter(({ name }) => terms.tools.reachableServers?.includes(name)),
-    history: await tx.rows(
-      sql`SELECT type, data FROM events WHERE session_id = ${id} AND turn_id = ${turn.id} ORDER BY number`,
-    ),
+    history: history.map((event) => ({ type: event.type, data: v1Data(event) })),
     earlierTurns: await tx.rows(sql`
       SELECT message, CASE WHEN state = 'completed' THEN result_text END AS result
       FROM turns WHERE session_id = ${id} AND id < ${turn.id} ORDER BY id`),

@@ -14,6 +14,7 @@ import {
   type ValueOf,
 } from "../../../schema";
 import { sql } from "../../../store";
+import { fromEngine } from "../events/present";
 import { changeSession } from "../sessions/locked-session";
 import { Claim } from "./claim";
 import { claimTurn } from "./claim-turn";
@@ -77,7 +78,7 @@ export class LeaseResolver {
             AND key = ANY(${events.map(({ key }) => key)})`);
         const fresh = events.filter((event) => !known.some(({ key }) => key === event.key));
         session.attribute(runner);
-        for (const { type, data, key } of fresh) session.emit(type, data, key);
+        for (const { type, data, key } of fresh) session.emit(fromEngine(type, data), { key });
         return fresh.length > 0;
       }),
     );

@@ -1,7 +1,7 @@
 import { notFound } from "../../../schema";
 import { sql, topics, type Transaction } from "../../../store";
 import { sharedWorkspaceLock } from "../../access-control";
-import type { EventType } from "../events/event";
+import type { EventContent } from "../events/stored";
 import type { Session, SessionStatus } from "./session";
 
 export interface SessionKey {
@@ -15,10 +15,18 @@ interface EventOrigin {
   attemptNumber: number | null;
 }
 
-interface NewEvent extends EventOrigin {
-  type: EventType;
-  key: string | null;
-  data: object;
+interface EventOptions {
+  /** An engine's name for the event, by which a repeat is known. */
+  key?: string | null;
+  callId?: string;
+  /** The length of the input or result that a reader will take from that call. */
+  sizeInCall?: number;
+}
+
+interface NewEvent extends EventOrigin, Omit<EventOptions, "sizeInCall"> {
+  type: EventContent["type"];
+  detail: string;
+  size: number;
 }
 
 type Changeable =
@@ -67,9 +75,9 @@ export class LockedSession {
     this.origin = { turnId, attemptNumber };
   }
 
-  /** `data` is spelled as on /v1. */
-  emit(type: EventType, data: object, key: string | null = null): void {
-    this.events.push({ ...this.origin, type, data, key });
+  emit({ type, detail: said }: EventContent, { sizeInCall = 0, ...options }: EventOptions = {}): void {
+    const detail = JSON.stringify(said);
+    this.events.push({ ...this.origin, ...options, type, detail, size: detail.length + sizeInCall });
     this.changed = true;
   }
 
@@ -77,18 +85,19 @@ export class LockedSession {
     if (!this.changed) return;
     const { row, before, events } = this;
     if (statusOf(row) !== before.status || row.admissionState !== before.admissionState) {
-      this.emit("status", { phase: statusOf(row), admission_state: row.admissionState });
+      this.emit({ type: "status", detail: { phase: statusOf(row), admissionState: row.admissionState } });
     }
     this.tx.enqueue(sql`
       WITH appended AS (
-        INSERT INTO events (session_id, workspace_id, number, turn_id, attempt_number, type, key, data, data_bytes)
-        SELECT ${row.id}, ${row.workspaceId}, ${row.lastEventNumber} + place, turn_id, attempt_number, type, key, data::json,
-          octet_length(data)
+        INSERT INTO events (session_id, workspace_id, number, turn_id, attempt_number, type, key, call_id, detail, size)
+        SELECT ${row.id}, ${row.workspaceId}, ${row.lastEventNumber} + place, turn_id, attempt_number, type, key, call_id,
+          detail::json, size
         FROM unnest(
           ${events.map(({ turnId }) => turnId)}::int[], ${events.map(({ attemptNumber }) => attemptNumber)}::int[],
           ${events.map(({ type }) => type)}::text[], ${events.map(({ key }) => key)}::text[],
-          ${events.map(({ data }) => JSON.stringify(data))}::text[]
-        ) WITH ORDINALITY AS event (turn_id, attempt_number, type, key, data, place)
+          ${events.map(({ callId }) => callId)}::uuid[], ${events.map(({ detail }) => detail)}::text[],
+          ${events.map(({ size }) => size)}::int[]
+        ) WITH ORDINALITY AS event (turn_id, attempt_number, type, key, call_id, detail, size, place)
       )
       UPDATE sessions SET activity = ${row.activity}, admission_state = ${row.admissionState}, revision = ${row.revision},
         open_requests = ${row.openRequests}, current_turn_id = ${row.currentTurnId}, isolation = ${row.isolation},

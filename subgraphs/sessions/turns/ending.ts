@@ -2,7 +2,7 @@ import { json, sql, type Sql, topics } from "../../../store";
 import { settleReceipts } from "../../access-control";
 import type { LockedSession } from "../sessions/locked-session";
 import { hasEnded } from "../sessions/session";
-import type { Turn } from "./turn";
+import { isFailure, type Turn } from "./turn";
 
 export interface TurnEnding {
   outcome: "completed" | "failed" | "interrupted" | "outcome_unknown";
@@ -13,32 +13,24 @@ export interface TurnEnding {
   costUsd?: string | null;
 }
 
-export function resultSubtype(outcome: Turn["state"]): string {
-  return outcome === "completed" ? "success" : "error_during_execution";
-}
-
 /** Ends the running turn. Its calls must have been settled. */
 export async function endTurn(session: LockedSession, turn: Turn, ending: TurnEnding): Promise<void> {
   const { tx, row } = session;
   const { outcome } = ending;
   const terminalReason = ending.terminalReason ?? outcome;
-  const usage = { input_tokens: ending.inputTokens ?? 0, output_tokens: ending.outputTokens ?? 0 };
+  const usage = { inputTokens: ending.inputTokens ?? 0, outputTokens: ending.outputTokens ?? 0 };
   const { moreQueued } = await tx.one<{ moreQueued: boolean }>(sql`
     UPDATE turns SET state = ${outcome}, terminal_reason = ${terminalReason}, result_text = ${json(ending.text)},
-      input_tokens = ${usage.input_tokens}, output_tokens = ${usage.output_tokens}, cost_usd = ${ending.costUsd ?? null},
+      input_tokens = ${usage.inputTokens}, output_tokens = ${usage.outputTokens}, cost_usd = ${ending.costUsd ?? null},
       lease_hash = NULL, lease_expires_at = NULL, ended_at = now()
     WHERE session_id = ${row.id} AND id = ${turn.id}
     RETURNING EXISTS (SELECT FROM turns later WHERE later.session_id = ${row.id} AND later.state = 'queued') AS more_queued`);
   settleReceipts(tx, turn.interruptReceiptIds, "succeeded");
 
-  const isError = outcome === "failed" || outcome === "outcome_unknown";
-  const tokens = usage.input_tokens + usage.output_tokens;
-  const summary = { outcome, is_error: isError, terminal_reason: terminalReason, tokens };
-  const data = { type: "result", subtype: resultSubtype(outcome), is_error: isError, usage, turn: summary };
   session.attribute({ turnId: turn.id, attemptNumber: turn.attempts });
-  session.emit("result", data);
+  session.emit({ type: "result", detail: { outcome, terminalReason, ...usage } });
 
-  const atRest = isError ? "failed" : "idle";
+  const atRest = isFailure(outcome) ? "failed" : "idle";
   session.update({
     currentTurnId: null,
     activity: hasEnded(row) ? "stopped" : moreQueued ? "queued" : atRest,
@@ -54,7 +46,7 @@ export async function interruptTurn(session: LockedSession, receiptId?: string):
     UPDATE turns SET interrupted = true, interrupt_receipt_ids = interrupt_receipt_ids || ${receiptId ? [receiptId] : []}::uuid[]
     WHERE session_id = ${row.id} AND id = ${row.currentTurnId} RETURNING attempts`);
   session.attribute({ turnId: row.currentTurnId, attemptNumber: attempts });
-  session.emit("status", { phase: "interrupting" });
+  session.emit({ type: "status", detail: { phase: "interrupting" } });
   tx.wake(topics.interrupt(row.id));
 }
 

@@ -22,8 +22,7 @@ import {
 import { sql } from "../../../store";
 import { Author, loadAuthor } from "../sessions/references";
 import { loadSession } from "../sessions/session";
-import { resultSubtype } from "./ending";
-import { attemptId, findTurn, Turn, TurnStatus } from "./turn";
+import { attemptId, findTurn, resultSubtype, Turn, TurnStatus } from "./turn";
 
 const TurnConnection = connectionOf(Turn);
 

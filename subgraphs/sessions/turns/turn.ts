@@ -73,6 +73,14 @@ export class Turn {
   @Column("numeric", { nullable: true }) costUsd!: string | null;
 }
 
+export function isFailure(outcome: TurnStatus): boolean {
+  return outcome === "failed" || outcome === "outcome_unknown";
+}
+
+export function resultSubtype(outcome: TurnStatus): string {
+  return outcome === "completed" ? "success" : "error_during_execution";
+}
+
 export function attemptId(attemptNumber: number | null): string | null {
   return attemptNumber === null ? null : `att_${String(attemptNumber).padStart(2, "0")}`;
 }

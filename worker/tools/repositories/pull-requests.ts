@@ -16,7 +16,7 @@ type Send = (
   head: string,
 ) => Promise<{ number: number; url: string }>;
 
-/** The result is JSON, from which the server learns which pull requests the session opened. */
+/** The result is JSON, from which the server notes which pull requests the session opened. */
 async function onGitHub({ workspace: { cleanCopy }, signal }: ToolContext, send: Send): Promise<CallResult> {
   if (!cleanCopy) throw new Error("The session has no repository.");
   const { url, credential } = await cleanCopy.remote(signal);
