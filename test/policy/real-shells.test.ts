@@ -114,8 +114,8 @@ describeWithSandbox.each(SHELLS)("commands really run under $title", ({ shell, e
   test("a word expands to the arguments that the shell makes of it, unless the shell refuses it", () => {
     const expansions = fc
       .sample(word, { seed: SEED, numRuns: SAMPLES })
-      // `**` and `.*` match more here than in this shell, for the sake of others.
-      .filter((text) => !/\*.*\*|\..*[*?[]|\\$/.test(text))
+      // `**` and `.*` match more here than in this shell, for the sake of others, and `$?` may be any number.
+      .filter((text) => !/\*.*\*|\..*[*?[]|\\$|\$\?/.test(text))
       .map((text) => ({ text, parts: effectsOf(`echo ${text}`).parts }))
       .filter(
         ({ parts }) => parts.length === 1 && parts[0].effects.length === 0 && parts[0].words.length < 32,

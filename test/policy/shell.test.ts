@@ -217,7 +217,7 @@ test.each(
       ls ""~
       ls .{-../}
       grep {,.env}
-      cat $'\.env'
+      cat $'\.md'
       [ -t 'PATH=0' ]
       echo "$\{HOME}"
       cat $(ls)
