@@ -15,10 +15,11 @@ const HARMS: EffectKind[][] = [
   ["network", "git_address", "pull_request_verdict", "unclear_push", "push"],
 ];
 
+const RANKS = new Map(HARMS.flatMap((kinds, rank) => kinds.map((kind) => [kind, rank])));
+
 function harmOf({ kind, subject }: Effect): number {
   const deletes = kind === "file_change" && /^rm(dir)?$/.test(subject);
-  const rank = HARMS.findIndex((kinds) => kinds.includes(deletes ? "discards_work" : kind));
-  return rank === -1 ? HARMS.length : rank;
+  return RANKS.get(deletes ? "discards_work" : kind) ?? HARMS.length;
 }
 
 /** Each part that has an effect which passes the test, with the gravest such effect. The most harmful comes first. */

@@ -7,7 +7,7 @@ import {
   type Part,
 } from "./effects";
 import { FILE_TOOLS } from "./file-tools";
-import { Budget, MAX_EFFECTS_BYTES } from "./limits";
+import { Budget, BUDGET_WITHOUT_FILES, MAX_EFFECTS_BYTES } from "./limits";
 import { Disk } from "./paths/disk";
 import type { Files } from "./paths/files";
 import { shellDisk } from "./paths/walls";
@@ -63,7 +63,7 @@ function unexamined(kind: EffectKind, subject: string): Part[] {
 }
 
 function partsOf({ tool, input }: ToolCall, files: Files | null): Part[] {
-  const budget = new Budget();
+  const budget = files ? new Budget() : new Budget(BUDGET_WITHOUT_FILES);
   const isShell = kindOf(tool) === "shell";
   if (isShell && typeof input.command === "string")
     return inspectShell(input.command, files && shellDisk(files, budget), budget);

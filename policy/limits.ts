@@ -15,12 +15,15 @@ export const MAX_PART_PATHS = 200;
 /** How long a path or other subject may be in that record. */
 export const MAX_SUBJECT_LENGTH = 300;
 
+/** The budget of a call that came with no effects, which the server inspects while every other caller waits. */
+export const BUDGET_WITHOUT_FILES = 10_000;
+
 /**
  * The work that one call may cause beyond reading its own text, in units of about one path looked at.
  * Without it, many globs or loops that each keep to their limit could multiply.
  */
 export class Budget {
-  private left = 100_000;
+  constructor(private left = 100_000) {}
 
   /** Takes some of the budget, and says whether there was enough. */
   spend(units: number): boolean {

@@ -4,6 +4,7 @@ import { runProgram, unwrap } from "../programs";
 import { judgeAssignment } from "../programs/wrappers";
 import { Inspector, UNKNOWN } from "../inspector";
 import { changeDirectory, type Location, NOWHERE, type Outcome, unmoved } from "./directory";
+import { hasStrayBracket } from "./parse";
 import { mayFail, redirect } from "./redirects";
 import { addPart, type Scope, spanOf, wordContext } from "./scope";
 import { expandText, expandWord, type WordContext } from "./words";
@@ -15,6 +16,7 @@ const MAY_MOVE = new Set(["pushd", "popd", "eval", "source", ".", "builtin"]);
 export function judgeCommand(node: Command, from: Location, piped: boolean, scope: Scope): Outcome {
   const context = wordContext(node, from, scope);
   const { inspector } = context;
+  if (node.name && hasStrayBracket(scope.source, node.name.end)) inspector.note("unparsed", "a `(` after its name");
   const assignments = node.prefix.flatMap((prefix) =>
     prefix.type === "Assignment" ? assign(prefix, context) : [],
   );

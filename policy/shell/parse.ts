@@ -10,6 +10,34 @@ export function parse(source: string): ParsedScript {
   return parser.parse(source);
 }
 
+const OPENING_BRACKET = /(?:[ \t]|\\\n)*\(/y;
+
+/** The parser drops a `(` after a command's name in silence. Bash refuses it, and to zsh it starts a pattern. */
+export function hasStrayBracket(source: string, afterName: number): boolean {
+  OPENING_BRACKET.lastIndex = afterName;
+  return OPENING_BRACKET.test(source);
+}
+
+/** The parser gives up past this depth. */
+const PARSER_MAX_NESTING = 256;
+const CHARACTERS_PER_UNIT = 200;
+const OPERATOR_COST = 8;
+
+/** The most that parsing can take from a budget: each substitution or here-document may reread all of the text. */
+export function costToParse(source: string): number {
+  const rereads = Math.min(countOf(/[$<>]\(|\$[{[]|<</g, source), PARSER_MAX_NESTING);
+  return (source.length * rereads) / CHARACTERS_PER_UNIT;
+}
+
+/** The most that judging a text's own words and commands can take. */
+export function costToRead(source: string): number {
+  return countOf(/[ \t]+|[$"'\\*?]/g, source) + countOf(/[;&|({`<>\n]/g, source) * OPERATOR_COST;
+}
+
+function countOf(pattern: RegExp, text: string): number {
+  return text.match(pattern)?.length ?? 0;
+}
+
 const MAX_REREAD_CHARACTERS = 200_000;
 
 const BRACKET = /[$<>]?\(|\$\{|[)}]/g;

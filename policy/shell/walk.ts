@@ -6,7 +6,7 @@ import { UNKNOWN } from "../inspector";
 import { judgeCommand } from "./command";
 import { judgeCondition } from "./conditions";
 import { either, type Location, merge, NOWHERE, type Outcome, union, unmoved } from "./directory";
-import { isTooDeepToParse, parse } from "./parse";
+import { costToParse, costToRead, isTooDeepToParse, parse } from "./parse";
 import { mayFail, redirect } from "./redirects";
 import { addFault, judgeWords, type Scope } from "./scope";
 import { expandText, expandWord } from "./words";
@@ -34,6 +34,8 @@ export function inspectShell(source: string, disk: Disk | null, budget: Budget):
     addFault(whole, "unparsed", "a NUL character", scope);
   } else if (isTooDeepToParse(source)) {
     addFault(whole, "too_deep", "", scope);
+  } else if (!budget.spend(costToParse(source) + (disk ? 0 : costToRead(source)))) {
+    addFault(whole, "too_complex", "", scope);
   } else {
     const start = disk && {
       logical: disk.files.cwd,
@@ -48,8 +50,12 @@ export function inspectShell(source: string, disk: Disk | null, budget: Budget):
 function nested(script: ParsedScript | string, from: Location, scope: Scope): void {
   const whole = { pos: 0, end: scope.source.length };
   if (scope.depth >= MAX_DEPTH) return addFault(whole, "too_deep", "", scope);
-  if (typeof script === "string" && !scope.budget.spend(script.length))
-    return addFault(whole, "too_complex", "", scope);
+  const cost =
+    typeof script === "string"
+      ? script.length + costToParse(script)
+      : costToParse(scope.source.slice(script.pos, script.end));
+  // One that costs nothing is judged even once the budget is spent, so that a push or a secret in it is still seen.
+  if (cost > 0 && !scope.budget.spend(cost)) return addFault(whole, "too_complex", "", scope);
   walkScript(typeof script === "string" ? parse(script) : script, from, deeper(scope));
 }
 

@@ -25,8 +25,8 @@ export function zshExpands(part: WordPart, following: readonly WordPart[]): bool
 
 /**
  * For a word with its quotes escaped, and what its braces make of it. zsh turns `=ls` into that program's path, looks
- * past empty quotes for it and for `~`, keeps an empty choice as a word, counts through any characters in `{-../}`, and
- * follows symlinks with three stars.
+ * past empty quotes for it and for `~`, keeps an empty choice as a word, counts through any characters in `{-../}`,
+ * expands no braces after one that stays open, and follows symlinks with three stars.
  */
 export function zshReadsOtherwise(pattern: string, choices: string[]): boolean {
   const hasOddSequence = /\{(?![a-z]\.\.[a-z]\}|[A-Z]\.\.[A-Z]\}|\d\.\.\d\})\\?.\.\.\\?.\}/su.test(
@@ -34,9 +34,19 @@ export function zshReadsOtherwise(pattern: string, choices: string[]): boolean {
   );
   return (
     hasOddSequence ||
+    (choices.length > 1 && leavesBraceOpen(pattern)) ||
     pattern.includes("***/") ||
     choices.some((choice) => (choice === "" && choices.length > 1) || /^\0*=\0*[^=\0]|^\0+~/.test(choice))
   );
+}
+
+function leavesBraceOpen(pattern: string): boolean {
+  let open = 0;
+  for (const [token] of pattern.matchAll(/\\.|[{}]/gs)) {
+    if (token === "{") open++;
+    else if (token === "}" && open > 0) open--;
+  }
+  return open > 0;
 }
 
 /** zsh takes `>!` for an operator, `<1-5>` for a pattern, and the `12` of `12>` for an argument. */

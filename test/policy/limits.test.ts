@@ -1,6 +1,6 @@
 import { linkSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { decide, defaultRules, inspect } from "../../policy";
+import { decide, defaultRules, effectsFor, inspect } from "../../policy";
 import { isTooDeepToParse } from "../../policy/shell/parse";
 import { bash, scratchWorkspace } from "./workspace";
 
@@ -59,6 +59,28 @@ test.each(["$(')'", '$(")"', "$(\\)", "$(#)\n", "$(`)`", "<(')'", "$(${x/)/}", '
     expect(isTooDeepToParse(`echo ${unit.repeat(6_000)}`)).toBe(true);
   },
 );
+
+test("substitutions that the parser must reread at every depth use up the budget after a few", () => {
+  const effects = inspect(bash(`echo ${"$(case a in a)".repeat(4_200)}`), files);
+  expect(decide(effects, defaultRules()).rule).toBe("too_complex");
+  expect(effects.parts.length).toBeLessThan(10);
+});
+
+describe("a command that comes with no effects", () => {
+  const effectsOf = (command: string) => effectsFor(bash(command), undefined);
+
+  test.each(["$(case a in a)", "<<a ", "$('\n)'", "a;", "`a` ", "a "])("of 59 KB of %j is not parsed", (unit) => {
+    expect(effectsOf(`echo ${unit.repeat(59_000 / unit.length)}`).parts).toMatchObject([
+      { words: [], effects: [{ kind: "too_complex" }] },
+    ]);
+  });
+
+  test("is judged as ever when it is long and plain", () => {
+    const message = "Mend `parse` (it's slow), as the notes on it say that we should.\n".repeat(150);
+    for (const command of [`echo ${"x".repeat(65_531)}`, `git commit -m "$(cat <<'E'\n${message}E\n)"`])
+      expect(decide(effectsOf(command), defaultRules()).rule).toBe("in_range");
+  });
+});
 
 test("a folder too large to list in full asks, even where a filter skips all that was listed", () => {
   const entries = Array.from({ length: 30_001 }, (_, n) => ({ name: `${n}.png`, kind: "file" as const }));

@@ -217,6 +217,7 @@ test.each(
       ls ""~
       ls .{-../}
       grep {,.env}
+      cat {x{a,b}
       cat $'\.md'
       [ -t 'PATH=0' ]
       echo "$\{HOME}"
@@ -279,6 +280,7 @@ test.each(
       cd src; while true; do cd deep; cat x; done
     `,
     unparsed: commands`
+      cat (a|echo #|.env)
       echo "open
       ls &&
       ls )
