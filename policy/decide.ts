@@ -11,6 +11,7 @@ import type { Decision, Rules } from "./rules";
 import { SESSION_ROWS } from "./session-rows";
 import { cardPermission, countsAs, isBuiltinTool, namedPermission, operationOf } from "./tools";
 import { quoted } from "./visible";
+import { whenWatching } from "./watching";
 
 const TABLE: Row[] = [...REFUSALS, fixedRuleOfAuto, pushOrRepositoryTool];
 const ORDINARY: Row[] = [failedInspection, alwaysAsks, bypass, remoteSubagent, declaredTool, undeclaredTool];
@@ -44,15 +45,18 @@ function failure(error: unknown): Decision {
 }
 
 function pushOrRepositoryTool(call: InspectedCall, rules: Rules): Decision | null {
-  const approval = pushApproval(call.effects, rules);
-  if (!approval) return null;
+  const asked = pushApproval(call.effects, rules);
+  if (!asked) return null;
+  const approval = asked.approvals > 1 ? asked : whenWatching(asked, rules);
   if (call.kind === "shell") return strictest(approval, ordinaryCall(call, rules));
   const question = alwaysAsks(call, rules);
   return strictest(approval, question && withoutAsking(question, rules));
 }
 
 function ordinaryCall(call: InspectedCall, rules: Rules): Decision {
-  return withoutAsking(firstOf(ORDINARY, call, rules) ?? byRange(call.effects, rules), rules);
+  const decided = firstOf(ORDINARY, call, rules) ?? byRange(call.effects, rules);
+  if (rules.watching) return withoutAsking(alwaysAsks(call, rules) ?? whenWatching(decided, rules), rules);
+  return withoutAsking(decided, rules);
 }
 
 function alwaysAsks({ tool, effects }: InspectedCall, rules: Rules): Decision | null {

@@ -31,11 +31,15 @@ export function decisionOn(finding: Finding, verdict: Verdict, rule: string, bec
   return part.span ? { ...made, span: part.span } : made;
 }
 
+function strictness({ verdict, wouldAsk }: Decision): number {
+  return LOOSEST_FIRST.indexOf(verdict) * 2 + Number(wouldAsk ?? false);
+}
+
 /** The strictest decision, and the first of equals. It needs as many approvals as any of them. */
 export function strictest(first: Decision, ...others: (Decision | null)[]): Decision {
   return others.reduce<Decision>((held, other) => {
     if (!other) return held;
-    const stricter = LOOSEST_FIRST.indexOf(other.verdict) > LOOSEST_FIRST.indexOf(held.verdict);
+    const stricter = strictness(other) > strictness(held);
     return { ...(stricter ? other : held), approvals: Math.max(held.approvals, other.approvals) };
   }, first);
 }

@@ -66,6 +66,9 @@ const KINDS = {
     says: "reaches over the limit of 10,000 paths, with %",
   },
   protected_write: { walls: "cross", says: "would write to the protected path %" },
+  protected_path_made: {
+    says: "follows a confined command, after which the protected path % was new or replaced",
+  },
   outside_write: { walls: "cross", says: "would write to %, outside the workspace" },
   leaves_sandbox: { onlyReads: true, walls: "cross", says: "asks to run outside its sandbox, with %" },
   network: { house: "leading", walls: "cross", says: "would use the network, with %" },

@@ -59,6 +59,8 @@ export interface Rules {
   sandboxed: boolean;
   /** Set when the session's profile confines commands, and this call's client says that it will. */
   confined?: boolean;
+  /** Set when the session's profile only watches, and this call's agent has prompts of its own. */
+  watching?: boolean;
   writes: WritePolicy;
   /** What the workspace has declared about this call's tool. */
   declared: { operation: Operation; approvals: number } | null;
@@ -100,6 +102,8 @@ export interface Decision {
   rememberable: boolean;
   /** For a command of a confined session: whether it runs inside the walls, once it is allowed or approved. */
   confined?: boolean;
+  /** Set when a watching session lets through what `rule` would have asked. */
+  wouldAsk?: true;
 }
 
 export interface ToolCall {

@@ -37,6 +37,13 @@ const CatalogQuery = graphql(`
         allow
         ask
       }
+      attached {
+        confine
+        hostPorts
+        variables
+        terminalAnswers
+        watch
+      }
       repositoryMode
       repositoryIds
     }

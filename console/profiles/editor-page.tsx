@@ -56,12 +56,13 @@ function Review({ values, previous, replayedId, onClose }: ReviewProps): ReactNo
     model,
     models,
     repositoryOptional,
+    attached,
     ...runtime
   } = values;
   const terms = { permissionMode, tools, houseCommands: { allow, ask } };
 
   function submit(): void {
-    const input = { ...terms, name: name.trim(), previousId: previous?.id, model, models };
+    const input = { ...terms, name: name.trim(), previousId: previous?.id, model, models, attached };
     if (baseProfileId) return createInWorkspace.mutate({ input: { ...input, baseProfileId } });
     const repositoryMode = repositoryOptional ? "OPTIONAL" : null;
     // With the scripted connection the server takes this kind as SCRIPTED.

@@ -1,6 +1,7 @@
 import { Checkbox, MultiSelect, Select, SimpleGrid, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Choices, type Draft, NamesInput, Section } from "../ui";
+import { AttachedFields } from "./attached-fields";
 import { type Catalog, type Profile, profileLabel } from "./catalog";
 import { ENGINES, MODES, ModeWarning } from "./modes";
 import { type ProfileValues, rebased, startingOn, usableBases } from "./values";
@@ -169,6 +170,7 @@ export function ProfileFields({
         </Checkbox.Group>
       </Section>
       <HouseCommands {...props} base={base} />
+      <AttachedFields draft={props.draft} base={base?.attached} />
       <Runtime {...props} base={base} />
     </>
   );

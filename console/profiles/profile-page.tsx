@@ -14,6 +14,7 @@ import {
   Section,
   sentenceCase,
 } from "../ui";
+import { describeAttached } from "./attached-fields";
 import {
   type Catalog,
   editorPath,
@@ -73,6 +74,7 @@ function Details({ profile, catalog }: { profile: Profile; catalog: Catalog }): 
             Blocked: <Chips names={profile.deny} />,
             "Run unasked": <Chips names={houseCommands.allow} />,
             "Always ask": <Chips names={houseCommands.ask} />,
+            "Coding agents": describeAttached(profile.attached),
           }}
         />
       </Section>

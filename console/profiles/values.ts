@@ -10,6 +10,7 @@ export interface ProfileValues {
   tools: string[];
   allow: string[];
   ask: string[];
+  attached: Profile["attached"];
   model: string;
   models: string[];
   connectionId: Schema<"ModelConnection">;
@@ -43,6 +44,7 @@ export function valuesOf(profile: Profile): ProfileValues {
       repositoryIds,
     },
     ...profile.houseCommands,
+    attached: profile.attached,
     repositoryOptional: profile.repositoryMode === "OPTIONAL",
   };
 }
@@ -82,6 +84,7 @@ export function rebased(values: ProfileValues, base: Profile): ProfileValues {
     tools: values.tools.filter((tool) => base.tools.includes(tool)),
     allow: values.allow.filter((command) => base.houseCommands.allow.includes(command)),
     ask: [...new Set([...base.houseCommands.ask, ...values.ask])],
+    attached: base.attached,
     models: models.length > 0 ? models : base.models,
     model: models.includes(values.model) ? values.model : (models[0] ?? base.model),
   };

@@ -18,6 +18,7 @@ export const gateRoutes: Route[] = [
         state run reason cause @omitNull requestId @omitNull url @omitNull expiresAt @omitNull gitCommit @omitNull
         result @omitNull { isError content link @omitNull }
         answers @omitNull { question selected freeText }
+        walls @omitNull { hostPorts variables readFolders writeFolders } askInTerminal @omitNull leaveToAgent @omitNull
       }
     }`,
   },
@@ -26,6 +27,12 @@ export const gateRoutes: Route[] = [
     path: "/gate/calls/{call_id}/result",
     summary: "Report a call's result",
     operation: `mutation ($input: ReportCallInput!) { reportCall(input: $input) { state } }`,
+  },
+  {
+    ...GATE,
+    path: "/gate/calls/{call_id}/answer",
+    summary: "Report the answer that a request got in the agent's terminal",
+    operation: `mutation ($input: TerminalAnswerInput!) { reportTerminalAnswer(input: $input) { state } }`,
   },
   {
     ...GATE,

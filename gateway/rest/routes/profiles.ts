@@ -1,6 +1,7 @@
 import type { Route } from "../shim/route";
 
 const PROFILE = `id source model models tools deny permissionMode houseCommands { allow ask }
+  attached { confine hostPorts variables terminalAnswers watch }
   connectionId runtimeKind runtimeVersion billing repositoryMode repositoryIds
   installation: asOperatorProfile @omitNull { name version state previousId }
   workspace: asWorkspaceProfile @omitNull { name version baseProfileId state previousId }`;

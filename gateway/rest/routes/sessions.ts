@@ -27,7 +27,7 @@ export const sessionRoutes: Route[] = [
     path: "/v1/attached-sessions",
     summary: "Start or find an attached session",
     status: 201,
-    operation: `mutation ($input: AttachSessionInput!) { attachSession(input: $input) { sessionId gateToken } }`,
+    operation: `mutation ($input: AttachSessionInput!) { attachSession(input: $input) { sessionId gateToken confines watches } }`,
   },
   {
     method: "GET",

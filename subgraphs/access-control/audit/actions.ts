@@ -44,6 +44,7 @@ export type AuditAction =
   // Calls and answers
   | "call_verdict"
   | `call_${"pending" | "approved" | "denied" | "started" | "executed" | "failed" | "unknown"}`
+  | "call_ran_despite_denial"
   | "answer"
   | "forget_call"
   | `${"request" | "resolve"}_push`

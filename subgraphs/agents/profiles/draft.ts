@@ -3,6 +3,7 @@ import type { HouseCommands } from "../../../policy";
 import { ApiError, type RequestContext } from "../../../schema";
 import { type Queryable, sql } from "../../../store";
 import { firstUnknownRepository } from "../repositories/repository";
+import { chooseAttachedSettings } from "./attached-settings";
 import { badField } from "./bad-field";
 import { assertNotBlocked, findAllProfiles } from "./catalog";
 import { chooseTools } from "./choose-tools";
@@ -63,6 +64,7 @@ function draft(
     models,
     permissionMode,
     houseCommands: chooseHouseCommands(input, previous, base),
+    attached: chooseAttachedSettings(input.attached, previous?.attached, base?.attached),
     ...chooseTools(input, previous, base),
     ...setting,
   };

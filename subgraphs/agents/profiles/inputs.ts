@@ -3,6 +3,7 @@ import { normalizeHouseCommand } from "../../../policy";
 import { Check, Field, ID, InputType, line, OPTIONAL, slug } from "../../../schema";
 import { MutationInput } from "../../access-control";
 import { setOf } from "../checks";
+import { AttachedSettingsInput } from "./attached-settings";
 import { PermissionMode } from "./modes";
 import { ModelConnection, RepositoryMode, RuntimeKind } from "./profile";
 
@@ -73,6 +74,13 @@ export class ProfileInput extends MutationInput {
 
   @Field(() => HouseCommandsInput, "By default those of the previous version, or else of the base.", OPTIONAL)
   houseCommands?: HouseCommandsInput | null;
+
+  @Field(
+    () => AttachedSettingsInput,
+    "By default those of the previous version, or else of the base.",
+    OPTIONAL,
+  )
+  attached?: AttachedSettingsInput | null;
 }
 
 @InputType("A new version of a workspace profile. It can be no wider than its base.")

@@ -1,5 +1,6 @@
 import { Column, Entity, PrimaryColumn } from "typeorm";
 import { enumType, Field, ID, Int, ObjectType, OPTIONAL, type ValueOf } from "../../../schema";
+import { AttachedSettings } from "./attached-settings";
 import { PermissionMode } from "./modes";
 
 export const RuntimeKind = enumType("RuntimeKind", "What plays the agent.", {
@@ -111,6 +112,10 @@ export class Profile {
   @Column("jsonb")
   @Field(() => HouseCommands, "Its house commands.")
   houseCommands!: HouseCommands;
+
+  @Column("jsonb")
+  @Field(() => AttachedSettings, "How it treats a coding agent on a person's own machine.")
+  attached!: AttachedSettings;
 
   @Column("text")
   @Field(() => RepositoryMode, "Whether its hosted sessions work in a repository.")

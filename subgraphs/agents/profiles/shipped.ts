@@ -1,5 +1,6 @@
 import { BUILTIN_TOOLS } from "../../../policy";
 import { SAMPLE_APP } from "../repositories/repository";
+import { PLAIN_ATTACHMENT } from "./attached-settings";
 import type { ProfileVersion } from "./profile";
 
 const MODEL = "claude-sonnet-5";
@@ -22,6 +23,7 @@ function shipped(id: string, deny: string[], differences: Partial<ProfileVersion
     explicitDeny: deny,
     permissionMode: "default",
     houseCommands: { allow: [], ask: [] },
+    attached: PLAIN_ATTACHMENT,
     repositoryMode: "none",
     repositoryIds: [],
     ...differences,
@@ -38,4 +40,8 @@ export const SHIPPED_PROFILES = [
   shipped("claude-coding-auto", NOT_FOR_CODING, { ...inSampleApp, permissionMode: "auto" }),
   shipped("general", [...NOT_FOR_CODING, "Bash"]),
   shipped(ATTACHED_PROFILE_ID, []),
+  shipped("attached-confined", [], {
+    attached: { ...PLAIN_ATTACHMENT, confine: true, terminalAnswers: true },
+  }),
+  shipped("attached-watch", [], { attached: { ...PLAIN_ATTACHMENT, watch: true } }),
 ];

@@ -66,6 +66,9 @@ export async function sessionConfigFor(
     model,
     permissionMode: profile.permissionMode,
     repositoryId,
-    terms: termsOf(profile, card, release?.github ?? null, reach),
+    terms: {
+      ...termsOf(profile, card, release?.github ?? null, reach),
+      attached: hosted ? undefined : profile.attached,
+    },
   };
 }

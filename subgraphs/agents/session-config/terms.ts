@@ -1,6 +1,7 @@
 import { DEFAULT_TOOL_POLICY, type Rules, type ToolGrant } from "../../../policy";
 import { type Card, effectiveTools, serversOf } from "../cards/card";
 import { type GitHubSettings, pushRulesOf } from "../github/settings";
+import type { AttachedSettings } from "../profiles/attached-settings";
 import type { ProfileVersion } from "../profiles/profile";
 
 /** What a session may do. It copies this when it is made, and keeps it for life. */
@@ -9,6 +10,8 @@ export interface SessionTerms extends Pick<Rules, "tools" | "toolPolicy" | "push
   credentialRefs: string[];
   /** The repositories that it may attach, for reading. */
   attachableRepositoryIds: string[];
+  /** Only an attached session has these, and an old one has none. */
+  attached?: AttachedSettings;
 }
 
 /** What exists where the session runs, before a card narrows it. */

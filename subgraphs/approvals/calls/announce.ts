@@ -25,6 +25,11 @@ export function auditEntry(
   };
 }
 
+/** What only the calls of a confined or a watching session have to say. */
+export function marksOf({ confined, wouldAsk }: Call): { confined?: boolean; wouldAsk?: true } {
+  return { ...(confined !== null && { confined }), ...(wouldAsk && { wouldAsk }) };
+}
+
 function showingInput({ id, input }: Call): { callId: string; sizeInCall: number } {
   return { callId: id, sizeInCall: JSON.stringify(input).length };
 }
@@ -34,7 +39,7 @@ function showingResult({ id, result }: Call): { callId: string; sizeInCall?: num
 }
 
 export function announceProposal(session: LockedSession, call: Call, parentCallId: string | null): void {
-  session.emit({ type: "tool_use", detail: { parentCallId } }, showingInput(call));
+  session.emit({ type: "tool_use", detail: { parentCallId, ...marksOf(call) } }, showingInput(call));
 }
 
 export function announceRequest(session: LockedSession, call: Call): void {

@@ -35,6 +35,12 @@ export class Call {
   @Column("boolean") rememberable!: boolean;
   /** Whether it counts as an achievement once it is executed. */
   @Column("boolean") achieves!: boolean;
+  /** For a command of a confined session: whether it runs inside the walls. */
+  @Column("boolean", { nullable: true }) confined!: boolean | null;
+  /** Whether a watching session let it through in place of asking. */
+  @Column("boolean") wouldAsk!: boolean;
+  /** Whether its request is also put in its creator's terminal, and takes an answer from there. */
+  @Column("boolean") inTerminal!: boolean;
   @Column("text", { nullable: true }) linkPath!: string | null;
 
   @Column("text") state!: CallState;

@@ -8,7 +8,10 @@ interface Move {
   cause?: DenialCause;
 }
 
-/** The life of a call. Nothing leads back to `approved` or `started`, so a call starts once at most. */
+/**
+ * The life of a call, which starts once at most. `overrun` starts nothing: it records a call that ran on a Yes in
+ * the terminal before its denial arrived, and its result follows in the same transaction.
+ */
 // prettier-ignore
 export const MOVES = {
   approve: { from: ["pending"],            to: "approved" },
@@ -19,6 +22,7 @@ export const MOVES = {
   start:   { from: ["approved"],           to: "started" },
   succeed: { from: ["started", "unknown"], to: "executed" },
   fail:    { from: ["started", "unknown"], to: "failed" },
+  overrun: { from: ["pending", "denied"],  to: "started" },
   lose:    { from: ["started"],            to: "unknown" },
 } satisfies Record<string, Move>;
 

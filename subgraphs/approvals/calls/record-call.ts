@@ -11,7 +11,7 @@ import { json, sql } from "../../../store";
 import { recordAudit } from "../../access-control";
 import type { LockedSession } from "../../sessions";
 import { byPolicy, byRunner } from "./actors";
-import { announceProposal, announceRequest, announceResult, auditEntry } from "./announce";
+import { announceProposal, announceRequest, announceResult, auditEntry, marksOf } from "./announce";
 import type { Call, LockedCall } from "./call";
 import { secondsAfter } from "./clock";
 import { fillTemplate } from "./declared";
@@ -23,6 +23,8 @@ import { runDeadline, type Start } from "./start-call";
 
 export interface Proposal extends InspectedCall, Pick<Call, "toolUseId" | "turnId" | "attemptNumber"> {
   parentCallId: string | null;
+  /** What the client beside the agent says that it can do for this call. */
+  client?: { confines: boolean; hasOwnPrompts: boolean; asksInTerminal: boolean };
 }
 
 export interface Judgement {
@@ -31,6 +33,7 @@ export interface Judgement {
   decision: Decision & { verdict: Permission };
   /** For a call of which the server knows more than its input says. */
   summary?: string;
+  inTerminal?: boolean;
 }
 
 /** A new call takes its first moves at once, so that an allowed one costs a single insert. */
@@ -74,7 +77,7 @@ function firstState(
 function newCall(
   { row }: LockedSession,
   proposal: Proposal,
-  { kind, rules, decision, summary }: Judgement,
+  { kind, rules, decision, summary, inTerminal = false }: Judgement,
   facts: Facts,
 ): LockedCall {
   const { tool, input, effects, toolUseId, turnId, attemptNumber } = proposal;
@@ -104,6 +107,9 @@ function newCall(
     approvalsNeeded: 0,
     rememberable: decision.rememberable,
     achieves: achieves(proposal, rules),
+    confined: decision.confined ?? null,
+    wouldAsk: decision.wouldAsk ?? false,
+    inTerminal,
     linkPath,
     state: "pending",
     cause: null,
@@ -135,16 +141,21 @@ export function recordCall(
   session.tx.enqueue(sql`
     INSERT INTO calls (id, workspace_id, session_id, turn_id, attempt_number, tool_use_id, kind, tool, input, input_salt,
       input_digest, effects, rules, verdict, rule, reason, span, summary, approvals_needed, rememberable, achieves, link_path, state,
-      cause, runner_attempt, result, expires_at, auto_approve_at, run_deadline, created_at, decided_at, started_at, finished_at)
+      cause, runner_attempt, result, expires_at, auto_approve_at, run_deadline, created_at, decided_at, started_at, finished_at,
+      confined, would_ask, in_terminal)
     VALUES (${call.id}, ${call.workspaceId}, ${call.sessionId}, ${call.turnId}, ${call.attemptNumber}, ${call.toolUseId},
       ${call.kind}, ${call.tool}, ${json(call.input)}, ${call.inputSalt}, ${call.inputDigest}, ${json(call.effects)},
       ${json(call.rules)}, ${call.verdict}, ${call.rule}, ${call.reason}, ${json(call.span)}, ${call.summary},
       ${call.approvalsNeeded}, ${call.rememberable}, ${call.achieves}, ${call.linkPath}, ${call.state}, ${call.cause}, ${call.runnerAttempt},
       ${json(call.result)}, ${call.expiresAt}, ${call.autoApproveAt}, ${call.runDeadline}, ${call.createdAt},
-      ${call.decidedAt}, ${call.startedAt}, ${call.finishedAt})`);
+      ${call.decidedAt}, ${call.startedAt}, ${call.finishedAt}, ${call.confined}, ${call.wouldAsk}, ${call.inTerminal})`);
   recordAudit(
     session.tx,
-    auditEntry(session, call, "call_verdict", byPolicy(session), { verdict: call.verdict, rule: call.rule }),
+    auditEntry(session, call, "call_verdict", byPolicy(session), {
+      verdict: call.verdict,
+      rule: call.rule,
+      ...marksOf(call),
+    }),
     ...(call.state === "started" ? [auditEntry(session, call, "call_started", byRunner(session))] : []),
   );
 

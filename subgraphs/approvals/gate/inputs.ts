@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { between, Check, Field, ID, InputType, Int, JSONObject, OPTIONAL } from "../../../schema";
+import { AnswerDecision } from "../answers/answer";
+import { answerReason } from "../answers/answer-request";
 
 const MAX_DEPTH = 64;
 const MAX_LISTED_TOOLS = 1000;
@@ -65,6 +67,27 @@ export class ProposeCallInput extends AttemptInput {
   )
   @Check(between(1, 24 * 60 * 60))
   runSeconds?: number | null;
+
+  @Field(
+    () => Boolean,
+    "Whether the client will confine the call, where the profile asks for that.",
+    OPTIONAL,
+  )
+  confines?: boolean | null;
+
+  @Field(
+    () => Boolean,
+    "Whether the agent has permission prompts of its own, to which a call can be left.",
+    OPTIONAL,
+  )
+  hasOwnPrompts?: boolean | null;
+
+  @Field(
+    () => Boolean,
+    "Whether the client can put a request to the person at the agent's terminal.",
+    OPTIONAL,
+  )
+  asksInTerminal?: boolean | null;
 }
 
 @InputType("What came of a call that this attempt started.")
@@ -81,6 +104,23 @@ export class ReportCallInput extends AttemptInput {
     OPTIONAL,
   )
   link?: string | null;
+
+  @Field(() => Boolean, "Whether it ran on a Yes in the terminal that has not been reported yet.", OPTIONAL)
+  approvedInTerminal?: boolean | null;
+}
+
+@InputType("What the person answered at the agent's own prompt.")
+export class TerminalAnswerInput {
+  @Field(() => ID, "The agent's id for the call.")
+  @Check(callId)
+  callId!: string;
+
+  @Field(() => AnswerDecision, "Yes or No.")
+  decision!: AnswerDecision;
+
+  @Field(() => String, "Their comment, in 8 KiB at most.", OPTIONAL)
+  @Check(answerReason)
+  reason?: string | null;
 }
 
 @InputType("A tool, as its MCP server lists it.")

@@ -123,6 +123,11 @@ export async function proposeCall(ctx: RequestContext, input: ProposeCallInput):
       attemptNumber,
       toolUseId: input.callId,
       parentCallId: input.parentCallId ?? null,
+      client: {
+        confines: input.confines ?? false,
+        hasOwnPrompts: input.hasOwnPrompts ?? false,
+        asksInTerminal: input.asksInTerminal ?? false,
+      },
     },
     inspected: Object.is(call.effects, input.effects),
     start: {

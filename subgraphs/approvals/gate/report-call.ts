@@ -1,5 +1,6 @@
 import { notFound, type RequestContext } from "../../../schema";
 import { changeSession, type LockedSession } from "../../sessions";
+import { answerInTerminal, startAfterTheFact } from "../answers/terminal";
 import { byRunner } from "../calls/actors";
 import type { LockedCall } from "../calls/call";
 import { findCalls, isCallNamed } from "../calls/find-calls";
@@ -7,7 +8,7 @@ import { moveCall } from "../calls/move-call";
 import { canMove } from "../calls/moves";
 import { recordResult } from "../calls/record-result";
 import { errorResult } from "../calls/result";
-import type { ReportCallInput } from "./inputs";
+import type { ReportCallInput, TerminalAnswerInput } from "./inputs";
 
 function withOwnCall(
   ctx: RequestContext,
@@ -24,8 +25,21 @@ function withOwnCall(
   );
 }
 
-export function reportCall(ctx: RequestContext, input: ReportCallInput): Promise<LockedCall> {
-  return withOwnCall(ctx, input.callId, (session, call) => recordResult(session, call, input));
+export async function reportCall(ctx: RequestContext, input: ReportCallInput): Promise<LockedCall> {
+  const { callId, attempt, approvedInTerminal } = input;
+  if (approvedInTerminal) await answerInTerminal(ctx, callId, { decision: "allow" });
+  return withOwnCall(ctx, callId, (session, call) =>
+    recordResult(session, approvedInTerminal ? startAfterTheFact(session, call, attempt) : call, input),
+  );
+}
+
+export async function reportTerminalAnswer(
+  ctx: RequestContext,
+  input: TerminalAnswerInput,
+): Promise<LockedCall> {
+  const { callId, decision, reason } = input;
+  await answerInTerminal(ctx, callId, { decision, reason });
+  return withOwnCall(ctx, callId, (_session, call) => call);
 }
 
 /** A call that has started or ended is left as it is. */

@@ -21,10 +21,11 @@ import { CallResult } from "../calls/result";
 import { endSession } from "../controls/end-session";
 import { loadPush } from "../pushes/push";
 import { requestUrl } from "../requests/request";
-import { OfferToolsInput, ProposeCallInput, ReportCallInput } from "./inputs";
+import { OfferToolsInput, ProposeCallInput, ReportCallInput, TerminalAnswerInput } from "./inputs";
 import { offerTools } from "./offer-tools";
 import { proposeCall } from "./propose-call";
-import { reportCall, withdrawCall } from "./report-call";
+import { reportCall, reportTerminalAnswer, withdrawCall } from "./report-call";
+import { openingsFor, WallOpenings } from "./walls";
 
 @ObjectType("Where a call stands, for the agent that proposed it.")
 class GateAnswer {
@@ -60,6 +61,19 @@ class GateAnswer {
 
   @Field(() => String, "Internal: the commit that a hosted agent's push is to send.", OPTIONAL)
   gitCommit?: string;
+
+  @Field(() => WallOpenings, "Set for a command that must run confined.", OPTIONAL)
+  walls?: WallOpenings;
+
+  @Field(() => Boolean, "True when the client is to put the request in the agent's terminal too.", OPTIONAL)
+  askInTerminal?: boolean;
+
+  @Field(
+    () => Boolean,
+    "True when the client is to give no decision, so that the agent's own prompts apply.",
+    OPTIONAL,
+  )
+  leaveToAgent?: boolean;
 }
 
 function answerFor(ctx: RequestContext, call: Call, attempt?: string): GateAnswer {
@@ -88,7 +102,26 @@ export class GateResolver {
   ): Promise<GateAnswer> {
     const call = await proposeCall(ctx, input);
     const push = call.kind === "push" ? await loadPush(ctx, call.id) : null;
-    return { ...answerFor(ctx, call, input.attempt), gitCommit: push?.gitCommit };
+    const neverAsks = call.rules.watching === true || call.rules.mode === "bypassPermissions";
+    return {
+      ...answerFor(ctx, call, input.attempt),
+      gitCommit: push?.gitCommit,
+      walls: call.confined ? await openingsFor(ctx, call) : undefined,
+      askInTerminal: (call.inTerminal && call.state === "pending") || undefined,
+      leaveToAgent: (input.hasOwnPrompts && neverAsks && call.verdict === "allow") || undefined,
+    };
+  }
+
+  @Mutation(
+    () => GateAnswer,
+    "Records the answer that a call's request got in the terminal, unless another came first.",
+  )
+  @ByCredential("gate_token")
+  async reportTerminalAnswer(
+    @Input(() => TerminalAnswerInput) input: TerminalAnswerInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<GateAnswer> {
+    return answerFor(ctx, await reportTerminalAnswer(ctx, input));
   }
 
   @Mutation(() => GateAnswer, "Records a call's result. A repeat changes nothing.")

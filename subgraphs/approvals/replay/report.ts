@@ -51,7 +51,8 @@ class SuggestedHouseCommand extends QuestionTally {
 
 @ObjectType("What causes the most questions.")
 export class QuestionReport {
-  @Field(() => Int, "How many calls asked for permission.") asked!: number;
+  @Field(() => Int, "How many calls asked for permission, or would have in a session that only watches.")
+  asked!: number;
   @Field(
     () => Int,
     "How many of those are in sessions that the caller does not see. They count only under `rules`.",
@@ -95,7 +96,7 @@ export async function questionReport(ctx: RequestContext, selection: Selection):
   for await (const batch of recordedCalls(
     ctx,
     selection,
-    sql`verdict = 'ask' AND calls.kind <> 'question'`,
+    sql`(verdict = 'ask' OR would_ask) AND calls.kind <> 'question'`,
   )) {
     for (const call of batch) {
       counts.asked++;

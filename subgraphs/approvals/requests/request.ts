@@ -63,6 +63,10 @@ export class Request {
   @Field(() => Int, "How many different people must approve it.") approvalsNeeded!: number;
   @Field(() => Boolean, "Whether an approval can cover the same call for the rest of the session.")
   rememberable!: boolean;
+  @Field(() => Boolean, "For a command of a confined session: whether it runs inside the walls.", OPTIONAL)
+  confined!: boolean | null;
+  @Field(() => Boolean, "Whether it is also put to its creator in the agent's terminal.")
+  inTerminal!: boolean;
   @Field(() => [QuestionAnswer], "What a question was answered.", { ...OPTIONAL, name: "questionAnswers" })
   answers!: QuestionAnswer[] | null;
   @Field(() => CallResult, "What came of the call.", OPTIONAL) result!: CallResult | null;

@@ -2,6 +2,7 @@
 import { type Classification, decide, PUSH_TOOL, type Rules } from "../../../policy";
 import type { LockedSession } from "../../sessions";
 import { isRemembered } from "../answers/remembered";
+import { takesTerminalAnswer } from "../answers/terminal";
 import { type Facts, rulesFor } from "../calls/facts";
 import { questionFault } from "../calls/questions";
 import type { Judgement, Proposal } from "../calls/record-call";
@@ -35,8 +36,12 @@ export async function judge(
 ): Promise<Judgement | null> {
   const kind = requestKindOf(session, proposal);
   const byPerson = kind === "push" && proposal.turnId === null;
+  const { attached } = session.row.terms;
+  const { client } = proposal;
   const rules: Rules = {
     ...rulesFor(session.row, facts),
+    confined: (attached?.confine && client?.confines) || undefined,
+    watching: (attached?.watch && client?.hasOwnPrompts) || undefined,
     byPerson: byPerson || undefined,
     interrupted: (!byPerson && facts.interrupted) || undefined,
     relaysQuestions: kind === "question" || undefined,
@@ -51,5 +56,6 @@ export async function judge(
   const { verdict } = decision;
   if (verdict === "classify") return null;
   const summary = verdict === "deny" ? undefined : findings.summary;
-  return { kind, rules, decision: { ...decision, verdict }, summary };
+  const inTerminal = Boolean(client?.asksInTerminal) && takesTerminalAnswer(session.row, decision);
+  return { kind, rules, decision: { ...decision, verdict }, summary, inTerminal };
 }

@@ -18,7 +18,7 @@ import {
 } from "../../../schema";
 import { sql } from "../../../store";
 import { MutationInput, write } from "../../access-control";
-import { sessionConfigFor } from "../../agents";
+import { sessionConfigFor, type SessionTerms } from "../../agents";
 import { insertSession } from "../sessions/insert";
 import { sessionTitle } from "../sessions/start";
 import { findOpen } from "./find-open";
@@ -55,6 +55,12 @@ class AttachedSession {
     "The bearer token for /gate. It dies with the session, or with the credential that asked for it.",
   )
   gateToken!: string;
+
+  @Field(() => Boolean, "Whether its profile confines commands, for a client that can.")
+  confines!: boolean;
+
+  @Field(() => Boolean, "Whether its profile only watches an agent that has prompts of its own.")
+  watches!: boolean;
 }
 
 @Resolver()
@@ -95,6 +101,10 @@ export class AttachResolver {
     const { secret, hash } = newSecret("gate");
     await ctx.store.run(sql`INSERT INTO gate_tokens (token_hash, workspace_id, session_id, login_id, key_id)
       VALUES (${hash}, ${caller.workspaceId}, ${sessionId}, ${caller.loginId}, ${caller.keyId})`);
-    return { sessionId, gateToken: secret };
+    const { terms } = await ctx.store.one<{ terms: SessionTerms }>(
+      sql`SELECT terms FROM sessions WHERE id = ${sessionId}`,
+    );
+    const { confine: confines = false, watch: watches = false } = terms.attached ?? {};
+    return { sessionId, gateToken: secret, confines, watches };
   }
 }

@@ -64,6 +64,10 @@ class ToolUseEvent {
   @Field(() => ID, "The agent's id for the call.") toolUseId!: string;
   @Field(() => String, "The tool.") tool!: string;
   @Field(() => JSONObject, "Its exact parameters.") input!: object;
+  @Field(() => Boolean, "For a command of a confined session: whether it runs inside the walls.", OPTIONAL)
+  confined!: boolean | null;
+  @Field(() => Boolean, "True when a watching session let it through in place of asking.", OPTIONAL)
+  wouldAsk!: boolean | null;
   @Field(() => ID, "The call that started the subagent which proposed it.", OPTIONAL) parentToolUseId!:
     string | null;
 }

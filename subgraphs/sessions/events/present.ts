@@ -6,9 +6,12 @@ import type { EventContent, StoredEvent } from "./stored";
 
 type Result = NonNullable<StoredEvent["result"]>;
 
-/** Only an unknown outcome is ever replaced, by a late report. */
-function resultOf({ result }: StoredEvent): Result {
-  return result ?? { isError: true, content: UNKNOWN_OUTCOME };
+const LATE_DENIAL = "Denied, but too late: it had been approved in the terminal, and ran.";
+
+/** A late report replaces an unknown outcome, or a denial that came after a Yes in the terminal. */
+function resultOf({ result, detail }: StoredEvent): Result {
+  const wasDenied = "state" in detail && detail.state === "denied";
+  return result ?? { isError: true, content: wasDenied ? LATE_DENIAL : UNKNOWN_OUTCOME };
 }
 
 export function typedFields(event: StoredEvent): object {
@@ -17,7 +20,7 @@ export function typedFields(event: StoredEvent): object {
     case "assistant":
       return { text: detail.text, parentToolUseId: detail.parentCallId };
     case "tool_use":
-      return { toolUseId, tool, input, parentToolUseId: detail.parentCallId };
+      return { ...detail, toolUseId, tool, input, parentToolUseId: detail.parentCallId };
     case "question":
       return { toolUseId, requestId };
     case "call_state":
@@ -45,7 +48,14 @@ export function v1Data(event: StoredEvent): object {
     case "tool_use": {
       const call = { id: toolUseId, name: tool, input };
       const message = { content: [{ type, ...call }] };
-      return { type: "assistant", tool_call: call, message, parent_tool_use_id: detail.parentCallId };
+      const marks = { confined: detail.confined, would_ask: detail.wouldAsk };
+      return {
+        type: "assistant",
+        tool_call: call,
+        message,
+        parent_tool_use_id: detail.parentCallId,
+        ...marks,
+      };
     }
     case "question":
       return {

@@ -11,7 +11,7 @@ export interface EventDetails {
   system: { subtype?: string };
   error: { message?: string };
   assistant: { text: string; parentCallId: string | null };
-  tool_use: { parentCallId: string | null };
+  tool_use: { parentCallId: string | null; confined?: boolean; wouldAsk?: true };
   question: { expiresAt?: string };
   call_state: { state: CallState; cause?: DenialCause; answeredBy?: Actor };
   tool_result: { state: CallState };
