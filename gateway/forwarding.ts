@@ -5,11 +5,19 @@ import type { RequestFacts } from "../schema/context";
 import { bearerCredential } from "./authentication";
 
 const LOGIN_HEADER = "x-countersign-login";
+/** Only ever recorded: nothing is decided on it. */
+const ADDRESS_HEADER = "x-countersign-address";
 
-export function forwardedHeaders({ id, credential, fromOwnPage }: RequestFacts): Record<string, string> {
+export function forwardedHeaders({
+  id,
+  credential,
+  fromOwnPage,
+  ipAddress,
+}: RequestFacts): Record<string, string> {
   return {
     "content-type": "application/json",
     "x-request-id": id,
+    ...(ipAddress && { [ADDRESS_HEADER]: ipAddress }),
     ...(fromOwnPage && { "x-requested-with": "gateway" }),
     ...(credential?.source === "header" && { authorization: `Bearer ${credential.secret}` }),
     ...(credential?.source === "cookie" && { [LOGIN_HEADER]: credential.secret }),
@@ -18,10 +26,13 @@ export function forwardedHeaders({ id, credential, fromOwnPage }: RequestFacts):
 
 export function forwardedFacts(
   headers: IncomingHttpHeaders,
-): Pick<RequestFacts, "credential" | "fromOwnPage"> {
-  const fromOwnPage = headers["x-requested-with"] !== undefined;
+): Pick<RequestFacts, "credential" | "fromOwnPage" | "ipAddress"> {
+  const facts = {
+    fromOwnPage: headers["x-requested-with"] !== undefined,
+    ipAddress: headers[ADDRESS_HEADER]?.toString(),
+  };
   if (headers.authorization !== undefined)
-    return { fromOwnPage, credential: bearerCredential(headers.authorization) };
+    return { ...facts, credential: bearerCredential(headers.authorization) };
   const login = headers[LOGIN_HEADER];
-  return { fromOwnPage, credential: typeof login === "string" ? { source: "cookie", secret: login } : null };
+  return { ...facts, credential: typeof login === "string" ? { source: "cookie", secret: login } : null };
 }

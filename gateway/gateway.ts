@@ -60,6 +60,7 @@ export class Gateway {
       id: request.id,
       credential,
       fromOwnPage,
+      ipAddress: request.ip,
       signal: this.drained.signal,
     });
     // Otherwise each made-up credential would bring an allowance of its own.

@@ -17,6 +17,8 @@ export interface RequestFacts {
   credential: Credential | null;
   /** Whether it has `X-Requested-With` and did not come from another site. */
   fromOwnPage: boolean;
+  /** The client's IP address, if it came by HTTP. */
+  ipAddress?: string;
   /** Aborts when the client has left. */
   signal: AbortSignal;
 }

@@ -140,7 +140,7 @@ async function serve(env = {}) {
         input: { command },
         ...more,
       });
-    return { sessionId, call };
+    return { sessionId, call, gate };
   }
 
   const sql = (text, values) => query(databaseUrl, text, values);

@@ -13,6 +13,7 @@ export const EntryFields = graphql(`
     sessionId
     agentId
     callId
+    decision
     detail
     hash
     previousHash
@@ -24,6 +25,7 @@ export const EntryFields = graphql(`
     }
     call {
       summary
+      reason
       input
     }
   }
@@ -56,6 +58,7 @@ const TELLING = [
   "writes",
   "reason",
   "cause",
+  "ip_address",
 ];
 
 export function When({ entry }: { entry: Entry }): ReactNode {
@@ -76,11 +79,8 @@ export function Who({ entry: { actor } }: { entry: Entry }): ReactNode {
   );
 }
 
-export function Outcome({ entry: { detail } }: { entry: Entry }): ReactNode {
-  const outcome = detail.verdict ?? detail.decision;
-  return (
-    typeof outcome === "string" && <Badge color={COLORS[outcome] ?? "gray"}>{sentenceCase(outcome)}</Badge>
-  );
+export function Outcome({ entry: { decision } }: { entry: Entry }): ReactNode {
+  return decision && <Badge color={COLORS[decision]}>{sentenceCase(decision)}</Badge>;
 }
 
 export function About({ entry: { call, detail } }: { entry: Entry }): ReactNode {
@@ -124,6 +124,7 @@ export function EntryDrawer({ entry, onClose }: { entry: Entry } & Closable): Re
             ),
             Who: <Who entry={entry} />,
             When: <When entry={entry} />,
+            Why: call?.reason && <Safe>{call.reason}</Safe>,
             Call: callId && link(`/audit?call=${callId}`, "All its entries"),
             Session: sessionId && (
               <>

@@ -32,7 +32,7 @@ const KINDS = Object.entries({
   "People and teams": `create_invite revoke_invite accept_invite set_member_role disable_member enable_member
     set_display_name create_team rename_team delete_team add_team_member set_team_member_role remove_team_member`,
   "Logins and keys":
-    "login logout change_password create_password_reset reset_password create_api_key revoke_api_key",
+    "login login_failed logout change_password create_password_reset reset_password create_api_key revoke_api_key",
   "Workspace settings": `set_permission_policy set_agent_access_settings create_profile retire_profile block_profile
     unblock_profile put_* delete_tool delete_mcp_server delete_repository create_webhook delete_webhook`,
 }).map(([label, actions]) => ({ label, value: actions.replace(/\s+/g, ",") }));

@@ -25,6 +25,9 @@ const CSV_COLUMNS = {
   workspace_id: "workspace_id",
   previous_hash: "previous_hash",
   hash: "hash",
+  decision: "decision",
+  "call.summary": "summary",
+  "call.reason": "reason",
 };
 
 // Every cell is quoted, so that a spreadsheet which splits on semicolons finds no formula inside one either.
@@ -38,11 +41,13 @@ const CSV = {
 const FORMATS = {
   jsonl: {
     type: "application/x-ndjson",
+    fields: SEALED_ENTRY,
     heading: "",
     lines: (entries: WireObject[]) => entries.map((entry) => `${JSON.stringify(entry)}\n`).join(""),
   },
   csv: {
     type: "text/csv",
+    fields: `${SEALED_ENTRY} decision call { summary reason }`,
     // Without the byte order mark, Excel garbles every name that is not ASCII.
     heading: stringify([], { ...CSV, header: true, bom: true }),
     lines: (entries: WireObject[]) => stringify(entries, CSV),
@@ -51,8 +56,8 @@ const FORMATS = {
 type Format = keyof typeof FORMATS;
 
 /** The list's filters come from the request, and its paging from us. */
-const ROUTE: Route = {
-  ...auditList(SEALED_ENTRY),
+const routeFor = (format: Format): Route => ({
+  ...auditList(FORMATS[format].fields),
   extra: {
     fields: {
       format: z
@@ -65,7 +70,7 @@ const ROUTE: Route = {
     derived: ["order", "limit", "cursor"],
     adapt: ({ order, limit, cursor }) => ({ order, limit, cursor }),
   },
-};
+});
 
 interface EntryPage {
   items: WireObject[];
@@ -86,17 +91,19 @@ async function* download(format: Format, readPage: ReadPage, lastId: number): As
 }
 
 export function mountAuditExport(app: FastifyInstance, gateway: Gateway): void {
-  let prepared: PreparedRoute | undefined;
+  const routes: Partial<Record<Format, PreparedRoute>> = {};
+  const prepared = (format: Format): PreparedRoute =>
+    (routes[format] ??= prepareRoute(gateway, routeFor(format)));
   app.get("/v1/audit/export", async (request, reply) => {
-    const { readFields, run } = (prepared ??= prepareRoute(gateway, ROUTE));
-    const fields = await readFields(request, await gateway.contextFor(request));
+    const fields = await prepared("jsonl").readFields(request, await gateway.contextFor(request));
+    const format = fields.format as Format;
+    const { run } = prepared(format);
     // Each page has its own context, so that a reader who loses access gets no further page.
     const readPage: ReadPage = async (paging) =>
       (await run({ ...fields, ...paging }, await gateway.contextFor(request))) as unknown as EntryPage;
 
     // This first read also brings any refusal, while a status can still be sent.
     const [newest] = (await readPage({ limit: 1 })).items;
-    const format = fields.format as Format;
     return reply
       .type(`${FORMATS[format].type}; charset=utf-8`)
       .header("content-disposition", `attachment; filename="countersign-audit.${format}"`)

@@ -22,8 +22,8 @@ const LOAD_EMBEDDED = `
   database.exec(require("node:fs").readFileSync(0, "utf8")).then(() => database.close());`;
 
 /** Fills an empty database or data folder as the release left it: its tables, its migrations and its rows. */
-export async function loadReleasedData({ databaseUrl, dataDir }) {
-  const input = released("data.sql");
+export async function loadReleasedData({ databaseUrl, dataDir }, moreSql = "") {
+  const input = `${released("data.sql")}\nSET search_path = public;\n${moreSql}`;
   if (databaseUrl) await query(databaseUrl, input);
   else execFileSync(process.execPath, ["-e", LOAD_EMBEDDED, join(dataDir, "database")], { cwd: ROOT, input });
 }

@@ -1,4 +1,4 @@
-import { ACTOR, page, PAGE_ARGUMENTS, PAGE_VARIABLES, type Route } from "../shim/route";
+import { ACTOR, PAGE_ARGUMENTS, PAGE_VARIABLES, type Route } from "../shim/route";
 
 /** What an entry's hash covers, and the hash: a line of an export. */
 export const SEALED_ENTRY = `id workspaceId action actor { ${ACTOR} displayName } sessionId agentId callId detail
@@ -17,9 +17,11 @@ export function auditList(fields: string): Route {
       auditEntries(
         actions: $action, actorId: $actorId, sessionId: $sessionId, agentId: $agentId, callId: $callId,
         since: $since, until: $until, order: $order, ${PAGE_ARGUMENTS}
-      ) ${page(fields)}
+      ) { items: nodes { ${fields} } pageInfo @flatten { nextCursor endCursor } }
     }`,
   };
 }
 
-export const auditRoutes: Route[] = [auditList(`${SEALED_ENTRY} call { summary input inputSalt }`)];
+export const auditRoutes: Route[] = [
+  auditList(`${SEALED_ENTRY} decision call { summary reason input inputSalt }`),
+];

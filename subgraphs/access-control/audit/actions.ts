@@ -5,6 +5,7 @@
 export type AuditAction =
   // Logins and keys
   | "login"
+  | "login_failed"
   | "logout"
   | "change_password"
   | "create_password_reset"

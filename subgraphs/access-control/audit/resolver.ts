@@ -8,6 +8,8 @@ import {
   DateTime,
   enumType,
   Field,
+  FieldResolver,
+  Root,
   ID,
   line,
   OPTIONAL,
@@ -22,6 +24,7 @@ import {
   WorkspaceRole,
 } from "../../../schema";
 import { join, sql, type Sql } from "../../../store";
+import { decisionOf } from "./decision";
 import { AuditEntry, entryColumns } from "./entry";
 import { sealAll } from "./seal";
 
@@ -48,7 +51,7 @@ class AuditArgs extends PageArgs {
   @Check(id)
   sessionId?: string | null;
 
-  @Field(() => ID, "Only entries about this agent.", OPTIONAL)
+  @Field(() => ID, "Only entries about this agent or its sessions.", OPTIONAL)
   @Check(id)
   agentId?: string | null;
 
@@ -82,7 +85,9 @@ function matching(
     actions?.length && sql`action LIKE ANY(${actions.map(likePattern)})`,
     actorId && sql`${actorId} IN (actor->>'actorUserId', actor->'principal'->>'id')`,
     sessionId && sql`session_id = ${sessionId}`,
-    agentId && sql`agent_id = ${agentId}`,
+    // Version 1 sealed a session's answers, shares, messages and controls with no agent.
+    agentId &&
+      sql`(agent_id = ${agentId} OR session_id IN (SELECT id FROM sessions WHERE agent_id = ${agentId}))`,
     callId && sql`call_id = ${callId}`,
     since && sql`occurred_at >= ${since}`,
     until && sql`occurred_at < ${until}`,
@@ -90,11 +95,20 @@ function matching(
   return join(conditions.filter(Boolean), " AND ");
 }
 
-@Resolver()
+@Resolver(() => AuditEntry)
 export class AuditResolver {
+  @FieldResolver(
+    () => String,
+    "`allow`, `ask` or `deny`, if it is a verdict, an answer or the end of a request.",
+    OPTIONAL,
+  )
+  decision(@Root() entry: AuditEntry): string | undefined {
+    return decisionOf(entry);
+  }
+
   @Query(
     () => AuditEntryConnection,
-    "The audit log. A first page holds all that was committed before it was asked for.",
+    "The audit log. It holds all that was committed before it was asked for. An empty page ends at the cursor that it began after.",
   )
   @Scoped("workspace:manage")
   @WorkspaceRole("admin")
@@ -102,13 +116,15 @@ export class AuditResolver {
     @Args(() => AuditArgs) args: AuditArgs,
     @Ctx() ctx: RequestContext,
   ): Promise<Page<AuditEntry>> {
-    if (!args.after) await sealAll(ctx.store);
-    return paginate(ctx, args, {
+    await sealAll(ctx.store);
+    const page = await paginate<AuditEntry>(ctx, args, {
       select: entryColumns,
       from: sql`audit_entries`,
       where: matching(ctx.caller.workspaceId, args),
       orderBy: ["position"],
       descending: args.order !== "oldest_first",
     });
+    page.pageInfo.endCursor ??= args.after ?? null;
+    return page;
   }
 }

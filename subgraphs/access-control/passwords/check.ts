@@ -1,6 +1,7 @@
 import { IsNull } from "typeorm";
 import { ApiError, type RequestContext } from "../../../schema";
 import { type Queryable, sql, type Sql } from "../../../store";
+import { recordFailedLogin } from "../logins/failed";
 import { User } from "../people/user";
 import { hashPassword, isPassword } from "./hash";
 
@@ -40,14 +41,16 @@ export async function forgetFailures(db: Queryable, email: string): Promise<void
  * after hashing, so that guesses sent together learn no more than guesses sent in turn.
  */
 export async function checkPassword(
-  { store, settings }: RequestContext,
+  ctx: RequestContext,
   email: string,
   password: string,
 ): Promise<User | null> {
+  const { store, settings } = ctx;
   await assertAttemptLeft(store, email);
   const user = await store.repository(User).findOneBy({ email, disabledAt: IsNull() });
   if (!user) await hashPassword(password, settings);
   if (!user || !(await isPassword(password, user.passwordHash))) {
+    await recordFailedLogin(ctx, email, "wrong_password");
     await countFailure(store, email);
     return null;
   }

@@ -28,6 +28,12 @@ export class AuditEntryReference {
 @ObjectType("What the audit log leaves with a call's session.")
 class AuditedCall {
   @Field(() => String, "The call's summary.") summary!: string;
+  @Field(
+    () => String,
+    "Why, for a verdict, an answer or a denial: the rule's reason, or the person's.",
+    OPTIONAL,
+  )
+  reason!: string | null;
   @Field(() => JSONObject, "Its exact parameters.") input!: object;
   @Field(
     () => String,
@@ -37,10 +43,15 @@ class AuditedCall {
   position!: string;
 }
 
+const reason = sql`CASE WHEN entry.action = 'call_verdict' THEN calls.reason ELSE (
+  SELECT answers.reason FROM answers WHERE answers.call_id = calls.id
+    AND (answers.receipt_id::text = entry.detail->>'receipt_id' OR (entry.action = 'call_denied' AND decision = 'deny'))
+  LIMIT 1) END`;
+
 const loadAuditedCall = rowLoader<AuditedCall>(
   "position",
   (positions, { caller }) => sql`
-    SELECT entry.position::text, calls.summary, calls.input, calls.input_salt
+    SELECT entry.position::text, calls.summary, calls.input, calls.input_salt, ${reason} AS reason
     FROM audit_entries entry JOIN calls ON calls.id = entry.call_id JOIN sessions ON sessions.id = calls.session_id
     WHERE entry.workspace_id = ${caller.workspaceId} AND entry.position = ANY(${positions.filter((text) => /^\d{1,18}$/.test(text))})
       AND ${seesSession(caller)}`,
