@@ -41,9 +41,9 @@ function countOf(pattern: RegExp, text: string): number {
 const MAX_REREAD_CHARACTERS = 200_000;
 
 const BRACKET = /[$<>]?\(|\$\{|[)}]/g;
-/** Inside a substitution, a bracket closes nothing if it is escaped, quoted or in a comment. */
+/** Inside a substitution, a bracket closes nothing if it is escaped, quoted, in a comment or in a `case`. */
 const BRACKET_OR_COVER = new RegExp(
-  String.raw`${BRACKET.source}|\\.|'[^'\n]*'|"(\\.|[^"\\\n])*"|\x60[^\x60\n]*\x60|(?<=[\s(])#.*`,
+  String.raw`${BRACKET.source}|\\.|'[^'\n]*'|"(\\.|[^"\\\n])*"|\x60[^\x60\n]*\x60|(?<=[\s(])#.*|\bcase\s+\S{1,99}\s+in\b|\besac\b`,
   "g",
 );
 
@@ -63,6 +63,7 @@ export function isTooDeepToParse(source: string): boolean {
     at = pattern.lastIndex;
     if (token === open.at(-1)?.closer) depth = open.pop()?.outerDepth ?? 0;
     else if (token === "(") open.push({ closer: ")", outerDepth: depth });
+    else if (token.startsWith("case")) open.push({ closer: "esac", outerDepth: depth });
     else if (/^[$<>]/.test(token)) open.push({ closer: token === "${" ? "}" : ")", outerDepth: depth++ });
   }
   return true;

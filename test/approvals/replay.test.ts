@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -153,6 +154,17 @@ test("the report offers subcommands and in-place edits, and nothing that destroy
     },
     { command: "sed -i", asked: 2, narrower: [] },
   ]);
+});
+
+test("calls too large to share a batch are each counted once", async () => {
+  const other = await newWorkspace();
+  const gate = await attach(other.owner);
+  for (let n = 0; n < 7; n++) {
+    const words = ["make", randomBytes(n % 2 ? 100_000 : 10).toString("hex")];
+    const parts = [{ text: "make", words, effects: [{ kind: "unknown_program", subject: "make" }] }];
+    await gate.call(`c${n}`, "Bash", { command: "make" }, { effects: { version: 1, tool: "Bash", parts } });
+  }
+  expect(await other.owner.get(`/v1/workspaces/${other.id}/question-report`)).toMatchObject({ asked: 7 });
 });
 
 test("only administrators replay", async () => {

@@ -34,6 +34,11 @@ test.each([
     `cat > a.sh <<'E'\n${`a="$(dirname "$(b "$0")")" # it's (c)\n$('#d').e(\`\${f({ g })}\`)\n`.repeat(900)}E`,
     "in_range",
   ],
+  [
+    "a script full of `case`",
+    `cat > a.sh <<'E'\n${"a=$(case $b in c) d;; esac)\n".repeat(900)}E`,
+    "in_range",
+  ],
   ["quoted text that only looks deep", `echo '${"$(".repeat(100)}'`, "in_range"],
   ["many sequences that each keep to the limit", `echo ${"{1..9999} ".repeat(6_000)}`, "too_many_paths"],
   ["wrappers 33 deep", nest("nice ", "", 33), "too_deep"],
@@ -53,7 +58,7 @@ test.each([
   expect(judge(command).rule).toBe(rule);
 });
 
-test.each(["$(')'", '$(")"', "$(\\)", "$(#)\n", "$(`)`", "<(')'", "$(${x/)/}", '"${a:-'])(
+test.each(["$(')'", '$(")"', "$(\\)", "$(#)\n", "$(`)`", "<(')'", "$(${x/)/}", '"${a:-', "$(case a in a)"])(
   "thousands of %j, which never close, are refused before they are parsed",
   (unit) => {
     expect(isTooDeepToParse(`echo ${unit.repeat(6_000)}`)).toBe(true);
@@ -61,7 +66,7 @@ test.each(["$(')'", '$(")"', "$(\\)", "$(#)\n", "$(`)`", "<(')'", "$(${x/)/}", '
 );
 
 test("substitutions that the parser must reread at every depth use up the budget after a few", () => {
-  const effects = inspect(bash(`echo ${"$(case a in a)".repeat(4_200)}`), files);
+  const effects = inspect(bash(`echo ${"$(cat <<a\n)\na\n".repeat(4_200)}`), files);
   expect(decide(effects, defaultRules()).rule).toBe("too_complex");
   expect(effects.parts.length).toBeLessThan(10);
 });
@@ -69,11 +74,14 @@ test("substitutions that the parser must reread at every depth use up the budget
 describe("a command that comes with no effects", () => {
   const effectsOf = (command: string) => effectsFor(bash(command), undefined);
 
-  test.each(["$(case a in a)", "<<a ", "$('\n)'", "a;", "`a` ", "a "])("of 59 KB of %j is not parsed", (unit) => {
-    expect(effectsOf(`echo ${unit.repeat(59_000 / unit.length)}`).parts).toMatchObject([
-      { words: [], effects: [{ kind: "too_complex" }] },
-    ]);
-  });
+  test.each(["$(cat <<a\n)\na\n", "<<a ", "$('\n)'", "a;", "`a` ", "a "])(
+    "of 59 KB of %j is not parsed",
+    (unit) => {
+      expect(effectsOf(`echo ${unit.repeat(59_000 / unit.length)}`).parts).toMatchObject([
+        { words: [], effects: [{ kind: "too_complex" }] },
+      ]);
+    },
+  );
 
   test("is judged as ever when it is long and plain", () => {
     const message = "Mend `parse` (it's slow), as the notes on it say that we should.\n".repeat(150);

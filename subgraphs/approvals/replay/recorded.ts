@@ -5,6 +5,8 @@ import type { Call } from "../calls/call";
 
 // Small enough that parsing one batch holds up no gate request for long.
 const BATCH = 250;
+/** A batch ends early once its effects take this much as stored, where they may be compressed to a hundredth. */
+const BATCH_BYTES = 128 * 1024;
 
 export interface RecordedCall extends Pick<
   Call,
@@ -39,8 +41,9 @@ export async function* recordedCalls(
   const { store, caller } = ctx;
   if (profileId) await assertProfileExists(ctx, profileId);
   for (let before = empty; ;) {
-    const batch = await store.rows<RecordedCall & { createdAt: string }>(sql`
+    const next = sql`
       SELECT calls.id, calls.session_id, calls.kind, tool, summary, effects, rules, verdict, rule, cause, calls.created_at::text,
+        sum(pg_column_size(effects)) OVER newest - pg_column_size(effects) AS bytes_before,
         sessions.profile_id, sessions.release_id, ${seesSession(caller)} AS seen,
         verdict = 'ask' AND cardinality(answer_receipt_ids) >= approvals_needed AS approved
       FROM calls JOIN sessions ON sessions.id = calls.session_id
@@ -48,10 +51,14 @@ export async function* recordedCalls(
         ${agentId ? sql`AND sessions.agent_id = ${agentId}` : empty}
         ${profileId ? sql`AND sessions.profile_id = ${profileId}` : empty}
         ${since ? sql`AND calls.created_at >= ${since}` : empty}
-      ORDER BY calls.created_at DESC, calls.id DESC LIMIT ${BATCH}`);
-    yield batch;
+      WINDOW newest AS (ORDER BY calls.created_at DESC, calls.id DESC ROWS UNBOUNDED PRECEDING)
+      ORDER BY calls.created_at DESC, calls.id DESC LIMIT ${BATCH}`;
+    const batch = await store.rows<RecordedCall & { createdAt: string }>(
+      sql`SELECT * FROM (${next}) next WHERE bytes_before < ${BATCH_BYTES} ORDER BY bytes_before`,
+    );
     const last = batch.at(-1);
-    if (!last || batch.length < BATCH) return;
+    if (!last) return;
+    yield batch;
     before = sql`AND (calls.created_at, calls.id) < (${last.createdAt}::timestamptz, ${last.id}::uuid)`;
   }
 }
