@@ -3,14 +3,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Command, InvalidArgumentError, Option } from "commander";
-import type { Decision, Effects, ToolCall } from "../policy";
+import type { Decision, Effects, InspectedCall, TeamRules, ToolCall } from "../policy";
 import { PERMISSION_MODES, type PermissionMode } from "../policy/rules";
+import { loadRules } from "./rules/file";
 
 interface Options {
   workspace: string;
   mode: PermissionMode;
   sandboxed?: boolean;
   confined?: boolean;
+  rules?: string;
   json?: boolean;
 }
 
@@ -31,6 +33,7 @@ export function checkCommand(): Command {
         "sandboxed",
       ),
     )
+    .option("--rules <file>", "judge under a team's rules, each call as the first of a session")
     .option("--json", "print {verdict, rule, reason} for each call")
     .action(check);
 }
@@ -62,6 +65,7 @@ async function check(command: string | undefined, options: Options): Promise<voi
     temp: confined ? emptyFolder() : undefined,
   });
   const rules = policy.defaultRules({ mode, sandboxed, confined });
+  const teamRulesFor = options.rules === undefined ? null : await teamRulesIn(options.rules, options);
   // A reader that has seen enough, such as `head`, is no fault.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
 
@@ -75,7 +79,10 @@ async function check(command: string | undefined, options: Options): Promise<voi
     }
     warnOfNearMiss(call.tool, policy);
     const effects = policy.inspect(call, files);
-    const decision = withoutClassifier(policy.decide(effects, rules));
+    const inspected = policy.inspectedCall(call, effects);
+    const decision = withoutClassifier(
+      policy.decide(inspected, { ...rules, team: teamRulesFor?.(inspected) }),
+    );
     const { verdict, rule, reason } = decision;
     console.log(
       json
@@ -83,6 +90,13 @@ async function check(command: string | undefined, options: Options): Promise<voi
         : explain(policy, call, effects, decision),
     );
   }
+}
+
+async function teamRulesIn(file: string, options: Options): Promise<(call: InspectedCall) => TeamRules> {
+  const { teamRulesInTrial, trialOf } = await import("../policy/team-rules");
+  const { ruleSet } = await loadRules(file);
+  const trial = trialOf({ tool: "Bash", confined: options.confined, now: new Date().toISOString() });
+  return (call) => teamRulesInTrial(ruleSet, call, trial, options.sandboxed);
 }
 
 /** Stands for a new session's temporary folder, until the program ends. */

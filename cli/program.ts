@@ -10,6 +10,7 @@ import { loginCommand } from "./login";
 import { mcpCommand } from "./mcp";
 import { passwordResetCommand } from "./password-reset";
 import { moveToPostgresCommand } from "./move-to-postgres";
+import { rulesCommand } from "./rules";
 import { serveCommand } from "./serve";
 import { subgraphCommand } from "./subgraph";
 import { workerCommand } from "./worker";
@@ -19,6 +20,7 @@ const commands: (() => Command)[] = [
   demoCommand,
   serveCommand,
   checkCommand,
+  rulesCommand,
   loginCommand,
   connectCommand,
   hookCommand,

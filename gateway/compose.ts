@@ -1,5 +1,6 @@
 import { composeServices } from "@apollo/composition";
 import { type ASTNode, parse, print, visit } from "graphql";
+import { rulesJsonSchema } from "../policy/team-rules";
 import type { Contract } from "./contracts";
 import { ROUTES } from "./rest/routes";
 import { openApiDocument } from "./rest/shim/openapi";
@@ -23,5 +24,6 @@ export function composeContracts(): Record<Contract, string> {
     "supergraph.graphql": `${composition.supergraphSdl}\n`,
     "schema.graphql": publishedSdl(composition.supergraphSdl),
     "openapi.json": `${JSON.stringify(openApiDocument(ROUTES, api), null, 1)}\n`,
+    "rules.schema.json": `${JSON.stringify(rulesJsonSchema(), null, 1)}\n`,
   };
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { packageRoot } from "../schema/package";
 
 /** The generated files in `schema/` that the server runs on and publishes. `npm run schema` writes them. */
-export type Contract = "supergraph.graphql" | "schema.graphql" | "openapi.json";
+export type Contract = "supergraph.graphql" | "schema.graphql" | "openapi.json" | "rules.schema.json";
 
 export function contractPath(contract: Contract): string {
   return join(packageRoot, "schema", contract);

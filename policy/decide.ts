@@ -9,23 +9,20 @@ import { byRange } from "./range";
 import { REFUSALS } from "./refusals";
 import type { Decision, Rules } from "./rules";
 import { SESSION_ROWS } from "./session-rows";
+import { allowedPush, allowingRules } from "./team-rules/allow";
+import { teamDecision, teamDenial, teamQuestion, withWatched } from "./team-rules/verdict";
 import { cardPermission, countsAs, isBuiltinTool, namedPermission, operationOf } from "./tools";
 import { quoted } from "./visible";
 import { whenWatching } from "./watching";
 
-const TABLE: Row[] = [...REFUSALS, fixedRuleOfAuto, pushOrRepositoryTool];
+const DENIALS: Row[] = [...REFUSALS, teamDenial];
 const ORDINARY: Row[] = [failedInspection, alwaysAsks, bypass, remoteSubagent, declaredTool, undeclaredTool];
 
 /** The verdict on a call. It touches nothing, and an error while deciding is a denial. */
 export function decide(subject: InspectedCall | Effects, rules: Rules): Decision {
   try {
     const call = asCall(subject);
-    const decided = firstOf(TABLE, call, rules) ?? withMemory(ordinaryCall(call, rules), call.effects, rules);
-    if (decided.verdict === "deny") return decided;
-    return (
-      firstOf(SESSION_ROWS, call, rules) ??
-      withPlace(withClassification(decided, rules), placeOf(call.effects, rules))
-    );
+    return withWatched(verdictOn(call, rules), rules, (enforced) => verdictOn(call, enforced));
   } catch (error) {
     return failure(error);
   }
@@ -34,10 +31,28 @@ export function decide(subject: InspectedCall | Effects, rules: Rules): Decision
 /** The denials that are checked again when an approved call starts. */
 export function denialAtStart(subject: InspectedCall | Effects, rules: Rules): Decision | null {
   try {
-    return firstOf(REFUSALS, asCall(subject), rules);
+    return firstOf(DENIALS, asCall(subject), rules);
   } catch (error) {
     return failure(error);
   }
+}
+
+function verdictOn(call: InspectedCall, rules: Rules): Decision {
+  const decided = firstOf([...DENIALS, fixedRuleOfAuto], call, rules) ?? questionOrAllow(call, rules);
+  if (decided.verdict === "deny") return decided;
+  return (
+    firstOf(SESSION_ROWS, call, rules) ??
+    withPlace(withClassification(decided, rules), placeOf(call.effects, rules))
+  );
+}
+
+/** A team's question holds in every mode, and nothing remembered lifts it. */
+function questionOrAllow(call: InspectedCall, rules: Rules): Decision {
+  const push = pushOrRepositoryTool(call, rules);
+  const builtIn = push ?? ordinaryCall(call, rules);
+  const question = teamQuestion(call, rules, builtIn);
+  if (question) return withoutAsking(question, rules);
+  return push ?? withMemory(builtIn, call.effects, rules);
 }
 
 function failure(error: unknown): Decision {
@@ -47,7 +62,10 @@ function failure(error: unknown): Decision {
 function pushOrRepositoryTool(call: InspectedCall, rules: Rules): Decision | null {
   const asked = pushApproval(call.effects, rules);
   if (!asked) return null;
-  const approval = asked.approvals > 1 ? asked : whenWatching(asked, rules);
+  const allowing =
+    asked.rule === "push_approval" && asked.approvals === 1 && allowedPush(call.effects, rules);
+  const unwatched = allowing ? teamDecision(allowing) : asked;
+  const approval = unwatched.approvals > 1 ? unwatched : whenWatching(unwatched, rules);
   if (call.kind === "shell") return strictest(approval, ordinaryCall(call, rules));
   const question = alwaysAsks(call, rules);
   return strictest(approval, question && withoutAsking(question, rules));
@@ -90,19 +108,27 @@ function declaredTool({ tool }: InspectedCall, rules: Rules): Decision | null {
   const operation = operationOf(tool, rules);
   if (operation === null) return null;
   if (operation === "read") return decision("allow", "declared_read", `${quoted(tool)} only reads.`);
-  return {
-    ...decision("ask", "declared_write", `${quoted(tool)} would ${operation} something.`),
-    autoApprovable: rules.writes === "auto_approve" && rules.mode !== "plan",
-  };
+  return (
+    allowedByTeam(rules) ?? {
+      ...decision("ask", "declared_write", `${quoted(tool)} would ${operation} something.`),
+      autoApprovable: rules.writes === "auto_approve" && rules.mode !== "plan",
+    }
+  );
 }
 
-function undeclaredTool({ tool }: InspectedCall, { mode, toolPolicy }: Rules): Decision | null {
+function undeclaredTool({ tool }: InspectedCall, rules: Rules): Decision | null {
+  const { mode, toolPolicy } = rules;
   if (isBuiltinTool(countsAs(tool))) return null;
   if (mode !== "plan" && cardPermission(tool, toolPolicy) === "allow") {
     return decision("allow", "tool_policy_allow", `The agent's card allows ${quoted(tool)}.`);
   }
   const reason = `Nobody has declared what ${quoted(tool)} does.`;
-  return decision(mode === "auto" ? "classify" : "ask", "undeclared_tool", reason);
+  return allowedByTeam(rules) ?? decision(mode === "auto" ? "classify" : "ask", "undeclared_tool", reason);
+}
+
+function allowedByTeam(rules: Rules): Decision | null {
+  const [allowing] = allowingRules(rules);
+  return allowing ? teamDecision(allowing) : null;
 }
 
 function withoutAsking(decided: Decision, { mode }: Rules): Decision {

@@ -4,6 +4,8 @@ import { type Effect, type Effects, type Finding, gravest, type Part, TRAITS } f
 import { partsByHarm } from "./harm";
 import { houseCovers } from "./house";
 import type { Decision, Rules } from "./rules";
+import { allowedBy } from "./team-rules/allow";
+import { teamDecision } from "./team-rules/verdict";
 import { quoted } from "./visible";
 
 /** The gravest effect that is not known to only read. */
@@ -17,19 +19,34 @@ export function byRange(effects: Effects, rules: Rules): Decision {
   const place = placeOf(effects, rules);
   if (!gravest(effects, (effect) => !isInRange(effect, rules, place))) return inRange();
   const fault = gravestOutOfRange(effects, rules);
-  if (!fault) return decision("allow", "house_command", "The profile brings this command into range.");
+  if (!fault) return broughtIntoRange(effects, rules, place);
   const verdict = rules.mode === "auto" ? "classify" : "ask";
   const outside = place === "outside" && belongsInside(fault.effect) ? crossing(effects) : null;
   if (!outside) return decisionOn(fault, verdict, fault.effect.kind);
   return decisionOn(fault, verdict, "mixed_command", `And ${quoted(outside.part.text)} needs the outside.`);
 }
 
-/** Tells which of a call's effects neither the mode, the walls nor a house command bring into range. */
+function broughtIntoRange(effects: Effects, rules: Rules, place: Place | null): Decision {
+  const ruleFor = allowedBy(effects, rules);
+  const lifted = gravest(
+    effects,
+    (effect, part) => !isInRange(effect, rules, place) && !!ruleFor(effect, part),
+  );
+  const allowing = lifted && ruleFor(lifted.effect, lifted.part);
+  return allowing
+    ? teamDecision(allowing)
+    : decision("allow", "house_command", "The profile brings this command into range.");
+}
+
+/** Tells which of a call's effects neither the mode, the walls, a house command nor a team's rule bring into range. */
 export function outOfRangeIn(effects: Effects, rules: Rules): (effect: Effect, part: Part) => boolean {
   const place = placeOf(effects, rules);
+  const ruleFor = allowedBy(effects, rules);
   // A house command is trusted inside the walls, and gives no leave to cross them.
   return (effect, part) =>
-    !isInRange(effect, rules, place) && (place === "outside" || !houseCovers(effect, part, rules.house));
+    !isInRange(effect, rules, place) &&
+    !ruleFor(effect, part) &&
+    (place === "outside" || !houseCovers(effect, part, rules.house));
 }
 
 /** The gravest such effect of the most harmful part. What the walls would have contained comes last. */

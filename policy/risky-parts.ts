@@ -30,6 +30,10 @@ export function riskyParts(
     PUSH_KINDS.some((kind) => kind === effect.kind) ||
     (rules.mode === "plan" && !TRAITS[effect.kind].onlyReads);
   const found = [
+    ...(rules.team?.matches ?? []).flatMap(({ then, watch, parts = [], reason }) => {
+      const part = then === "ask" && !watch && effects.parts[parts[0] ?? -1];
+      return part ? { part, reason } : [];
+    }),
     ...partsByHarm(effects, asks).map((finding) => ({
       part: finding.part,
       reason: decisionOn(finding, "ask", finding.effect.kind).reason,

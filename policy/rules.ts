@@ -1,3 +1,5 @@
+import type { TeamQuestion, TeamRules } from "./team-rules/types";
+
 export const PERMISSION_MODES = [
   "plan",
   "default",
@@ -66,6 +68,8 @@ export interface Rules {
   declared: { operation: Operation; approvals: number } | null;
   push: PushRules;
   house: HouseCommands;
+  /** What the workspace's own rules say of this call, where it has any. */
+  team?: TeamRules;
   /** Whether someone allowed this same call for the rest of the session. */
   remembered: boolean;
   /** Set when the call's turn was interrupted before the call arrived. */
@@ -104,6 +108,10 @@ export interface Decision {
   confined?: boolean;
   /** Set when a watching session lets through what `rule` would have asked. */
   wouldAsk?: true;
+  /** Set when a team's rule asks. */
+  team?: TeamQuestion;
+  /** The ids of the team's watched rules that would have changed this verdict. */
+  watched?: string[];
 }
 
 export interface ToolCall {

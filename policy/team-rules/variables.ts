@@ -1,0 +1,179 @@
+// The values that a condition sees for one call. Each is made only when a condition reads it.
+import { celError, type CelInput } from "@bufbuild/cel";
+import { timestampFromDate } from "@bufbuild/protobuf/wkt";
+import type { InspectedCall } from "../call";
+import { type EffectKind, type Part, TRAITS } from "../effects";
+import { inspect } from "../inspect";
+import { MAX_PART_PATHS, MAX_SUBJECT_LENGTH } from "../limits";
+import { countsAs, PUSH_TOOL } from "../tools";
+import { scanAddresses } from "./addresses";
+import type { Bindings } from "./cel/condition";
+import { KNOWN_ARGS } from "./cel/rewrite";
+import type { Variable } from "./cel/types";
+import type { Command } from "./commands";
+import { type Origin, originName } from "./origins";
+
+/** All but the call itself that a condition may read. It is plain JSON, and is stored for replay. */
+export interface CallContext {
+  operation: string;
+  session: { tools: string[]; agent: string; profile: string; hosted: boolean; confined: boolean };
+  person: { email: string; teams: string[] };
+  now: string;
+  /** Of the input's addresses, in the order that `scanAddresses` gives them. */
+  origins: Origin[];
+  /** Where the platform's push tool would push. */
+  branch?: string;
+}
+
+const UNKNOWN_WORD = celError("a word is unknown until the command runs");
+const UNREAD_COMMAND = celError("the command is unknown until it runs, or could not be parsed");
+const UNKNOWN_PATHS = celError("not every path of the call is known");
+const UNKNOWN_PUSH = celError("where it pushes is not plain from the command");
+const TOO_MANY_ADDRESSES = celError("the input is too large to find all its addresses");
+
+const HIDES_PATHS: EffectKind[] = ["unknown_word", "listed_paths", "unresolved_path", "invalid_input"];
+const PATH_KIND = /^(?:outside_|secret_|protected_)?(read|write)$/;
+
+/** The library tells a plain object by its `constructor` key, which an input could set. */
+class JsonMap extends Map<string, unknown> {
+  override get(key: string): unknown {
+    const value = super.get(key);
+    if (typeof value !== "object" || value === null || value instanceof Map) return value;
+    const converted = fromJson(value);
+    this.set(key, converted);
+    return converted;
+  }
+
+  override *values(): MapIterator<unknown> {
+    for (const key of this.keys()) yield this.get(key);
+  }
+
+  override *entries(): MapIterator<[string, unknown]> {
+    for (const key of this.keys()) yield [key, this.get(key)];
+  }
+}
+
+const convertedLists = new WeakSet<unknown[]>();
+
+function fromJson(value: unknown): CelInput {
+  if (typeof value !== "object" || value === null) return (value ?? null) as CelInput;
+  if (!Array.isArray(value)) return new JsonMap(Object.entries(value)) as Map<string, CelInput>;
+  const list = convertedLists.has(value) ? (value as CelInput[]) : value.map(fromJson);
+  convertedLists.add(list);
+  return list;
+}
+
+/** The variables that are the same for each command of a call. */
+export const OF_CALL: Record<
+  Exclude<Variable, "command" | "push">,
+  (call: InspectedCall, context: CallContext) => Bindings[string]
+> = {
+  tool: ({ tool }) => countsAs(tool),
+  operation: (_, { operation }) => operation,
+  input: ({ input }) => fromJson(input),
+  paths: ({ effects }) => pathsOf(effects.parts),
+  session: (_, { session }) => fromJson(session),
+  person: (_, { person }) => fromJson(person),
+  now: (_, { now }) => timestampFromDate(new Date(now)),
+  addresses({ input }, { origins }) {
+    const { addresses, isWhole } = scanAddresses(input);
+    if (!isWhole) return TOO_MANY_ADDRESSES;
+    return fromJson(addresses.map((address, index) => ({ ...address, origin: originName(origins[index]) })));
+  },
+};
+
+/** A shell call's input as if it held only this part, so that what allows one command cannot allow its neighbour. */
+export function inputOfPart({ input }: InspectedCall, { span }: Part): CelInput {
+  return fromJson({ ...input, command: String(input.command).slice(span?.start, span?.end) });
+}
+
+export function pathsOf(parts: Part[]): Bindings[string] {
+  const paths = new Map<string, { path: string; access: string }>();
+  for (const { effects } of parts) {
+    const counts = new Map<string, number>();
+    for (const { kind, subject } of effects) {
+      const access = PATH_KIND.exec(kind)?.[1];
+      const count = counts.set(kind, (counts.get(kind) ?? 0) + 1).get(kind) ?? 0;
+      const isCut = access && (count >= MAX_PART_PATHS || subject.length >= MAX_SUBJECT_LENGTH - 1);
+      if (isCut || TRAITS[kind].blind || HIDES_PATHS.includes(kind)) return UNKNOWN_PATHS;
+      // A rule about `migrations/` holds in each worktree.
+      const path = subject.replace(/^\.claude\/worktrees\/[^/]+\//, "");
+      if (access) paths.set(`${access} ${path}`, { path, access });
+    }
+  }
+  return fromJson([...paths.values()]);
+}
+
+export const NO_COMMAND: Command = { program: "", args: [], env: [], folder: "" };
+
+export function commandBindings({ program, args, env, folder }: Command): Bindings {
+  if (program === null) return { command: UNREAD_COMMAND, [KNOWN_ARGS]: UNREAD_COMMAND };
+  const firstUnknown = args.indexOf(null);
+  const fields = {
+    program,
+    args: firstUnknown === -1 ? (args as string[]) : UNKNOWN_WORD,
+    env: env.some(([, value]) => value === null) ? UNKNOWN_WORD : new Map(env as [string, string][]),
+    folder: folder ?? UNKNOWN_WORD,
+  };
+  return {
+    ...recordBindings("command", fields),
+    [KNOWN_ARGS]: args.slice(0, firstUnknown === -1 ? undefined : firstUnknown) as string[],
+  };
+}
+
+/** A field that is an error is left out of its record, so that no other way to read it finds a value. */
+function recordBindings(name: Variable, fields: Bindings): Bindings {
+  const entries = Object.entries(fields);
+  return {
+    [name]: new Map(entries.filter(([, value]) => !(value instanceof Error)) as [string, CelInput][]),
+    ...Object.fromEntries(entries.map(([field, value]) => [`${name}.${field}`, value])),
+  };
+}
+
+export const NO_PUSH: Bindings = { push: null };
+export const UNKNOWN_PUSHES: Bindings[] = [{ push: UNREAD_COMMAND }];
+
+/** One for each branch that a part pushes. */
+export function pushesOf({ effects }: Part): Bindings[] {
+  const subjects = (wanted: EffectKind): string[] =>
+    effects.filter(({ kind }) => kind === wanted).map(({ subject }) => subject);
+  if (effects.some(({ kind }) => TRAITS[kind].blind && !TRAITS[kind].onlyReads)) return UNKNOWN_PUSHES;
+  const isPlain = subjects("unclear_push").length === 0;
+  const isForced = subjects("forced_push").length + subjects("deleting_push").length > 0;
+  return subjects("push").flatMap((subject) => {
+    const [branches = "", remote = ""] = subject.split(" to ");
+    return branches.split(", ").map((branch) => {
+      const isDefault = subjects("default_branch_push").includes(branch);
+      return recordBindings("push", {
+        remote:
+          /^[\w.-]+$/.test(remote) && !subjects("unclear_push").includes(remote) ? remote : UNKNOWN_PUSH,
+        branch: isPlain ? branch : UNKNOWN_PUSH,
+        forced: isForced || (subjects("unknown_word").length > 0 ? UNKNOWN_PUSH : false),
+        default: isDefault || (isPlain ? false : UNKNOWN_PUSH),
+      });
+    });
+  });
+}
+
+/** Those of a command that only shows behind a wrapper, and so was not inspected. */
+export function pushesBehind({ program, args }: Command): Bindings[] {
+  if (program === null) return UNKNOWN_PUSHES;
+  if (program !== "git" || !args.includes("push")) return [];
+  const words = args.map((word) => (word === null ? "$unknown" : `'${word.replaceAll("'", "'\\''")}'`));
+  return inspect({ tool: "Bash", input: { command: `git ${words.join(" ")}` } }, null).parts.flatMap(
+    pushesOf,
+  );
+}
+
+/** The platform pushes only the session's own branch. */
+export function platformPush({ tool }: InspectedCall, { session, branch }: CallContext): Bindings[] {
+  if (tool !== PUSH_TOOL || !session.hosted) return [];
+  return [
+    recordBindings("push", {
+      remote: "origin",
+      branch: branch ?? UNKNOWN_PUSH,
+      forced: false,
+      default: false,
+    }),
+  ];
+}

@@ -1,0 +1,109 @@
+// A condition is tried on each view of a call: for a shell call, one for each of its commands.
+import type { InspectedCall } from "../call";
+import type { Part } from "../effects";
+import { inspect } from "../inspect";
+import type { Bindings } from "./cel/condition";
+import type { Variable } from "./cel/types";
+import { ownCommand, possibleCommands } from "./commands";
+import * as variables from "./variables";
+
+export interface View {
+  bindings: Bindings;
+  /** The command that it shows, if it shows one. */
+  part?: Part;
+}
+
+const MAX_PUSHES = 64;
+
+export class Views {
+  private readonly ofCall: Bindings = {};
+  private readonly made = new Map<string, View[]>();
+  private loadedCommands?: ReturnType<typeof possibleCommands>;
+
+  constructor(
+    private readonly call: InspectedCall,
+    private readonly context: variables.CallContext,
+  ) {}
+
+  /** For a rule that asks or denies: all that the call may do. */
+  ofAnything(read: ReadonlySet<Variable>): View[] {
+    this.load(read);
+    const [hasCommand, hasPush] = [read.has("command"), read.has("push")];
+    return this.once(`${hasCommand} ${hasPush}`, () => {
+      const pushes = hasPush ? this.pushes() : [{}];
+      const shown =
+        hasCommand && this.commands.length > 0
+          ? this.commands
+          : [{ command: variables.NO_COMMAND, part: undefined }];
+      return shown.flatMap(({ command, part }) =>
+        pushes.map((push) => this.view(part, hasCommand ? variables.commandBindings(command) : {}, push)),
+      );
+    });
+  }
+
+  /** For a rule that allows: each command alone, and only those whose every word is known. */
+  ofEachCommand(read: ReadonlySet<Variable>): View[] {
+    const { call } = this;
+    this.load(read);
+    if (call.kind !== "shell")
+      return this.once("allow", () => this.pushes().map((push) => this.view(undefined, push)));
+    const [hasInput, hasPaths] = [read.has("input"), read.has("paths")];
+    return this.once(`allow ${hasInput} ${hasPaths}`, () =>
+      call.effects.parts.flatMap((part) => {
+        const command = ownCommand(part);
+        const isPlain = command && command.program === part.words[0] && !command.args.includes(null);
+        // An older client does not say whether it cut the words short.
+        if (!isPlain || part.folder === undefined) return [];
+        const own = {
+          ...variables.commandBindings(command),
+          ...(hasInput && { input: variables.inputOfPart(call, part) }),
+          ...(hasPaths && { paths: variables.pathsOf([part]) }),
+        };
+        return orNoPush(variables.pushesOf(part)).map((push) => this.view(part, own, push));
+      }),
+    );
+  }
+
+  private get commands(): ReturnType<typeof possibleCommands> {
+    const { call } = this;
+    if (call.kind !== "shell") return [];
+    const isOlder = call.effects.parts.some(({ words, folder }) => words.length > 0 && folder === undefined);
+    return (this.loadedCommands ??= possibleCommands((isOlder ? inspect(call, null) : call.effects).parts));
+  }
+
+  private pushes(): Bindings[] {
+    const { call, context } = this;
+    const inspected = new Set(
+      call.effects.parts.filter((part) => variables.pushesOf(part).length > 0).map(({ span }) => span?.start),
+    );
+    const pushes = [
+      ...variables.platformPush(call, context),
+      ...call.effects.parts.flatMap(variables.pushesOf),
+      ...this.commands
+        .filter(({ part }) => !inspected.has(part.span?.start))
+        .flatMap(({ command }) => variables.pushesBehind(command)),
+    ];
+    return pushes.length > MAX_PUSHES ? variables.UNKNOWN_PUSHES : orNoPush(pushes);
+  }
+
+  private load(read: ReadonlySet<Variable>): void {
+    for (const name of read) {
+      if (name !== "command" && name !== "push" && !(name in this.ofCall))
+        this.ofCall[name] = variables.OF_CALL[name](this.call, this.context);
+    }
+  }
+
+  private view(part: Part | undefined, ...own: Bindings[]): View {
+    return { part, bindings: Object.assign(Object.create(this.ofCall), ...own) as Bindings };
+  }
+
+  private once(key: string, make: () => View[]): View[] {
+    const views = this.made.get(key) ?? make();
+    this.made.set(key, views);
+    return views;
+  }
+}
+
+function orNoPush(pushes: Bindings[]): Bindings[] {
+  return pushes.length > 0 ? pushes : [variables.NO_PUSH];
+}
