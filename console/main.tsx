@@ -8,7 +8,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { setNonce } from "get-nonce";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import { BrowserRouter } from "react-router";
+import { createBrowserRouter, RouterProvider } from "react-router";
 import { queryClient } from "./api/cache";
 import { App } from "./shell/app";
 import { cssVariables, theme } from "./shell/theme";
@@ -16,6 +16,9 @@ import { cssVariables, theme } from "./shell/theme";
 // The theme and the dialogs' scroll lock write style elements, which need the nonce that the gateway gave this page.
 const nonce = document.querySelector<HTMLMetaElement>("meta[name=style-nonce]")?.nonce ?? "";
 setNonce(nonce);
+
+// Only a data router can hold up Back while a form is unsaved.
+const router = createBrowserRouter([{ path: "*", Component: App }]);
 
 createRoot(document.getElementById("root")!).render(
   <StrictMode>
@@ -26,9 +29,7 @@ createRoot(document.getElementById("root")!).render(
       getStyleNonce={() => nonce}
     >
       <QueryClientProvider client={queryClient}>
-        <BrowserRouter>
-          <App />
-        </BrowserRouter>
+        <RouterProvider router={router} />
       </QueryClientProvider>
       <Notifications position="bottom-right" limit={3} />
     </MantineProvider>

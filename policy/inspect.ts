@@ -14,7 +14,7 @@ import { shellDisk } from "./paths/walls";
 import type { ToolCall } from "./rules";
 import { inspectShell } from "./shell/walk";
 import { Inspector } from "./inspector";
-import { kindOf } from "./tools";
+import { isFlagSet, kindOf } from "./tools";
 
 const SANDBOX_FLAG = "dangerouslyDisableSandbox";
 
@@ -32,10 +32,9 @@ export function effectsFor(call: ToolCall, sent: unknown): Effects {
   return areWellFormed(sent) && sent.tool === call.tool ? withSandboxFlag(call, sent) : inspect(call, null);
 }
 
-/** Claude Code reads the flag loosely, so any value but a plain no counts. An older client's effects lack it. */
+/** An older client's effects lack it. */
 function withSandboxFlag({ tool, input }: ToolCall, effects: Effects): Effects {
-  const isSet =
-    kindOf(tool) === "shell" && ![undefined, null, false, "false"].some((no) => no === input[SANDBOX_FLAG]);
+  const isSet = kindOf(tool) === "shell" && isFlagSet(input[SANDBOX_FLAG]);
   if (!isSet || gravestOf(effects, ["leaves_sandbox"])) return effects;
   const part: Part = {
     text: "The command",

@@ -28,7 +28,7 @@ const SENTENCES = new Map<string, (input: Input) => string>([
 /** One line on what a call would do, made from its input and never from the model's own description. */
 export function summarize({ tool, input }: ToolCall, effects: Effects, decision?: Decision): string {
   if (countsAs(tool) === "Bash") {
-    const run = input.dangerouslyDisableSandbox ? "Outside the sandbox, run" : "Run";
+    const run = gravestOf(effects, ["leaves_sandbox"]) ? "Outside the sandbox, run" : "Run";
     return `${run} ${describeCommand(textOf(input.command), effects, decision)}`;
   }
   const sentence = SENTENCES.get(tool)?.(input);

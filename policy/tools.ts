@@ -156,3 +156,8 @@ export function noSuchToolMessage(tool: string): string {
     `${tool} is disabled for this session, in subagents as well as here.</tool_use_error>`
   );
 }
+
+/** Claude Code reads a flag loosely, so any value but a plain no counts. */
+export function isFlagSet(value: unknown): boolean {
+  return ![undefined, null, false, "false"].some((no) => no === value);
+}

@@ -3,13 +3,13 @@ import { useInputState } from "@mantine/hooks";
 import type { PropsWithChildren, ReactNode } from "react";
 import { fieldError } from "../api/errors";
 import { graphql } from "../api/graphql";
-import { useChange } from "../api/hooks";
+import { useChange, useUnkeyedChange } from "../api/hooks";
 import { useViewer } from "../shell/viewer";
 import { Facts, Page, ErrorAlert, Safe, Section, sentenceCase } from "../ui";
 
 const SetName = graphql(`
-  mutation SetDisplayName($displayName: String!) {
-    setDisplayName(input: { displayName: $displayName }) {
+  mutation SetDisplayName($input: SetDisplayNameInput!) {
+    setDisplayName(input: $input) {
       receiptId
     }
   }
@@ -62,7 +62,11 @@ function Name(): ReactNode {
           Role: sentenceCase(user.role),
         }}
       />
-      <Form submit="Save name" pending={save.isPending} onSubmit={() => save.mutate({ displayName })}>
+      <Form
+        submit="Save name"
+        pending={save.isPending}
+        onSubmit={() => save.mutate({ input: { displayName } })}
+      >
         <TextInput
           label="Your name"
           autoComplete="name"
@@ -81,7 +85,7 @@ function Password(): ReactNode {
   const { user } = useViewer();
   const [currentPassword, setCurrentPassword] = useInputState("");
   const [password, setPassword] = useInputState("");
-  const change = useChange(ChangePassword, {
+  const change = useUnkeyedChange(ChangePassword, {
     inline: true,
     done: "Password changed",
     onSuccess() {

@@ -16,7 +16,7 @@ import {
   Section,
 } from "../ui";
 import type { Agent, TabProps } from "./agent";
-import { type TeamChoice, TeamSelect } from "./team-select";
+import { holdingWarning, type TeamChoice, TeamSelect } from "./team-select";
 
 const SetTeam = graphql(`
   mutation SetResponsibleTeam($input: SetResponsibleTeamInput!) {
@@ -58,11 +58,17 @@ function ChangeTeam({ agent, onClose }: { agent: Agent } & Closable): ReactNode 
       submit="Change team"
       change={change}
       disabled={!team}
+      warnings={[
+        holdingWarning(team) ||
+          (team &&
+            `The members of ${team.label} then run the agent, read its settings and see its sessions, past ones too. Its leads answer its requests.`),
+      ]}
       onSubmit={() => change.mutate({ input: { agentId: agent.id, teamId: team!.value } })}
       onClose={onClose}
     >
       <Text>
-        <Safe>{agent.responsibleTeam.name}</Safe> loses its access at once, to existing sessions too.
+        <Safe>{agent.responsibleTeam.name}</Safe> is then no longer responsible for it. That holds at once,
+        for existing sessions too.
       </Text>
       <TeamSelect team={team} onChange={setTeam} />
     </FormDialog>
@@ -142,6 +148,7 @@ export function AccessTab({ agent, settings, editable }: TabProps): ReactNode {
         {editable && (
           <DirectoryPicker
             label={assignsTeams ? "Add a person or a team" : "Add a person"}
+            description="Whoever you pick can at once change this agent, see its sessions and answer its requests."
             kinds={assignsTeams ? ["person", "team"] : ["person"]}
             exclude={parties.map(({ id }) => id)}
             onPick={(party) => assign.mutate({ input: assignment(agent, party) })}

@@ -2,6 +2,7 @@ import { Badge } from "@mantine/core";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf, type VariablesOf } from "../api/graphql";
 import { type Pages, usePages } from "../api/hooks";
+import { ProfileName } from "../profiles/profile-name";
 import { count, DataTable, Muted, Named, Safe } from "../ui";
 
 const Agents = graphql(`
@@ -19,6 +20,7 @@ const Agents = graphql(`
         slug
         description
         status
+        obstacle
         activeReleaseId
         responsibleTeamName
         runningCount
@@ -42,9 +44,20 @@ export function useAgents(filters: VariablesOf<typeof Agents>): Pages<Row> {
   return usePages(Agents, filters, ({ agents }) => agents, { keepPrevious: true });
 }
 
-export function StatusBadge({ agent }: { agent: Pick<Row, "status" | "activeReleaseId"> }): ReactNode {
+const OBSTACLES = {
+  PROFILE_BLOCKED: "Profile blocked",
+  REPOSITORY_REMOVED: "Repository removed",
+  CREDENTIAL_UNBOUND: "Credential not bound",
+};
+
+export function StatusBadge({
+  agent,
+}: {
+  agent: Pick<Row, "status" | "obstacle" | "activeReleaseId">;
+}): ReactNode {
   if (agent.status === "ARCHIVED") return <Badge color="gray">Archived</Badge>;
   if (agent.status === "PAUSED") return <Badge color="red">Halted</Badge>;
+  if (agent.obstacle) return <Badge color="red">{OBSTACLES[agent.obstacle]}</Badge>;
   return agent.activeReleaseId ? <Badge color="green">Active</Badge> : <Badge color="gray">Draft</Badge>;
 }
 
@@ -69,7 +82,10 @@ export function AgentTable({ agents, ofOneTeam }: { agents: Row[]; ofOneTeam?: b
         Release: ({ summary }) =>
           summary?.releaseLabel && (
             <span>
-              {summary.releaseLabel} <Muted>on {summary.runtimeProfileId}</Muted>
+              {summary.releaseLabel}{" "}
+              <Muted>
+                on <ProfileName id={summary.runtimeProfileId ?? ""} />
+              </Muted>
             </span>
           ),
         Sessions: activity,

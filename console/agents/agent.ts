@@ -19,6 +19,7 @@ export const AgentQuery = graphql(`
       slug
       description
       status
+      obstacle
       activeReleaseId
       activationRevision
       haltedAt

@@ -1,11 +1,22 @@
-import { Button, MultiSelect, Select, Switch, Text } from "@mantine/core";
+import { MultiSelect, Select, Switch, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { fieldError } from "../api/errors";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
 import { useCatalog } from "../profiles/catalog";
-import { ApprovalsSelect, Chips, Choices, Facts, Hint, ErrorAlert, SaveBar, Section, useDraft } from "../ui";
+import {
+  ApprovalsSelect,
+  Chips,
+  Choices,
+  Facts,
+  type FieldWords,
+  Hint,
+  SaveBar,
+  Section,
+  useDraft,
+} from "../ui";
 import type { GitHubSettings, TabProps } from "./agent";
-import { PUSH_POLICIES, whatPushesDo } from "./pushes";
+import { gitHubWarnings, PUSH_POLICIES, whatPushesDo } from "./pushes";
 
 const SetEnabled = graphql(`
   mutation SetGitHubEnabled($input: SetGitHubEnabledInput!) {
@@ -22,6 +33,14 @@ const Save = graphql(`
     }
   }
 `);
+
+const FIELD_WORDS: FieldWords<GitHubSettings> = {
+  repositories: "Granted repositories",
+  startRepositoryId: "Starts in",
+  pushApproval: "Approve before push",
+  pushAttached: ["Push policy", (policy) => PUSH_POLICIES[policy].label],
+  pushApprovals: "Approvals for a push",
+};
 
 function ReadOnly({ github }: { github: TabProps["settings"]["github"] }): ReactNode {
   const { enabled, settings } = github;
@@ -44,33 +63,32 @@ function ReadOnly({ github }: { github: TabProps["settings"]["github"] }): React
 function Editor({ agent, settings: { github } }: TabProps): ReactNode {
   const { pushAttached, pushApprovals, settings: saved } = github;
   const draft = useDraft<GitHubSettings>(
-    saved ?? { repositories: [], startRepositoryId: null, pushApproval: false, pushAttached, pushApprovals },
+    {
+      repositories: saved?.repositories ?? [],
+      startRepositoryId: saved?.startRepositoryId ?? null,
+      pushApproval: saved?.pushApproval ?? false,
+      pushAttached,
+      pushApprovals,
+    },
+    { words: FIELD_WORDS },
   );
   const { values, set } = draft;
-  const registered = useCatalog().data?.repositories.map(({ id }) => id) ?? [];
+  const catalog = useCatalog().data;
+  const registered = catalog?.repositories.map(({ id }) => id) ?? [];
+  const isUnlisted = (id: string | null): boolean =>
+    Boolean(id && catalog?.profiles.every(({ repositoryIds }) => !repositoryIds.includes(id)));
   const setEnabled = useChange(SetEnabled);
   const save = useChange(Save, { inline: true, done: "Saved for the next release" });
 
-  function submit(): void {
-    const { repositories, pushApproval, startRepositoryId, pushAttached, pushApprovals } = values;
-    // A save replaces the settings, so those that only the API sets are sent back as they are.
-    const settings = {
-      repositories,
-      pushApproval,
-      features: saved?.features,
-      actionsAllow: saved?.actionsAllow,
-    };
-    save.mutate({
-      input: {
-        agentId: agent.id,
-        expectedRevision: github.settingsRevision,
-        settings,
-        startRepositoryId,
-        pushAttached,
-        pushApprovals,
-      },
-    });
-  }
+  const { repositories, pushApproval, ...rest } = values;
+  // A save replaces the settings, so those that only the API sets are sent back as they are.
+  const settings = {
+    repositories,
+    pushApproval,
+    features: saved?.features,
+    actionsAllow: saved?.actionsAllow,
+  };
+  const input = { agentId: agent.id, expectedRevision: github.settingsRevision, settings, ...rest };
 
   return (
     <>
@@ -93,6 +111,7 @@ function Editor({ agent, settings: { github } }: TabProps): ReactNode {
           searchable
           data={[...new Set([...registered, ...values.repositories])]}
           value={values.repositories}
+          error={fieldError(save.error, "repositories", values.repositories)}
           onChange={(repositories) =>
             set({
               repositories,
@@ -106,6 +125,10 @@ function Editor({ agent, settings: { github } }: TabProps): ReactNode {
             label="Starts in"
             placeholder="The release's repository"
             allowDeselect
+            description={
+              isUnlisted(values.startRepositoryId) &&
+              "No profile lists this repository yet. An owner must add it to one before the next release."
+            }
             data={values.repositories}
             value={values.startRepositoryId}
             onChange={(startRepositoryId) => set({ startRepositoryId })}
@@ -136,12 +159,16 @@ function Editor({ agent, settings: { github } }: TabProps): ReactNode {
           With these settings, pushes <b>{whatPushesDo(values).toLowerCase()}</b>.
         </Text>
       </Section>
-      <ErrorAlert error={save.error} />
-      <SaveBar draft={draft}>
-        <Button disabled={!!saved && !draft.dirty} loading={save.isPending} onClick={submit}>
-          Save
-        </Button>
-      </SaveBar>
+      <SaveBar
+        draft={draft}
+        change={save}
+        variables={{ input }}
+        title="Save these settings?"
+        submit="Save settings"
+        warnings={gitHubWarnings(saved, values)}
+        fields={["repositories"]}
+        disabled={!!saved && !draft.dirty}
+      />
     </>
   );
 }

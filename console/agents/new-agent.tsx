@@ -1,13 +1,12 @@
 import { Textarea, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { type ReactNode, useState } from "react";
-import { useNavigate } from "react-router";
 import { fieldError } from "../api/errors";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
 import { useCatalog } from "../profiles/catalog";
-import { type Closable, FormDialog, ErrorAlert, slugOf } from "../ui";
-import { type TeamChoice, TeamSelect } from "./team-select";
+import { type Closable, ErrorAlert, FormDialog, slugOf, useLeave } from "../ui";
+import { holdingWarning, type TeamChoice, TeamSelect } from "./team-select";
 
 const CreateAgent = graphql(`
   mutation CreateAgent($input: CreateAgentInput!) {
@@ -20,7 +19,7 @@ const CreateAgent = graphql(`
 `);
 
 export function NewAgent({ onClose }: Closable): ReactNode {
-  const navigate = useNavigate();
+  const leave = useLeave();
   const [name, setName] = useInputState("");
   const [typedSlug, setTypedSlug] = useState<string>();
   const [description, setDescription] = useInputState("");
@@ -30,7 +29,7 @@ export function NewAgent({ onClose }: Closable): ReactNode {
   const slug = typedSlug ?? slugOf(name);
   const create = useChange(CreateAgent, {
     inline: true,
-    onSuccess: ({ createAgent }) => navigate(`/agents/${createAgent.agent.id}`),
+    onSuccess: ({ createAgent }) => leave(`/agents/${createAgent.agent.id}`),
   });
   return (
     <FormDialog
@@ -39,6 +38,7 @@ export function NewAgent({ onClose }: Closable): ReactNode {
       change={create}
       fields={["name", "slug", "description"]}
       disabled={!team || !model}
+      warnings={[holdingWarning(team)]}
       onSubmit={() =>
         create.mutate({
           input: {

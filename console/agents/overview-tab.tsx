@@ -1,6 +1,6 @@
 import { Anchor, Button, Code, Textarea, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
-import { Link, useNavigate } from "react-router";
+import { Link } from "react-router";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
 import { useViewer } from "../shell/viewer";
@@ -10,11 +10,12 @@ import {
   CopyBlock,
   DialogButton,
   Facts,
-  FormDialog,
   formatTime,
+  FormDialog,
   Safe,
   Section,
   useFields,
+  useLeave,
 } from "../ui";
 import { activeRelease, type Agent, type TabProps } from "./agent";
 import { ReleaseFacts } from "./releases/release-facts";
@@ -28,8 +29,8 @@ const Update = graphql(`
 `);
 
 const Archive = graphql(`
-  mutation ArchiveAgent($agentId: ID!) {
-    archiveAgent(input: { agentId: $agentId }) {
+  mutation ArchiveAgent($input: AgentInput!) {
+    archiveAgent(input: $input) {
       receiptId
     }
   }
@@ -57,18 +58,18 @@ function Describe({ agent, onClose }: { agent: Agent } & Closable): ReactNode {
 }
 
 function ArchiveAgent({ agent, onClose }: { agent: Agent } & Closable): ReactNode {
-  const navigate = useNavigate();
+  const leave = useLeave();
   const archive = useChange(Archive, {
     inline: true,
     done: "Agent archived",
-    onSuccess: () => navigate("/agents"),
+    onSuccess: () => leave("/agents"),
   });
   return (
     <Confirm
       title="Archive this agent?"
       submit="Archive agent"
       change={archive}
-      onSubmit={() => archive.mutate({ agentId: agent.id })}
+      onSubmit={() => archive.mutate({ input: { agentId: agent.id } })}
       onClose={onClose}
     >
       <Safe>{agent.name}</Safe> never runs again, and its keys are revoked. This cannot be undone. To stop it
@@ -82,7 +83,8 @@ export function About({ agent, editable }: { agent: Agent; editable?: boolean })
   const { can } = useViewer();
   const { id, slug, responsibleTeam: team, viewerCan } = agent;
   const teamName = <Safe>{team.name}</Safe>;
-  const runs = viewerCan.startSession && agent.activeReleaseId && agent.status === "ACTIVE";
+  const runs =
+    viewerCan.startSession && agent.activeReleaseId && agent.status === "ACTIVE" && !agent.obstacle;
   return (
     <>
       <Section

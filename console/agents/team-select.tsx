@@ -12,12 +12,14 @@ const TeamChoices = graphql(`
       nodes {
         id
         name
+        holding
       }
     }
     myTeams(q: $q, first: 100) @skip(if: $all) {
       nodes {
         id
         name
+        holding
       }
     }
   }
@@ -26,6 +28,7 @@ const TeamChoices = graphql(`
 export interface TeamChoice {
   value: string;
   label: string;
+  holding: boolean;
 }
 
 /** Chooses a responsible team by name. Anyone below admin is offered only their own. */
@@ -40,8 +43,9 @@ export function TeamSelect({
   const [search, setSearch] = useState("");
   const [q] = useDebouncedValue(search === team?.label ? "" : search.trim(), 150);
   const { data, error } = useGraph(TeamChoices, { all, q }, { keepPrevious: true });
-  const found = (data?.teams ?? data?.myTeams)?.nodes.map(({ id, name }) => ({
+  const found = (data?.teams ?? data?.myTeams)?.nodes.map(({ id, name, holding }) => ({
     value: id,
+    holding,
     label: visible(name),
   }));
   const choices =
@@ -55,7 +59,7 @@ export function TeamSelect({
       searchable
       data={choices}
       value={team?.value ?? null}
-      onChange={(_, option) => option && onChange(option)}
+      onChange={(id) => choices?.filter(({ value }) => value === id).forEach(onChange)}
       onSearchChange={setSearch}
       nothingFoundMessage={data ? "No match" : "Loading…"}
       error={
@@ -65,5 +69,12 @@ export function TeamSelect({
           "You are in no team yet. Ask an owner or admin to add you to one.")
       }
     />
+  );
+}
+
+export function holdingWarning(team: TeamChoice | null): string | false {
+  return (
+    Boolean(team?.holding) &&
+    `${team!.label} is the holding team, which keeps nobody out. Every member then sees, and can pause or end, each of the agent's sessions that is shared with the workspace, past ones too.`
   );
 }

@@ -1,19 +1,19 @@
 import { print } from "@0no-co/graphql.web";
-import { notifications } from "@mantine/notifications";
 import {
   keepPreviousData,
   useInfiniteQuery,
   type UseInfiniteQueryResult,
-  useMutation,
-  type UseMutationResult,
   useQuery,
   type UseQueryResult,
 } from "@tanstack/react-query";
 import { useEffect } from "react";
-import { refresh } from "./cache";
-import type { ApiError } from "./errors";
-import type { Operation, ResultOf, VariablesOf } from "./graphql";
+import { type ApiError, isOutage } from "./errors";
+import type { Operation } from "./graphql";
 import { request } from "./request";
+
+/** Someone else's change, or a loss of access, shows within this time. */
+const REREAD_MS = 10_000;
+const RECOVER_MS = 2_000;
 
 interface ReadOptions {
   enabled?: boolean;
@@ -27,17 +27,25 @@ interface QueryOptions extends ReadOptions {
   once?: boolean;
 }
 
+/** What could not be read in an outage is soon tried again. */
+export function rereading(
+  everyMs: number | false,
+): (query: { state: { error: ApiError | null } }) => number | false {
+  return ({ state: { error } }) => (error && isOutage(error) ? RECOVER_MS : everyMs);
+}
+
 export function useGraph<Result, Variables>(
   query: Operation<Result, Variables>,
   variables: NoInfer<Variables>,
-  { keepPrevious, once, ...options }: QueryOptions = {},
+  { keepPrevious, once, refetchInterval = !once && REREAD_MS, enabled }: QueryOptions = {},
 ): UseQueryResult<Result> {
   return useQuery<Result>({
     queryKey: [print(query), variables],
     queryFn: () => request(query, variables),
     ...(once && { staleTime: "static", gcTime: 0 }),
     placeholderData: keepPrevious ? keepPreviousData : undefined,
-    ...options,
+    refetchInterval: rereading(refetchInterval),
+    enabled,
   });
 }
 
@@ -53,7 +61,7 @@ export function usePages<Result, Variables extends { after?: string | null }, No
   query: Operation<Result, Variables>,
   variables: NoInfer<Variables>,
   connectionOf: (result: Result) => Connection<Node>,
-  { keepPrevious, ...options }: ReadOptions = {},
+  { keepPrevious, refetchInterval = false, enabled }: ReadOptions = {},
 ): Pages<Node> {
   return useInfiniteQuery({
     queryKey: [print(query), variables, "pages"],
@@ -62,7 +70,8 @@ export function usePages<Result, Variables extends { after?: string | null }, No
     getNextPageParam: ({ pageInfo }) => (pageInfo.hasNextPage ? pageInfo.endCursor : null),
     select: ({ pages }) => pages.flatMap(({ nodes }) => nodes),
     placeholderData: keepPrevious ? keepPreviousData : undefined,
-    ...options,
+    refetchInterval: rereading(refetchInterval),
+    enabled,
   });
 }
 
@@ -76,32 +85,4 @@ export const useAllPages: typeof usePages = (...args) => {
   return pages;
 };
 
-interface ChangeOptions<Result> {
-  /** A toast to show when it has succeeded. */
-  done?: string;
-  /** The caller shows a refusal itself, with `<ErrorAlert>`, in place of a toast. */
-  inline?: boolean;
-  onSuccess?: (result: Result) => void;
-  /** `onSuccess` loads another page, so there is nothing to read again. */
-  leavesPage?: boolean;
-}
-
-export type Change<Mutation> = UseMutationResult<ResultOf<Mutation>, ApiError, VariablesOf<Mutation>>;
-
-/** A mutation. Whatever comes of it, the screen is read again before it counts as finished. */
-export function useChange<Result, Variables>(
-  mutation: Operation<Result, Variables>,
-  { done, inline, onSuccess, leavesPage }: ChangeOptions<Result> = {},
-): UseMutationResult<Result, ApiError, Variables> {
-  return useMutation({
-    mutationFn: (variables: Variables) => request(mutation, variables),
-    onSuccess(result) {
-      if (done) notifications.show({ message: done, color: "green", role: "status" });
-      onSuccess?.(result);
-    },
-    onError(error) {
-      if (!inline) notifications.show({ message: error.message, color: "red", autoClose: 8000 });
-    },
-    onSettled: leavesPage ? undefined : refresh,
-  });
-}
+export { type Change, useChange, useUnkeyedChange } from "./change";

@@ -1,10 +1,10 @@
-import { Box, Button, Group, NativeSelect, Pill, Select, TextInput } from "@mantine/core";
+import { Box, Button, Group, NativeSelect, Pill, Select } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useSearchParams } from "react-router";
 import { visible } from "../../policy/visible";
 import { graphql } from "../api/graphql";
 import { useGraph } from "../api/hooks";
-import { DirectoryPicker, Safe } from "../ui";
+import { DayInput, DirectoryPicker, Safe } from "../ui";
 
 const Names = graphql(`
   query AuditFilterNames($actorIds: [ID!]!) {
@@ -100,13 +100,7 @@ export function FilterBar(): ReactNode {
     ["call", "One call"],
   ];
   const day = (filter: Filter, label: string): ReactNode => (
-    <TextInput
-      type="date"
-      label={label}
-      flex="1 1 140px"
-      value={get(filter)}
-      onChange={(event) => set(filter, event.currentTarget.value)}
-    />
+    <DayInput label={label} value={get(filter)} onChange={(day) => set(filter, day)} />
   );
   return (
     <>

@@ -2,7 +2,7 @@ import { TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { fieldError } from "../api/errors";
 import { graphql } from "../api/graphql";
-import { useChange, useGraph } from "../api/hooks";
+import { useGraph, useUnkeyedChange } from "../api/hooks";
 import { Safe } from "../ui/safe-text";
 import { AuthForm, AuthFrame } from "./auth-frame";
 import { enter, UncheckedLink, useLinkToken } from "./link";
@@ -31,7 +31,7 @@ const ROLES = { OWNER: "an owner", ADMIN: "an admin", MEMBER: "a member" };
 export default function InviteScreen(): ReactNode {
   const token = useLinkToken();
   const query = useGraph(Invitation, { token });
-  const accept = useChange(AcceptInvite, { inline: true, onSuccess: enter, leavesPage: true });
+  const accept = useUnkeyedChange(AcceptInvite, { inline: true, onSuccess: enter, leavesPage: true });
   const title = "Join your team";
   if (!query.data) {
     const advice = "The invite was used, was revoked or has expired. Ask whoever invited you for a new one.";

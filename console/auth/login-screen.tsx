@@ -2,7 +2,7 @@ import { Code, PasswordInput, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { fieldError } from "../api/errors";
 import { graphql } from "../api/graphql";
-import { useChange, useGraph } from "../api/hooks";
+import { useGraph, useUnkeyedChange } from "../api/hooks";
 import { AuthForm, AuthFrame } from "./auth-frame";
 
 const NeedsSetup = graphql(`
@@ -22,7 +22,11 @@ const Login = graphql(`
 export function LoginScreen(): ReactNode {
   const { data } = useGraph(NeedsSetup, {});
   // A new page, so that nothing read for an earlier login is shown to this one.
-  const login = useChange(Login, { inline: true, onSuccess: () => location.reload(), leavesPage: true });
+  const login = useUnkeyedChange(Login, {
+    inline: true,
+    onSuccess: () => location.reload(),
+    leavesPage: true,
+  });
 
   if (data?.needsSetup) {
     return (

@@ -1,7 +1,7 @@
 import { TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { graphql } from "../api/graphql";
-import { useChange, useGraph } from "../api/hooks";
+import { useGraph, useUnkeyedChange } from "../api/hooks";
 import { AuthForm, AuthFrame } from "./auth-frame";
 import { enter, UncheckedLink, useLinkToken } from "./link";
 import { NewPassword } from "./new-password";
@@ -28,7 +28,7 @@ const ResetPassword = graphql(`
 export default function ResetScreen(): ReactNode {
   const resetToken = useLinkToken();
   const query = useGraph(ResetAccount, { resetToken });
-  const reset = useChange(ResetPassword, { inline: true, onSuccess: enter, leavesPage: true });
+  const reset = useUnkeyedChange(ResetPassword, { inline: true, onSuccess: enter, leavesPage: true });
   const title = "Choose a new password";
   if (!query.data) {
     const advice = "The reset link was used or has expired. Ask an owner or admin for a new one.";

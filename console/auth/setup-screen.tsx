@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { fieldError } from "../api/errors";
 import { graphql } from "../api/graphql";
-import { useChange } from "../api/hooks";
+import { useUnkeyedChange } from "../api/hooks";
 import { slugOf } from "../ui/words";
 import { AuthForm, AuthFrame } from "./auth-frame";
 import { enter, useLinkToken } from "./link";
@@ -22,7 +22,7 @@ const SetUp = graphql(`
 
 export default function SetupScreen(): ReactNode {
   const linkToken = useLinkToken();
-  const setUp = useChange(SetUp, { inline: true, onSuccess: enter, leavesPage: true });
+  const setUp = useUnkeyedChange(SetUp, { inline: true, onSuccess: enter, leavesPage: true });
   const input = (name: string): { name: string; required: true; error?: string } => ({
     name,
     required: true,

@@ -3,27 +3,24 @@ import { useInputState } from "@mantine/hooks";
 import { OctagonPause, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { fieldError } from "../api/errors";
-import { graphql, type Operation } from "../api/graphql";
+import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
 import { type Closable, DialogButton, FormDialog, formatTime, Safe } from "../ui";
 
 type Kind = "workspace" | "agent";
 
-const MUTATIONS: Record<
-  Kind,
-  Record<"halt" | "resume", Operation<unknown, { id: string; reason: string | null }>>
-> = {
+const MUTATIONS = {
   workspace: {
     halt: graphql(`
-      mutation HaltWorkspace($id: ID!, $reason: String) {
-        haltWorkspace(input: { workspaceId: $id, reason: $reason }) {
+      mutation HaltWorkspace($input: WorkspaceHaltInput!) {
+        changed: haltWorkspace(input: $input) {
           receiptId
         }
       }
     `),
     resume: graphql(`
-      mutation ResumeWorkspace($id: ID!, $reason: String) {
-        resumeWorkspace(input: { workspaceId: $id, reason: $reason }) {
+      mutation ResumeWorkspace($input: WorkspaceHaltInput!) {
+        changed: resumeWorkspace(input: $input) {
           receiptId
         }
       }
@@ -31,15 +28,15 @@ const MUTATIONS: Record<
   },
   agent: {
     halt: graphql(`
-      mutation HaltAgent($id: ID!, $reason: String) {
-        haltAgent(input: { agentId: $id, reason: $reason }) {
+      mutation HaltAgent($input: AgentHaltInput!) {
+        changed: haltAgent(input: $input) {
           receiptId
         }
       }
     `),
     resume: graphql(`
-      mutation ResumeAgent($id: ID!, $reason: String) {
-        resumeAgent(input: { agentId: $id, reason: $reason }) {
+      mutation ResumeAgent($input: AgentHaltInput!) {
+        changed: resumeAgent(input: $input) {
           receiptId
         }
       }
@@ -74,7 +71,17 @@ function HaltDialog({
 }: HaltProps & Closable & { verb: keyof typeof VERBS }): ReactNode {
   const { label, effect, readers } = VERBS[verb];
   const [reason, setReason] = useInputState("");
-  const change = useChange(MUTATIONS[kind][verb], { inline: true, onSuccess: onClose });
+  const options = { inline: true, onSuccess: onClose };
+  const ofWorkspace = useChange(MUTATIONS.workspace[verb], options);
+  const ofAgent = useChange(MUTATIONS.agent[verb], options);
+  const change = kind === "agent" ? ofAgent : ofWorkspace;
+
+  function submit(): void {
+    const why = { reason: reason.trim() || null };
+    if (kind === "agent") ofAgent.mutate({ input: { agentId: subject.id, ...why } });
+    else ofWorkspace.mutate({ input: { workspaceId: subject.id, ...why } });
+  }
+
   return (
     <FormDialog
       title={`${label} this ${kind}?`}
@@ -82,7 +89,7 @@ function HaltDialog({
       danger={verb === "halt"}
       change={change}
       fields={["reason"]}
-      onSubmit={() => change.mutate({ id: subject.id, reason: reason.trim() || null })}
+      onSubmit={submit}
       onClose={onClose}
     >
       <Text>{effect}</Text>

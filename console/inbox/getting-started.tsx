@@ -1,6 +1,6 @@
 import { Button, Card, Stack, Text, Title } from "@mantine/core";
 import { Play } from "lucide-react";
-import type { PropsWithChildren, ReactNode } from "react";
+import { type PropsWithChildren, type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { ConnectClaudeCode } from "../sessions/connect-claude-code";
 import { sampleSession } from "../sessions/sample";
@@ -28,6 +28,7 @@ function Step({ title, text, children }: PropsWithChildren<{ title: string; text
 
 export function GettingStarted({ hasTried }: { hasTried: boolean }): ReactNode {
   const start = useStartSession();
+  const [input] = useState(sampleSession);
   return (
     <Card component="ol" padding={0} className={classes.steps} aria-label="Getting started">
       <Step
@@ -38,7 +39,7 @@ export function GettingStarted({ hasTried }: { hasTried: boolean }): ReactNode {
           variant={hasTried ? "default" : "filled"}
           leftSection={<Play />}
           loading={start.isPending}
-          onClick={() => start.mutate({ input: sampleSession() })}
+          onClick={() => start.mutate({ input })}
         >
           Run the sample agent
         </Button>

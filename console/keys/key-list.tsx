@@ -43,8 +43,8 @@ const Keys = graphql(`
 `);
 
 const Revoke = graphql(`
-  mutation RevokeApiKey($keyId: ID!) {
-    revokeApiKey(input: { keyId: $keyId }) {
+  mutation RevokeApiKey($input: RevokeApiKeyInput!) {
+    revokeApiKey(input: $input) {
       receiptId
     }
   }
@@ -68,7 +68,7 @@ function RevokeKey({ apiKey, onClose }: { apiKey: Key } & Closable): ReactNode {
       title="Revoke this key?"
       submit="Revoke key"
       change={revoke}
-      onSubmit={() => revoke.mutate({ keyId: apiKey.id })}
+      onSubmit={() => revoke.mutate({ input: { keyId: apiKey.id } })}
       onClose={onClose}
     >
       <Safe>{nameOf(apiKey)}</Safe> stops working at once, and so do the agents that were attached with it.

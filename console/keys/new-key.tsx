@@ -48,10 +48,16 @@ function NewKey({ agentId, onClose }: { agentId?: string } & Closable): ReactNod
   const [scopes, setScopes] = useState(ATTACHING);
   const [lifetime, setLifetime] = useInputState("In 90 days");
   const create = useChange(CreateKey, { inline: true });
-  const secret = create.data?.createApiKey.secret;
-  if (secret) {
+  // Fixed, so that a second try sends the same input.
+  const [openedAt] = useState(serverNow);
+  if (create.data) {
     return (
-      <ShownOnce title="Your new key" label="the key" secret={secret} onClose={onClose}>
+      <ShownOnce
+        title="Your new key"
+        label="the key"
+        secret={create.data.createApiKey.secret}
+        onClose={onClose}
+      >
         Whoever has this key acts as {agentId ? "this agent" : "you"}, within its scopes. Send it as a bearer
         token.
       </ShownOnce>
@@ -60,7 +66,7 @@ function NewKey({ agentId, onClose }: { agentId?: string } & Closable): ReactNod
 
   function submit(): void {
     const days = LIFETIMES[lifetime];
-    const expiresAt = days ? new Date(serverNow() + days * DAY_MS).toISOString() : null;
+    const expiresAt = days ? new Date(openedAt + days * DAY_MS).toISOString() : null;
     create.mutate({ input: { kind: agentId ? "AGENT" : "PERSONAL", agentId, name, scopes, expiresAt } });
   }
 
@@ -70,6 +76,10 @@ function NewKey({ agentId, onClose }: { agentId?: string } & Closable): ReactNod
       submit="Create key"
       change={create}
       fields={["name"]}
+      warnings={[
+        scopes.includes("SESSIONS_APPROVE") &&
+          "Whoever holds this key can approve calls, with no person looking.",
+      ]}
       disabled={scopes.length === 0}
       onSubmit={submit}
       onClose={onClose}

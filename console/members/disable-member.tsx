@@ -29,8 +29,8 @@ const AgentName = graphql(`
 `);
 
 const Disable = graphql(`
-  mutation DisableMember($userId: ID!) {
-    disableMember(input: { userId: $userId }) {
+  mutation DisableMember($input: MemberInput!) {
+    disableMember(input: $input) {
       receiptId
     }
   }
@@ -78,7 +78,7 @@ export function DisableMember({ member, onClose }: DisableMemberProps): ReactNod
       title="Disable this member?"
       submit="Disable member"
       change={disable}
-      onSubmit={() => disable.mutate({ userId: member.id })}
+      onSubmit={() => disable.mutate({ input: { userId: member.id } })}
       onClose={onClose}
     >
       <Stack gap="sm">

@@ -16,7 +16,7 @@ import {
   Safe,
   ShownOnce,
 } from "../ui";
-import { type Role, RoleBadge, RoleChoices, useManagedRoles } from "./role-choices";
+import { type Role, RoleBadge, RoleChoices, roleWarning, useManagedRoles } from "./role-choices";
 
 const Invites = graphql(`
   query Invites {
@@ -44,8 +44,8 @@ const CreateInvite = graphql(`
 `);
 
 const RevokeInvite = graphql(`
-  mutation RevokeInvite($inviteId: ID!) {
-    revokeInvite(input: { inviteId: $inviteId }) {
+  mutation RevokeInvite($input: RevokeInviteInput!) {
+    revokeInvite(input: $input) {
       receiptId
     }
   }
@@ -61,7 +61,7 @@ export function InviteDialog({ onClose }: Closable): ReactNode {
       <ShownOnce
         title="Pass this link on"
         label="the invite link"
-        secret={`${location.origin}/invite#${token}`}
+        secret={token && `${location.origin}/invite#${token}`}
         onClose={onClose}
       >
         Countersign sends no email. Whoever opens this link within 7 days joins as <Safe>{invite.email}</Safe>
@@ -75,6 +75,7 @@ export function InviteDialog({ onClose }: Closable): ReactNode {
       submit="Create invite link"
       change={create}
       fields={["email"]}
+      warnings={[roleWarning("Whoever opens the link", "MEMBER", role)]}
       onSubmit={() => create.mutate({ input: { email, role } })}
       onClose={onClose}
     >
@@ -118,7 +119,7 @@ export function PendingInvites(): ReactNode {
                     variant="subtle"
                     size="compact-sm"
                     aria-label={`Revoke the invite of ${visible(email)}`}
-                    onClick={() => revoke.mutate({ inviteId: id })}
+                    onClick={() => revoke.mutate({ input: { inviteId: id } })}
                   >
                     Revoke
                   </Button>

@@ -5,7 +5,7 @@ import { useChange } from "../api/hooks";
 import { useViewer } from "../shell/viewer";
 import { type Closable, FormDialog, formatTime, Named, RowMenu, Safe, ShownOnce } from "../ui";
 import { DisableMember } from "./disable-member";
-import { type Role, RoleChoices, useManagedRoles } from "./role-choices";
+import { type Role, RoleChoices, roleWarning, useManagedRoles } from "./role-choices";
 
 const SetRole = graphql(`
   mutation SetMemberRole($input: SetMemberRoleInput!) {
@@ -16,16 +16,16 @@ const SetRole = graphql(`
 `);
 
 const Enable = graphql(`
-  mutation EnableMember($userId: ID!) {
-    enableMember(input: { userId: $userId }) {
+  mutation EnableMember($input: MemberInput!) {
+    enableMember(input: $input) {
       receiptId
     }
   }
 `);
 
 const CreateReset = graphql(`
-  mutation CreatePasswordReset($userId: ID!) {
-    createPasswordReset(input: { userId: $userId }) {
+  mutation CreatePasswordReset($input: MemberInput!) {
+    createPasswordReset(input: $input) {
       resetToken
       expiresAt
     }
@@ -43,6 +43,7 @@ function ChangeRole({ member, onClose }: MemberProps & Closable): ReactNode {
     <FormDialog
       title="Change role"
       submit="Save role"
+      warnings={[roleWarning(member.displayName, member.role, role)]}
       change={change}
       onSubmit={() => change.mutate({ input: { userId: member.id, role } })}
       onClose={onClose}
@@ -61,7 +62,7 @@ function ResetPassword({ member, onClose }: MemberProps & Closable): ReactNode {
       <ShownOnce
         title="Pass this link on"
         label="the reset link"
-        secret={`${location.origin}/reset#${resetToken}`}
+        secret={resetToken && `${location.origin}/reset#${resetToken}`}
         onClose={onClose}
       >
         It sets the password of <Safe>{member.email}</Safe> once, until {formatTime(expiresAt)}.
@@ -73,7 +74,7 @@ function ResetPassword({ member, onClose }: MemberProps & Closable): ReactNode {
       title="Reset a password"
       submit="Create reset link"
       change={reset}
-      onSubmit={() => reset.mutate({ userId: member.id })}
+      onSubmit={() => reset.mutate({ input: { userId: member.id } })}
       onClose={onClose}
     >
       <Text>
@@ -84,10 +85,28 @@ function ResetPassword({ member, onClose }: MemberProps & Closable): ReactNode {
   );
 }
 
+function EnableMember({ member, onClose }: MemberProps & Closable): ReactNode {
+  const enable = useChange(Enable, { inline: true, done: "Member enabled", onSuccess: onClose });
+  return (
+    <FormDialog
+      title="Enable this member?"
+      submit="Enable member"
+      change={enable}
+      onSubmit={() => enable.mutate({ input: { userId: member.id } })}
+      onClose={onClose}
+    >
+      <Text>
+        <Safe>{member.displayName}</Safe> can log in again as {member.role.toLowerCase()}, with the teams and
+        agents that they had.
+      </Text>
+    </FormDialog>
+  );
+}
+
 export function MemberMenu({ member }: MemberProps): ReactNode {
   const { user } = useViewer();
   const managed = useManagedRoles();
-  const enable = useChange(Enable, { done: "Member enabled" });
+
   if (member.id === user.id || !managed.includes(member.role)) return null;
   return (
     <RowMenu
@@ -99,7 +118,7 @@ export function MemberMenu({ member }: MemberProps): ReactNode {
           dialog: (close) => <ResetPassword member={member} onClose={close} />,
         },
         member.disabledAt
-          ? { label: "Enable", onClick: () => enable.mutate({ userId: member.id }) }
+          ? { label: "Enable", dialog: (close) => <EnableMember member={member} onClose={close} /> }
           : {
               label: "Disable",
               danger: true,

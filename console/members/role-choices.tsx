@@ -2,7 +2,7 @@ import { Badge } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Schema } from "../api/graphql";
 import { useViewer } from "../shell/viewer";
-import { Choices, type ChoiceWords } from "../ui";
+import { Choices, type ChoiceWords, isLooser } from "../ui";
 
 export type Role = Schema<"Role">;
 
@@ -23,4 +23,12 @@ export function RoleChoices(props: { value: Role; onChange: (role: Role) => void
 
 export function RoleBadge({ role }: { role: Role }): ReactNode {
   return <Badge color={role === "MEMBER" ? "gray" : "brand"}>{ROLES[role].label}</Badge>;
+}
+
+export function roleWarning(name: string, before: Role, after: Role): string | false {
+  const also = after === "OWNER" ? ", and manage owners and operator profiles" : "";
+  return (
+    isLooser(["MEMBER", "ADMIN", "OWNER"], before, after) &&
+    `${name} can then change every agent and setting${also}. They answer every request that they see.`
+  );
 }

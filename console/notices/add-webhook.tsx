@@ -62,13 +62,17 @@ export function AddWebhook({ onClose }: Closable): ReactNode {
   const [teamId, setTeamId] = useState("");
   const create = useChange(Create, {
     inline: true,
-    onSuccess: ({ createWebhook }) => createWebhook.secret || onClose(),
+    onSuccess: () => kind === "SLACK" && onClose(),
   });
   const { values, names, field } = useFields({ name: "", url: "" }, create.error);
-  const secret = create.data?.createWebhook.secret;
-  if (secret) {
+  if (create.data && kind === "SIGNED") {
     return (
-      <ShownOnce title="Copy the signing secret" label="the signing secret" secret={secret} onClose={onClose}>
+      <ShownOnce
+        title="Copy the signing secret"
+        label="the signing secret"
+        secret={create.data.createWebhook.secret}
+        onClose={onClose}
+      >
         Give it to a Standard Webhooks library in your receiver.
       </ShownOnce>
     );

@@ -4,7 +4,7 @@ import { Send } from "lucide-react";
 import type { ReactNode } from "react";
 import { refresh } from "../api/cache";
 import { graphql } from "../api/graphql";
-import { useChange } from "../api/hooks";
+import { useUnkeyedChange } from "../api/hooks";
 import { request } from "../api/request";
 import { Hint, Loaded, Section } from "../ui";
 import { currentSubscription, pushObstacle, subscribe } from "./browser-push";
@@ -65,7 +65,7 @@ async function flip({ publicKey, on }: PushState): Promise<void> {
 function PushSwitch(): ReactNode {
   const query = useQuery({ queryKey: ["web push"], queryFn: readState });
   const change = useMutation({ mutationFn: flip, onSettled: refresh });
-  const test = useChange(Test, { done: "Test notice sent" });
+  const test = useUnkeyedChange(Test, { done: "Test notice sent" });
   return (
     <Loaded query={query}>
       {(state) => (

@@ -29,16 +29,16 @@ const WebhookList = graphql(`
 `);
 
 const Test = graphql(`
-  mutation TestWebhook($webhookId: ID!) {
-    testWebhook(input: { webhookId: $webhookId }) {
+  mutation TestWebhook($input: WebhookInput!) {
+    testWebhook(input: $input) {
       receiptId
     }
   }
 `);
 
 const Delete = graphql(`
-  mutation DeleteWebhook($webhookId: ID!) {
-    deleteWebhook(input: { webhookId: $webhookId }) {
+  mutation DeleteWebhook($input: WebhookInput!) {
+    deleteWebhook(input: $input) {
       receiptId
     }
   }
@@ -54,7 +54,7 @@ function RemoveWebhook({ id: webhookId, name, onClose }: Webhook & Closable): Re
       submit="Remove the webhook"
       change={remove}
       onClose={onClose}
-      onSubmit={() => remove.mutate({ webhookId })}
+      onSubmit={() => remove.mutate({ input: { webhookId } })}
     >
       <Safe>{name}</Safe> gets no more notices, and its part of the delivery log is deleted.
     </Confirm>
@@ -69,7 +69,7 @@ function Actions(webhook: Webhook): ReactNode {
         size="xs"
         variant="default"
         loading={test.isPending}
-        onClick={() => test.mutate({ webhookId: webhook.id })}
+        onClick={() => test.mutate({ input: { webhookId: webhook.id } })}
       >
         Send a test
       </Button>

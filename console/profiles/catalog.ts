@@ -14,6 +14,7 @@ const CatalogQuery = graphql(`
       url
       branch
       credentialRef
+      revision
     }
     profiles {
       id
@@ -66,7 +67,7 @@ export function latestOf(profile: Profile, profiles: Profile[]): Profile {
   return versionsOf(profile, profiles).find(({ latest }) => latest) ?? profile;
 }
 
-export function profileLabel({ name, version }: Profile): string {
+export function profileLabel({ name, version }: Pick<Profile, "name" | "version">): string {
   return `${name} v${version}`;
 }
 

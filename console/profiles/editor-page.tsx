@@ -1,13 +1,33 @@
 import { Text } from "@mantine/core";
 import { type ReactNode, useState } from "react";
-import { useNavigate, useParams, useSearchParams } from "react-router";
+import { useParams, useSearchParams } from "react-router";
 import { graphql } from "../api/graphql";
-import { useChange } from "../api/hooks";
+import { type Change, useChange } from "../api/hooks";
 import { Replay } from "../replay/replay";
-import { type Closable, DialogButton, FormDialog, Loaded, NotFound, Page, SaveBar, useDraft } from "../ui";
-import { type Catalog, latestOf, type Profile, profilePath, useCanEdit, useCatalog } from "./catalog";
-import { ProfileFields } from "./profile-fields";
-import { newValues, type ProfileValues, valuesOf, withCommands } from "./values";
+import {
+  type Draft,
+  type FieldWords,
+  Loaded,
+  NotFound,
+  Page,
+  SaveBar,
+  useDraft,
+  useLeave,
+  type Warnings,
+} from "../ui";
+import { describeAttached } from "./attached-fields";
+import {
+  type Catalog,
+  latestOf,
+  type Profile,
+  profileLabel,
+  profilePath,
+  useCanEdit,
+  useCatalog,
+} from "./catalog";
+import { ENGINES, MODES } from "./modes";
+import { FIELDS, ProfileFields } from "./profile-fields";
+import { newValues, type ProfileValues, profileWarnings, valuesOf, withCommands } from "./values";
 
 const CreateWorkspaceProfile = graphql(`
   mutation CreateWorkspaceProfile($input: CreateWorkspaceProfileInput!) {
@@ -29,23 +49,52 @@ const CreateOperatorProfile = graphql(`
   }
 `);
 
-interface ReviewProps extends Closable {
-  values: ProfileValues;
-  previous?: Profile;
-  /** The version on whose recorded calls to try it. */
-  replayedId?: string | null;
+function fieldWords({ profiles }: Catalog): FieldWords<ProfileValues> {
+  return {
+    baseProfileId: [
+      "Base",
+      (baseId) =>
+        profiles
+          .filter(({ id }) => id === baseId)
+          .map(profileLabel)
+          .join(),
+    ],
+    permissionMode: ["Mode", (mode) => MODES[mode].label],
+    connectionId: ["Engine", (engine) => ENGINES[engine].label],
+    attached: ["Coding agents", describeAttached],
+    allow: "Run unasked",
+    ask: "Always ask",
+    repositoryIds: "Repositories",
+  };
 }
 
-function Review({ values, previous, replayedId, onClose }: ReviewProps): ReactNode {
-  const navigate = useNavigate();
+function useSave(): {
+  inWorkspace: Change<typeof CreateWorkspaceProfile>;
+  asOperator: Change<typeof CreateOperatorProfile>;
+} {
+  const leave = useLeave();
   const options = {
     inline: true,
     done: "Profile saved",
-    onSuccess: ({ created }: { created: { profile: { id: string } } }) =>
-      navigate(profilePath(created.profile)),
+    onSuccess: ({ created }: { created: { profile: { id: string } } }) => leave(profilePath(created.profile)),
   };
-  const createInWorkspace = useChange(CreateWorkspaceProfile, options);
-  const createAsOperator = useChange(CreateOperatorProfile, options);
+  return {
+    inWorkspace: useChange(CreateWorkspaceProfile, options),
+    asOperator: useChange(CreateOperatorProfile, options),
+  };
+}
+
+interface SaveProps {
+  draft: Draft<ProfileValues>;
+  save: ReturnType<typeof useSave>;
+  previous?: Profile;
+  /** The version on whose recorded calls to try it. */
+  replayedId?: string | null;
+  warnings: Warnings;
+  disabled: boolean;
+}
+
+function Save({ save, previous, replayedId, ...props }: SaveProps): ReactNode {
   const {
     name,
     baseProfileId,
@@ -58,31 +107,31 @@ function Review({ values, previous, replayedId, onClose }: ReviewProps): ReactNo
     repositoryOptional,
     attached,
     ...runtime
-  } = values;
+  } = props.draft.values;
   const terms = { permissionMode, tools, houseCommands: { allow, ask } };
-
-  function submit(): void {
-    const input = { ...terms, name: name.trim(), previousId: previous?.id, model, models, attached };
-    if (baseProfileId) return createInWorkspace.mutate({ input: { ...input, baseProfileId } });
-    const repositoryMode = repositoryOptional ? "OPTIONAL" : null;
-    // With the scripted connection the server takes this kind as SCRIPTED.
-    createAsOperator.mutate({
-      input: { ...input, ...runtime, repositoryMode, runtimeKind: "CLAUDE_AGENT_SDK" },
-    });
-  }
-
+  const input = { ...terms, name: name.trim(), previousId: previous?.id, model, models, attached };
+  const bar = {
+    ...props,
+    title: "Save this profile?",
+    submit: `Save version ${(previous?.version ?? 0) + 1}`,
+    fields: FIELDS,
+    children: (
+      <>
+        <Text>No agent or session has it until a release or a new session chooses it.</Text>
+        {replayedId && <Replay changes={{ ...terms, profileId: replayedId }} />}
+      </>
+    ),
+  };
+  if (baseProfileId)
+    return <SaveBar {...bar} change={save.inWorkspace} variables={{ input: { ...input, baseProfileId } }} />;
+  const repositoryMode = repositoryOptional ? "OPTIONAL" : null;
+  // With the scripted connection the server takes this kind as SCRIPTED.
   return (
-    <FormDialog
-      title="Save this profile?"
-      submit={`Save version ${(previous?.version ?? 0) + 1}`}
-      size="lg"
-      change={baseProfileId ? createInWorkspace : createAsOperator}
-      onSubmit={submit}
-      onClose={onClose}
-    >
-      <Text>No agent or session has it until a release or a new session chooses it.</Text>
-      {replayedId && <Replay changes={{ ...terms, profileId: replayedId }} />}
-    </FormDialog>
+    <SaveBar
+      {...bar}
+      change={save.asOperator}
+      variables={{ input: { ...input, ...runtime, repositoryMode, runtimeKind: "CLAUDE_AGENT_SDK" } }}
+    />
   );
 }
 
@@ -96,10 +145,12 @@ function Editor({
   catalog: Catalog;
 }): ReactNode {
   const [search] = useSearchParams();
-  // Fixed on opening, so that a version which someone else saves meanwhile is a conflict, and is not written over.
-  const [previous] = useState(opened && latestOf(opened, catalog.profiles));
-  const [saved] = useState(() => (previous ? valuesOf(previous) : newValues(source, catalog)));
-  const draft = useDraft(saved, withCommands(saved, search.getAll("allow"), catalog));
+  const previous = opened && latestOf(opened, catalog.profiles);
+  const [blank] = useState(() => newValues(source, catalog));
+  const saved = previous ? valuesOf(previous) : blank;
+  const firstEdits = withCommands(saved, search.getAll("allow"), catalog);
+  const draft = useDraft(saved, { words: fieldWords(catalog), firstEdits });
+  const save = useSave();
   const { values } = draft;
   const taken =
     !previous &&
@@ -118,22 +169,19 @@ function Editor({
       }
       back={{ to: "/settings/profiles", label: "Profiles" }}
     >
-      <ProfileFields draft={draft} catalog={catalog} isNew={!previous} nameTaken={taken} />
-      <SaveBar draft={draft}>
-        <DialogButton
-          disabled={!draft.dirty || taken || values.name.trim() === ""}
-          dialog={(close) => (
-            <Review
-              values={values}
-              previous={previous}
-              replayedId={opened?.id ?? values.baseProfileId}
-              onClose={close}
-            />
-          )}
-        >
-          Review and save
-        </DialogButton>
-      </SaveBar>
+      <ProfileFields
+        draft={draft}
+        catalog={catalog}
+        isNew={!previous}
+        nameTaken={taken}
+        error={save.inWorkspace.error ?? save.asOperator.error}
+      />
+      <Save
+        {...{ draft, save, previous }}
+        replayedId={opened?.id ?? values.baseProfileId}
+        warnings={profileWarnings(saved, values)}
+        disabled={!draft.dirty || taken || values.name.trim() === ""}
+      />
     </Page>
   );
 }

@@ -1,19 +1,29 @@
-import { Checkbox, MultiSelect, Select, SimpleGrid, TextInput } from "@mantine/core";
+import { Checkbox, Input, MultiSelect, Select, SimpleGrid, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
+import { type ApiError, fieldError } from "../api/errors";
 import { Choices, type Draft, NamesInput, Section } from "../ui";
 import { AttachedFields } from "./attached-fields";
 import { type Catalog, type Profile, profileLabel } from "./catalog";
 import { ENGINES, MODES, ModeWarning } from "./modes";
-import { type ProfileValues, rebased, startingOn, usableBases } from "./values";
+import { type ProfileValues, rebased, usableBases } from "./values";
 
 interface FieldsProps {
   draft: Draft<ProfileValues>;
   catalog: Catalog;
   base?: Profile;
+  error: ApiError | null;
 }
 
-function HouseCommands({ draft: { values, set }, base }: FieldsProps): ReactNode {
-  const allow = { label: "Run unasked", value: values.allow, onChange: (allow: string[]) => set({ allow }) };
+/** Those that show what the server said of them. */
+export const FIELDS = ["name", "allow", "ask", "models"];
+
+function HouseCommands({ draft: { values, set }, base, error }: FieldsProps): ReactNode {
+  const allow = {
+    label: "Run unasked",
+    value: values.allow,
+    error: fieldError(error, "allow", values.allow),
+    onChange: (allow: string[]) => set({ allow }),
+  };
   const inherited = base?.houseCommands.ask ?? [];
   return (
     <Section
@@ -37,16 +47,18 @@ function HouseCommands({ draft: { values, set }, base }: FieldsProps): ReactNode
         label="Always ask"
         description={`Such as npm run deploy.${inherited.length > 0 ? " Those of the base stay." : ""}`}
         value={values.ask}
+        error={fieldError(error, "ask", values.ask)}
         onChange={(ask) => set({ ask: [...new Set([...inherited, ...ask])] })}
       />
     </Section>
   );
 }
 
-function Runtime({ draft: { values, set }, catalog, base }: FieldsProps): ReactNode {
+function Runtime({ draft: { values, set }, catalog, base, error }: FieldsProps): ReactNode {
   const models = {
     label: "Models",
     value: values.models,
+    error: fieldError(error, "models", values.models),
     onChange: (models: string[]) =>
       set({ models, model: models.find((each) => each === values.model) ?? models[0] ?? "" }),
   };
@@ -109,6 +121,7 @@ export function ProfileFields({
   const {
     draft: { values, set },
     catalog,
+    error,
   } = props;
   const base = catalog.profiles.find(({ id }) => id === values.baseProfileId);
   const bases = usableBases(catalog);
@@ -116,7 +129,7 @@ export function ProfileFields({
 
   function chooseBase(id: string | null): void {
     const chosen = bases.find((each) => each.id === id)!;
-    set(isNew ? startingOn(chosen, values.name) : rebased(values, chosen));
+    set(rebased(values, chosen));
   }
 
   return (
@@ -128,7 +141,7 @@ export function ProfileFields({
               label="Name"
               placeholder="backend"
               description="Lower-case letters, digits and hyphens."
-              error={nameTaken && "Another profile has this name."}
+              error={nameTaken ? "Another profile has this name." : fieldError(error, "name")}
               autoFocus
               value={values.name}
               onChange={(event) => set({ name: event.currentTarget.value })}
@@ -156,6 +169,9 @@ export function ProfileFields({
           value={values.permissionMode}
           onChange={(permissionMode) => set({ permissionMode })}
         />
+        {!modes.includes(values.permissionMode) && (
+          <Input.Error>{`This base does not offer ${MODES[values.permissionMode].label}. Choose another mode.`}</Input.Error>
+        )}
         <ModeWarning mode={values.permissionMode} classifierAvailable={catalog.classifierAvailable} />
         <Checkbox.Group
           label="Tools"

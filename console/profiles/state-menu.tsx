@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import type { KeyedInput } from "../api/change";
 import { graphql, type Operation } from "../api/graphql";
 import { useChange } from "../api/hooks";
 import { type Closable, Confirm, RowMenu } from "../ui";
@@ -8,7 +9,7 @@ interface StateChange {
   verb: string;
   effect: string;
   offered: (profile: Profile) => boolean;
-  mutation: Operation<unknown, { id: string }>;
+  mutation: Operation<unknown, { input: KeyedInput & { profileId: string } }>;
 }
 
 const RETIRING = "It cannot be chosen again, for good. Its releases and sessions go on.";
@@ -19,8 +20,8 @@ const CHANGES: StateChange[] = [
     effect: RETIRING,
     offered: ({ source, state }) => source === "WORKSPACE" && state !== "RETIRED",
     mutation: graphql(`
-      mutation RetireWorkspaceProfile($id: ID!) {
-        retireWorkspaceProfile(input: { profileId: $id }) {
+      mutation RetireWorkspaceProfile($input: ProfileStateInput!) {
+        retireWorkspaceProfile(input: $input) {
           receiptId
         }
       }
@@ -31,8 +32,8 @@ const CHANGES: StateChange[] = [
     effect: `${RETIRING} The same holds for the profiles based on it.`,
     offered: ({ source, state }) => source === "OPERATOR" && state !== "RETIRED",
     mutation: graphql(`
-      mutation RetireOperatorProfile($id: ID!) {
-        retireOperatorProfile(input: { profileId: $id }) {
+      mutation RetireOperatorProfile($input: ProfileStateInput!) {
+        retireOperatorProfile(input: $input) {
           receiptId
         }
       }
@@ -44,8 +45,8 @@ const CHANGES: StateChange[] = [
       "Every call is denied at once, in its sessions and in those of the profiles based on it, until it is unblocked.",
     offered: ({ source, state }) => source === "OPERATOR" && state !== "BLOCKED",
     mutation: graphql(`
-      mutation BlockProfile($id: ID!) {
-        blockOperatorProfile(input: { profileId: $id }) {
+      mutation BlockProfile($input: ProfileStateInput!) {
+        blockOperatorProfile(input: $input) {
           receiptId
         }
       }
@@ -56,8 +57,8 @@ const CHANGES: StateChange[] = [
     effect: "Its sessions take messages again, and their calls are judged as usual.",
     offered: ({ state }) => state === "BLOCKED",
     mutation: graphql(`
-      mutation UnblockProfile($id: ID!) {
-        unblockOperatorProfile(input: { profileId: $id }) {
+      mutation UnblockProfile($input: ProfileStateInput!) {
+        unblockOperatorProfile(input: $input) {
           receiptId
         }
       }
@@ -79,7 +80,7 @@ function ChangeState({
       submit={`${verb} version`}
       danger={verb !== "Unblock"}
       change={change}
-      onSubmit={() => change.mutate({ id: profile.id })}
+      onSubmit={() => change.mutate({ input: { profileId: profile.id } })}
       onClose={onClose}
     >
       {effect}

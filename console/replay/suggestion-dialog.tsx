@@ -1,7 +1,14 @@
 import { Button, Group, Modal, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { editorPath, latestOf, type Profile, useCanEdit, useCatalog } from "../profiles/catalog";
+import {
+  editorPath,
+  latestOf,
+  type Profile,
+  profileLabel,
+  useCanEdit,
+  useCatalog,
+} from "../profiles/catalog";
 import { Chips, type Closable, Loaded, Named } from "../ui";
 import { Replay } from "./replay";
 
@@ -28,7 +35,7 @@ function Take({ asked, profiles, commands }: TakeProps): ReactNode {
     return (
       <Named
         name={asked.name}
-        detail={`${latest.id} has this already. New releases and sessions can choose it.`}
+        detail={`${profileLabel(latest)} has this already. New releases and sessions can choose it.`}
       />
     );
 

@@ -1,5 +1,6 @@
 import { Button, Checkbox, Text, TextInput } from "@mantine/core";
 import { type ReactNode, useId, useState } from "react";
+import { useUnsaved } from "../ui/leaving";
 import { type AnswerProps, useAnswering } from "./answers";
 import classes from "./card.module.css";
 
@@ -8,6 +9,7 @@ export function AnswerBar(props: AnswerProps): ReactNode {
   const { answer, sending } = useAnswering(props);
   const [reason, setReason] = useState("");
   const [remember, setRemember] = useState(false);
+  useUnsaved(reason.trim() !== "");
   const obstacleId = useId();
   const hasApproved = unanswerableReason === "ALREADY_APPROVED";
   const isSuperseded = unanswerableReason === "SUPERSEDED";

@@ -1,6 +1,10 @@
+import { useState } from "react";
+import { showFailure } from "../api/change";
+import { type ApiError, isOutage } from "../api/errors";
 import { graphql, type Schema } from "../api/graphql";
 import { useChange } from "../api/hooks";
-import { CardFields, type Request, rereadRequest, storeRequest } from "./request";
+import { useViewer } from "../shell/viewer";
+import { CardFields, freshRequest, type Request, storeRequest } from "./request";
 
 const AnswerRequest = graphql(
   `
@@ -38,16 +42,30 @@ interface Answering {
   sending: Schema<"Decision"> | null | undefined;
 }
 
-export function useAnswering({ request: { id }, onAnswer }: AnswerProps): Answering {
+export function useAnswering({ request, onAnswer }: AnswerProps): Answering {
+  const { id } = request;
+  const { user } = useViewer();
   const change = useChange(AnswerRequest, {
     onSuccess: ({ answerRequest }) => storeRequest(answerRequest.request),
+    onError: (error) => void explain(error),
   });
+  const [answersBefore, setAnswersBefore] = useState(0);
+  const ownAnswers = (known?: Request | null): number =>
+    known?.answers.filter(({ answeredBy }) => answeredBy.actorUserId === user.id).length ?? 0;
+
+  async function explain(error: ApiError): Promise<void> {
+    const known = await freshRequest(id);
+    const hasArrived = isOutage(error) && ownAnswers(known) > answersBefore;
+    if (!hasArrived) showFailure(error);
+  }
+
   return {
     sending: change.isPending ? change.variables.input.decision : null,
     answer(input) {
       if (change.isPending) return;
       onAnswer();
-      change.mutate({ input: { ...input, requestId: id } }, { onError: () => rereadRequest(id) });
+      setAnswersBefore(ownAnswers(request));
+      change.mutate({ input: { ...input, requestId: id } });
     },
   };
 }

@@ -1,5 +1,6 @@
 import { Button, Checkbox, Radio, Stack, Text, TextInput } from "@mantine/core";
 import { type ReactNode, useId, useState } from "react";
+import { useUnsaved } from "../ui/leaving";
 import { Prose, Safe } from "../ui/safe-text";
 import { type AnswerProps, useAnswering } from "./answers";
 import classes from "./card.module.css";
@@ -79,6 +80,7 @@ export function QuestionForm({ questions, ...props }: AnswerProps & { questions:
     const { selected, text } = drafts[questionId] ?? BLANK;
     return { questionId, selectedOptionIds: selected, freeText: text.trim() || null };
   });
+  useUnsaved(answers.some(({ freeText }) => freeText));
   const isComplete = answers.every(
     ({ selectedOptionIds, freeText }) => selectedOptionIds.length > 0 || freeText,
   );

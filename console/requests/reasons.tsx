@@ -1,5 +1,6 @@
 import { Folder, Info, ShieldOff } from "lucide-react";
 import type { ReactNode } from "react";
+import { isFlagSet } from "../../policy/tools";
 import { count } from "../ui/words";
 import classes from "./card.module.css";
 import type { Request } from "./request";
@@ -24,7 +25,7 @@ export function Reasons({ request: { reason, riskyParts, folder, input } }: { re
   if (rest > 0) reasons.push(`${count(rest, "more part is", "more parts are")} marked below.`);
   return (
     <ul className={classes.why} aria-label="Why it asks">
-      {Boolean(input.dangerouslyDisableSandbox) && (
+      {isFlagSet(input.dangerouslyDisableSandbox) && (
         <li data-grave>
           <ShieldOff />
           It would run outside the sandbox, with all the files and the network of its machine.

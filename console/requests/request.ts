@@ -40,6 +40,7 @@ export const CardFields = graphql(`
       reason
       createdAt
       answeredBy {
+        actorUserId
         displayName
         principal {
           kind
@@ -141,6 +142,12 @@ export function storeRequest(news: Request): void {
 
 export function rereadRequest(id: string): void {
   void queryClient.invalidateQueries({ queryKey: keyOf(id) });
+}
+
+/** Reads it again, and gives what is then known of it. */
+export async function freshRequest(id: string): Promise<Request | null | undefined> {
+  await queryClient.invalidateQueries({ queryKey: keyOf(id) });
+  return queryClient.getQueryData(keyOf(id));
 }
 
 /** The inbox tells of a request only while it is open, so what happens next is asked for. */

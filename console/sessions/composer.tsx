@@ -1,8 +1,10 @@
 import { ActionIcon, Text, Textarea } from "@mantine/core";
 import { ArrowUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { isOutage } from "../api/errors";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
+import { useUnsaved } from "../ui/leaving";
 import { Safe } from "../ui/safe-text";
 import { hasEnded, type Session } from "./session";
 import classes from "./sessions.module.css";
@@ -27,11 +29,22 @@ function whyNoMessage(session: Session): string | null {
 
 export function Composer({ session }: { session: Session }): ReactNode {
   const [message, setMessage] = useState("");
-  const send = useChange(SendMessage, { onSuccess: () => setMessage("") });
+  const send = useChange(SendMessage);
   const obstacle = whyNoMessage(session);
+  const unanswered = send.isError && isOutage(send.error) ? send.variables.input.message : null;
+  useUnsaved(Boolean(message.trim()));
 
+  // Text that is typed meanwhile waits in the field. A second try sends only what failed, and so under its key.
   function submit(): void {
-    if (message.trim() && !send.isPending) send.mutate({ input: { sessionId: session.id, message } });
+    const sent = unanswered && message.startsWith(unanswered) ? unanswered : message;
+    if (!sent.trim() || send.isPending) return;
+    send.mutate(
+      { input: { sessionId: session.id, message: sent } },
+      {
+        onSuccess: () =>
+          setMessage((typed) => (typed.startsWith(sent) ? typed.slice(sent.length).trimStart() : typed)),
+      },
+    );
   }
 
   return (

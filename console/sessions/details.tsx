@@ -4,6 +4,7 @@ import { Link } from "react-router";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
 import { MODES } from "../profiles/modes";
+import { ProfileName } from "../profiles/profile-name";
 import { Summary } from "../requests/summary";
 import { Facts } from "../ui/facts";
 import { Safe } from "../ui/safe-text";
@@ -87,7 +88,7 @@ export function Details({ session }: { session: Session }): ReactNode {
           "Started by": <Safe>{createdBy?.displayName ?? "An agent key"}</Safe>,
           Started: <Ago at={session.createdAt} />,
           "Seen by": <Safe>{audienceOf(session.share)}</Safe>,
-          Profile: <Safe>{runtime.profileId}</Safe>,
+          Profile: <ProfileName id={runtime.profileId} />,
           Mode: MODES[runtime.permissionMode].label,
           Model: kind === "HOSTED" && (
             <Safe>{runtime.kind === "SCRIPTED" ? "None (scripted)" : runtime.model}</Safe>

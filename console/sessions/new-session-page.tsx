@@ -5,7 +5,9 @@ import { visible } from "../../policy/visible";
 import { fieldError } from "../api/errors";
 import { graphql, type ResultOf } from "../api/graphql";
 import { useGraph } from "../api/hooks";
+import { profileLabel } from "../profiles/catalog";
 import { MODES } from "../profiles/modes";
+import { useUnsaved } from "../ui/leaving";
 import { Page, Section } from "../ui/page";
 import { Loaded, ErrorAlert } from "../ui/states";
 import { type AgentChoice, useAgentChoices } from "./agent-choices";
@@ -17,6 +19,8 @@ const Profiles = graphql(`
   query ProfileChoices {
     profiles {
       id
+      name
+      version
       runtimeKind
       permissionMode
       repositoryMode
@@ -42,6 +46,7 @@ function NewSessionForm({ agents, profiles, repositories }: Choices & { agents: 
   const [chosenRepository, setRepository] = useState<string | null>(null);
   const [title, setTitle] = useState("");
   const [message, setMessage] = useState("");
+  useUnsaved(Boolean(message.trim() || title.trim()));
 
   const agent = runnable.find(({ id }) => id === basis);
   const profile = usable.find(({ id }) => id === basis);
@@ -73,7 +78,10 @@ function NewSessionForm({ agents, profiles, repositories }: Choices & { agents: 
                 group: "Agents",
                 items: runnable.map(({ id, name }) => ({ value: id, label: visible(name) })),
               },
-              { group: "Profiles", items: usable.map(({ id }) => id) },
+              {
+                group: "Profiles",
+                items: usable.map((each) => ({ value: each.id, label: profileLabel(each) })),
+              },
             ]}
             value={(agent ?? profile)?.id ?? null}
             onChange={(id) => {

@@ -11,6 +11,7 @@ import { DirectoryPicker, type Party } from "../ui/directory-picker";
 import { Facts } from "../ui/facts";
 import { Initials } from "../ui/initials";
 import { Hint } from "../ui/labels";
+import { gained } from "../ui/loosening";
 import { Safe } from "../ui/safe-text";
 import type { Session } from "./session";
 
@@ -45,6 +46,18 @@ export function audienceOf(share: Session["share"]): string {
   );
 }
 
+function newViewers(share: Session["share"], scope: Schema<"ShareScope">, named: Party[]): string | false {
+  const lead = "These then see the whole session, past messages and results too";
+  if (scope === "WORKSPACE")
+    return share.scope !== scope && `${lead}: ${audienceOf({ ...share, scope }).toLowerCase()}.`;
+  const added = named.filter(({ id }) => !partiesOf(share).some((party) => party.id === id));
+  return gained(
+    lead,
+    [],
+    added.map(({ name }) => name),
+  );
+}
+
 const limitedNotice = (
   <Hint warning>
     The audience is limited: this reaches only the agent's responsible team, its administrators, and the
@@ -70,6 +83,7 @@ function ShareForm({ session: { id: sessionId, share }, onClose }: ShareProps): 
       title="Share this session"
       submit="Save"
       change={save}
+      warnings={[newViewers(share, scope, named)]}
       disabled={kind !== null && ids.length === 0}
       onClose={onClose}
       onSubmit={() => {
@@ -102,8 +116,8 @@ function ShareForm({ session: { id: sessionId, share }, onClose }: ShareProps): 
         </Stack>
       )}
       <Text size="xs" c="dimmed">
-        Seeing a session does not let anyone answer its requests. That is for its creator, its agent's
-        administrators, and owners and admins.
+        Whoever sees a session can interrupt, pause and end it, and may be able to send it messages. Only its
+        creator, its agent's administrators, and owners and admins answer its requests.
       </Text>
     </FormDialog>
   );

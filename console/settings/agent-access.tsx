@@ -1,9 +1,18 @@
-import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf, type Schema } from "../api/graphql";
 import { useChange, useGraph } from "../api/hooks";
 import { useViewer } from "../shell/viewer";
-import { Choices, type ChoiceWords, Loaded, ErrorAlert, SaveBar, Section, useDraft } from "../ui";
+import {
+  Choices,
+  type ChoiceWords,
+  type FieldWords,
+  isLooser,
+  Loaded,
+  SaveBar,
+  Section,
+  useDraft,
+  type Warnings,
+} from "../ui";
 
 const Access = graphql(`
   query AgentAccess {
@@ -40,15 +49,28 @@ const VISIBILITY: ChoiceWords<Schema<"OutsiderSessionVisibility">> = {
   },
 };
 
-function Form({
-  saved,
-  editable,
-}: {
-  saved: ResultOf<typeof Access>["workspace"];
-  editable: boolean;
-}): ReactNode {
+type Values = ResultOf<typeof Access>["workspace"];
+
+const FIELD_WORDS: FieldWords<Values> = {
+  agentOutsiderAccess: ["What they can do", (value) => ACCESS[value].label],
+  agentOutsiderSessionVisibility: ["Who sees a session", (value) => VISIBILITY[value].label],
+};
+
+function warningsOf(
+  saved: Values,
+  { agentOutsiderAccess: access, agentOutsiderSessionVisibility: visibility }: Values,
+): Warnings {
+  return [
+    isLooser(["NONE", "VIEW", "USE"], saved.agentOutsiderAccess, access) &&
+      `Every member can then ${access === "USE" ? "find and run" : "find"} every agent.`,
+    isLooser(["MANAGING_TEAM", "WORKSPACE"], saved.agentOutsiderSessionVisibility, visibility) &&
+      "Every member then sees, and can pause or end, each session that is shared with the workspace, past ones too.",
+  ];
+}
+
+function Form({ saved, editable }: { saved: Values; editable: boolean }): ReactNode {
   const workspaceId = useViewer().workspace.id;
-  const draft = useDraft(saved);
+  const draft = useDraft(saved, { words: FIELD_WORDS, partial: true });
   const save = useChange(SetAccess, { inline: true, done: "Agent access saved" });
   return (
     <>
@@ -71,17 +93,16 @@ function Form({
           onChange={(agentOutsiderSessionVisibility) => draft.set({ agentOutsiderSessionVisibility })}
         />
       </Section>
-      <ErrorAlert error={save.error} />
+
       {editable && (
-        <SaveBar draft={draft}>
-          <Button
-            disabled={!draft.dirty}
-            loading={save.isPending}
-            onClick={() => save.mutate({ input: { workspaceId, ...draft.changes } })}
-          >
-            Save
-          </Button>
-        </SaveBar>
+        <SaveBar
+          draft={draft}
+          change={save}
+          variables={{ input: { workspaceId, ...draft.changes } }}
+          title="Widen access to agents?"
+          submit="Widen access"
+          warnings={warningsOf(saved, draft.values)}
+        />
       )}
     </>
   );

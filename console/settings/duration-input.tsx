@@ -1,4 +1,4 @@
-import { Group, NativeSelect, NumberInput } from "@mantine/core";
+import { Group, NativeSelect, TextInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
 import { count } from "../ui";
 
@@ -19,31 +19,48 @@ export function isDuration(seconds: number): boolean {
   return seconds >= 1 && seconds <= 24 * UNITS.hour;
 }
 
+interface Typed {
+  amount: string;
+  unit: Unit;
+}
+
+function shown(seconds: number): Typed {
+  return { amount: seconds ? String(seconds / UNITS[unitOf(seconds)]) : "", unit: unitOf(seconds) };
+}
+
+/** 1.5 and 1,5 are the same. "1,500" could be either of two numbers, and is none. */
+function secondsOf({ amount, unit }: Typed): number {
+  if (!/^\s*\d*(\.\d*|,\d{0,2})?\s*$/.test(amount)) return 0;
+  const seconds = Number((Number(amount.replace(",", ".")) * UNITS[unit]).toFixed(6));
+  return Number.isInteger(seconds) ? seconds : 0;
+}
+
 interface DurationProps {
   label: string;
   description: string;
-  /** In seconds. It is 0 while the field is empty. */
+  /** In seconds. It is 0 while the field holds no duration. */
   value: number;
   onChange: (seconds: number) => void;
 }
 
 export function DurationInput({ label, description, value, onChange }: DurationProps): ReactNode {
-  const [chosenUnit, setUnit] = useState(unitOf(value));
-  const unit = value % UNITS[chosenUnit] === 0 ? chosenUnit : unitOf(value);
-  const amount = value / UNITS[unit];
+  const [typed, setTyped] = useState(() => shown(value));
+  // A value from elsewhere, as after Discard, takes the place of what was typed.
+  if (secondsOf(typed) !== value) setTyped(shown(value));
+
+  function change(edit: Partial<Typed>): void {
+    setTyped({ ...typed, ...edit });
+    onChange(secondsOf({ ...typed, ...edit }));
+  }
+
   return (
-    <NumberInput
+    <TextInput
       label={label}
       description={description}
-      error={!isDuration(value) && "Must be from 1 second to 24 hours."}
-      hideControls
-      allowDecimal={false}
-      allowNegative={false}
-      value={amount || ""}
-      onChange={(typed) => {
-        setUnit(unit);
-        onChange(Number(typed) * UNITS[unit]);
-      }}
+      error={!isDuration(value) && "Must be a number that comes to whole seconds, from 1 second to 24 hours."}
+      inputMode="decimal"
+      value={typed.amount}
+      onChange={(event) => change({ amount: event.currentTarget.value })}
       styles={{ wrapper: { width: 96, margin: 0 } }}
       inputContainer={(input) => (
         <Group gap="xs" mb={6}>
@@ -51,12 +68,8 @@ export function DurationInput({ label, description, value, onChange }: DurationP
           <NativeSelect
             aria-label={`${label}: unit`}
             data={LARGEST_FIRST.map((value) => ({ value, label: `${value}s` }))}
-            value={unit}
-            onChange={(event) => {
-              const next = event.currentTarget.value as Unit;
-              setUnit(next);
-              onChange(amount * UNITS[next]);
-            }}
+            value={typed.unit}
+            onChange={(event) => change({ unit: event.currentTarget.value as Unit })}
           />
         </Group>
       )}

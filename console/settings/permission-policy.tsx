@@ -6,15 +6,14 @@ import { useViewer } from "../shell/viewer";
 import {
   Choices,
   type ChoiceWords,
-  type Closable,
-  DialogButton,
   Facts,
-  FormDialog,
+  type FieldWords,
   Hint,
   Loaded,
   SaveBar,
   Section,
   useDraft,
+  type Warnings,
 } from "../ui";
 import { DurationInput, durationInWords, isDuration } from "./duration-input";
 
@@ -48,19 +47,26 @@ const WRITES: ChoiceWords<Schema<"WritePolicy">> = {
   READ_ONLY: { label: "Read only", description: "It is denied, and nobody is asked." },
 };
 
-function Review({ changes, onClose }: { changes: Partial<Policy> } & Closable): ReactNode {
-  const workspaceId = useViewer().workspace.id;
-  const { writes, countdownSeconds, requestTtlSeconds } = changes;
-  const save = useChange(SetPolicy, { inline: true, done: "Permission policy saved", onSuccess: onClose });
+const FIELD_WORDS: FieldWords<Policy> = {
+  writes: ["When a call writes", (writes) => WRITES[writes].label],
+  countdownSeconds: ["Countdown", durationInWords],
+  requestTtlSeconds: ["Requests expire after", durationInWords],
+};
+
+function warningsOf(saved: Policy, { writes, countdownSeconds, requestTtlSeconds }: Policy): Warnings {
+  const approvesItself = writes === "AUTO_APPROVE" && countdownSeconds < requestTtlSeconds;
+  const approvedItself = saved.writes === "AUTO_APPROVE" && saved.countdownSeconds < saved.requestTtlSeconds;
+  return [
+    saved.writes === "READ_ONLY" && writes !== "READ_ONLY" && "Agents can then write again.",
+    approvesItself &&
+      (!approvedItself || countdownSeconds < saved.countdownSeconds) &&
+      `A declared write then runs after ${durationInWords(countdownSeconds)}, with nobody's approval.`,
+  ];
+}
+
+function Review({ writes, countdownSeconds, requestTtlSeconds }: Partial<Policy>): ReactNode {
   return (
-    <FormDialog
-      title="Save this policy?"
-      submit="Save policy"
-      size="lg"
-      change={save}
-      onSubmit={() => save.mutate({ input: { workspaceId, ...changes } })}
-      onClose={onClose}
-    >
+    <>
       <Facts
         facts={{
           Writes: writes && WRITES[writes].label,
@@ -75,12 +81,14 @@ function Review({ changes, onClose }: { changes: Partial<Policy> } & Closable): 
         </Hint>
       )}
       {writes && <Replay changes={{ writes }} />}
-    </FormDialog>
+    </>
   );
 }
 
 function Form({ saved, editable }: { saved: Policy; editable: boolean }): ReactNode {
-  const draft = useDraft(saved);
+  const workspaceId = useViewer().workspace.id;
+  const draft = useDraft(saved, { words: FIELD_WORDS, partial: true });
+  const save = useChange(SetPolicy, { inline: true, done: "Permission policy saved" });
   const { writes, countdownSeconds, requestTtlSeconds } = draft.values;
   const countsDown = writes === "AUTO_APPROVE";
   return (
@@ -123,13 +131,16 @@ function Form({ saved, editable }: { saved: Policy; editable: boolean }): ReactN
         )}
       </Section>
       {editable && (
-        <SaveBar draft={draft}>
-          <DialogButton
-            disabled={!draft.dirty || ![countdownSeconds, requestTtlSeconds].every(isDuration)}
-            dialog={(close) => <Review changes={draft.changes} onClose={close} />}
-          >
-            Review and save
-          </DialogButton>
+        <SaveBar
+          draft={draft}
+          change={save}
+          variables={{ input: { workspaceId, ...draft.changes } }}
+          title="Save this policy?"
+          submit="Save policy"
+          warnings={warningsOf(saved, draft.values)}
+          disabled={!draft.dirty || ![countdownSeconds, requestTtlSeconds].every(isDuration)}
+        >
+          <Review {...draft.changes} />
         </SaveBar>
       )}
     </>

@@ -1,24 +1,10 @@
-import { TextInput } from "@mantine/core";
-import { Plus } from "lucide-react";
+import { Stack, Text, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { graphql } from "../api/graphql";
-import { useChange } from "../api/hooks";
+import { useGraph } from "../api/hooks";
 import { type Catalog, useCatalog } from "../profiles/catalog";
-import {
-  Chips,
-  type Closable,
-  Confirm,
-  DataTable,
-  DialogButton,
-  FormDialog,
-  Hint,
-  ListHeading,
-  Loaded,
-  Named,
-  RowMenu,
-  Safe,
-  useFields,
-} from "../ui";
+import { Chips, DataTable, listInWords, Loaded, Named, Safe, WarningList } from "../ui";
+import { credentialWarning, type FieldsProps, type Registry, RegistryScreen } from "./registry";
 
 const Register = graphql(`
   mutation RegisterRepository($input: RegisterRepositoryInput!) {
@@ -29,49 +15,29 @@ const Register = graphql(`
 `);
 
 const Delete = graphql(`
-  mutation DeleteRepository($id: ID!) {
-    deleteRepository(input: { id: $id }) {
+  mutation DeleteRepository($input: DeleteRepositoryInput!) {
+    deleteRepository(input: $input) {
       receiptId
     }
   }
 `);
 
-type Repository = Catalog["repositories"][number];
+const AgentRepositories = graphql(`
+  query AgentRepositories {
+    administeredAgents {
+      name
+      activeRepositoryId
+    }
+  }
+`);
 
-function RepositoryDialog({ repository, onClose }: { repository?: Repository } & Closable): ReactNode {
-  const register = useChange(Register, { inline: true, onSuccess: onClose });
-  const { values, names, field } = useFields(
-    {
-      id: repository?.id ?? "",
-      url: repository?.url ?? "",
-      branch: repository?.branch ?? "main",
-      credentialRef: repository?.credentialRef ?? "",
-    },
-    register.error,
-  );
-  const taken = useCatalog().data?.repositories.some(({ id }) => id === values.id.trim());
+type Repository = Catalog["repositories"][number];
+type Values = Record<"id" | "url" | "branch" | "credentialRef", string>;
+
+function Fields({ field }: FieldsProps<Values>): ReactNode {
   return (
-    <FormDialog
-      title={repository ? "Edit the repository" : "Add a repository"}
-      submit="Save repository"
-      change={register}
-      fields={names}
-      onSubmit={() =>
-        register.mutate({
-          input: { ...values, id: values.id.trim(), credentialRef: values.credentialRef.trim() || null },
-        })
-      }
-      onClose={onClose}
-    >
-      <TextInput
-        label="Name"
-        placeholder="shop"
-        required
-        disabled={!!repository}
-        data-autofocus
-        {...field("id")}
-      />
-      {!repository && taken && <Hint warning>This replaces the repository that has this name.</Hint>}
+    <>
+      <TextInput label="Name" placeholder="shop" required data-autofocus {...field("id")} />
       <TextInput
         label="Address"
         placeholder="https://github.com/acme/shop.git"
@@ -85,73 +51,91 @@ function RepositoryDialog({ repository, onClose }: { repository?: Repository } &
         description="The name of a file in the worker's secrets folder, never the token itself."
         {...field("credentialRef")}
       />
-    </FormDialog>
+    </>
   );
 }
 
-function RemoveRepository({ id, onClose }: { id: string } & Closable): ReactNode {
-  const remove = useChange(Delete, { inline: true, onSuccess: onClose });
+function Removal({ entry: { id } }: { entry: Repository }): ReactNode {
   return (
-    <Confirm
-      title="Remove this repository?"
-      submit="Remove repository"
-      change={remove}
-      onSubmit={() => remove.mutate({ id })}
-      onClose={onClose}
-    >
-      No new session can work in <Safe>{id}</Safe>. The repository itself is not touched.
-    </Confirm>
+    <Stack gap="sm">
+      <Text>
+        No new session can work in <Safe>{id}</Safe>. The repository itself is not touched.
+      </Text>
+      <Loaded query={useGraph(AgentRepositories, {}, { once: true })}>
+        {({ administeredAgents }) => {
+          const names = administeredAgents
+            .filter((agent) => agent.activeRepositoryId === id)
+            .map(({ name }) => name);
+          return (
+            <WarningList
+              warnings={[names.length > 0 && `This stops the agents that work in it: ${listInWords(names)}.`]}
+            />
+          );
+        }}
+      </Loaded>
+    </Stack>
   );
 }
 
-function RepositoryMenu(repository: Repository): ReactNode {
-  // The shipped repository has no address, and is not the workspace's to change.
-  if (!repository.url) return null;
-  return (
-    <RowMenu
-      name={repository.id}
-      actions={[
-        { label: "Edit", dialog: (close) => <RepositoryDialog repository={repository} onClose={close} /> },
-        {
-          label: "Remove",
-          danger: true,
-          dialog: (close) => <RemoveRepository id={repository.id} onClose={close} />,
-        },
-      ]}
-    />
-  );
-}
+const REPOSITORIES: Registry<Repository, Values, "id"> = {
+  words: {
+    title: "Repositories",
+    description: "A hosted session can work in one once an operator profile lists it.",
+    add: "Add repository",
+    addTitle: "Add a repository",
+    editTitle: "Edit the repository",
+    save: "Save repository",
+    remove: "Remove",
+    removeTitle: "Remove this repository?",
+    removeSubmit: "Remove repository",
+  },
+  key: "id",
+  blank: { id: "", url: "", branch: "main", credentialRef: "" },
+  optional: ["credentialRef"],
+  valuesOf: ({ id, url, branch, credentialRef }) => ({
+    id,
+    url: url ?? "",
+    branch,
+    credentialRef: credentialRef ?? "",
+  }),
+  fieldWords: { url: "Address", branch: "Default branch", credentialRef: "Credential" },
+  Fields,
+  warningsOf: (values, saved) => [
+    saved &&
+      saved.url !== values.url.trim() &&
+      "Every agent and profile that has this repository then reads and pushes to the new address.",
+    credentialWarning(values, saved),
+  ],
+  Removal,
+  save: Register,
+  remove: Delete,
+};
 
 export function Repositories({ editable }: { editable: boolean }): ReactNode {
   return (
-    <>
-      <ListHeading
-        title="Repositories"
-        description="A hosted session can work in one once an operator profile lists it."
-      >
-        {editable && (
-          <DialogButton leftSection={<Plus />} dialog={(close) => <RepositoryDialog onClose={close} />}>
-            Add repository
-          </DialogButton>
-        )}
-      </ListHeading>
-      <Loaded query={useCatalog()}>
-        {({ repositories }) => (
-          <DataTable
-            label="Repositories"
-            rows={repositories}
-            rowKey={({ id }) => id}
-            columns={{
-              Repository: ({ id, url }) => (
-                <Named name={id} detail={url ?? "A small app to try things on. The worker makes it."} />
-              ),
-              Branch: ({ branch }) => <Safe>{branch}</Safe>,
-              Credential: ({ credentialRef }) => <Chips names={credentialRef ? [credentialRef] : []} />,
-            }}
-            actions={editable && ((repository) => <RepositoryMenu {...repository} />)}
-          />
-        )}
-      </Loaded>
-    </>
+    <RegistryScreen
+      registry={REPOSITORIES}
+      query={useCatalog()}
+      entriesOf={({ repositories }) => repositories}
+      editable={editable}
+    >
+      {(repositories, menuOf) => (
+        <DataTable
+          label="Repositories"
+          rows={repositories}
+          rowKey={({ id }) => id}
+          columns={{
+            Repository: ({ id, url }) => (
+              <Named name={id} detail={url ?? "A small app to try things on. The worker makes it."} />
+            ),
+            Branch: ({ branch }) => <Safe>{branch}</Safe>,
+            Credential: ({ credentialRef }) => <Chips names={credentialRef ? [credentialRef] : []} />,
+          }}
+
+          // The shipped repository has no address, and is not the workspace's to change.
+          actions={menuOf && ((repository) => repository.url && menuOf(repository))}
+        />
+      )}
+    </RegistryScreen>
   );
 }

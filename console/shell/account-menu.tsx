@@ -3,7 +3,7 @@ import { Check, ChevronsUpDown, KeyRound, LogOut, Monitor, Moon, Sun, UserRound 
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { graphql } from "../api/graphql";
-import { useChange } from "../api/hooks";
+import { useUnkeyedChange } from "../api/hooks";
 import { Initials } from "../ui/initials";
 import { Safe } from "../ui/safe-text";
 import classes from "./shell.module.css";
@@ -23,11 +23,11 @@ const SCHEMES = [
   { scheme: "auto", label: "System", icon: Monitor },
 ] as const;
 
-export function AccountMenu({ onNavigate }: { onNavigate: () => void }): ReactNode {
+export function AccountMenu(): ReactNode {
   const { user, workspace } = useViewer();
   const { colorScheme, setColorScheme } = useMantineColorScheme();
   // A new page, so that nothing of this person's stays in memory.
-  const logout = useChange(Logout, { onSuccess: () => location.assign("/login"), leavesPage: true });
+  const logout = useUnkeyedChange(Logout, { onSuccess: () => location.assign("/login"), leavesPage: true });
   return (
     <Menu position="top-start" width="target">
       <Menu.Target>
@@ -45,10 +45,10 @@ export function AccountMenu({ onNavigate }: { onNavigate: () => void }): ReactNo
         </UnstyledButton>
       </Menu.Target>
       <Menu.Dropdown>
-        <Menu.Item component={Link} to="/account" leftSection={<UserRound />} onClick={onNavigate}>
+        <Menu.Item component={Link} to="/account" leftSection={<UserRound />}>
           Account
         </Menu.Item>
-        <Menu.Item component={Link} to="/keys" leftSection={<KeyRound />} onClick={onNavigate}>
+        <Menu.Item component={Link} to="/keys" leftSection={<KeyRound />}>
           API keys
         </Menu.Item>
         <Menu.Divider />

@@ -13,7 +13,7 @@ export function WaitingBadge(): ReactNode {
   return waiting > 0 && <span className={classes.waiting}>{waiting}</span>;
 }
 
-export function Navigation({ onNavigate }: { onNavigate: () => void }): ReactNode {
+export function Navigation(): ReactNode {
   const viewer = useViewer();
   const links = SCREENS.flatMap(({ path, needs, link }) =>
     link && (!needs || viewer.can(needs)) ? { path, ...link } : [],
@@ -30,7 +30,7 @@ export function Navigation({ onNavigate }: { onNavigate: () => void }): ReactNod
           {links
             .filter(({ group }) => group === name)
             .map(({ path, label, icon: Icon }) => (
-              <NavLink key={path} to={path} className={classes.link} onClick={onNavigate}>
+              <NavLink key={path} to={path} className={classes.link}>
                 <Icon />
                 {label}
                 {path === "/inbox" && <WaitingBadge />}

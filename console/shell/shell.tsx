@@ -3,6 +3,7 @@ import { useDisclosure } from "@mantine/hooks";
 import { Inbox } from "lucide-react";
 import { type PropsWithChildren, type ReactNode, Suspense, useEffect } from "react";
 import { Link, useLocation } from "react-router";
+import { useLeavingGuard } from "../ui/leaving";
 import { Logo } from "../ui/logo";
 import { Loading } from "../ui/states";
 import { AccountMenu } from "./account-menu";
@@ -14,11 +15,13 @@ import { useShortcuts } from "./shortcuts";
 
 export function Shell({ children }: PropsWithChildren): ReactNode {
   const [opened, { toggle, close }] = useDisclosure();
-  const { pathname } = useLocation();
+  const { pathname, key } = useLocation();
   const screen = pathname.split("/")[1];
   useEffect(() => {
     window.scrollTo(0, 0);
   }, [pathname]);
+  useEffect(close, [key, close]);
+  useLeavingGuard();
   const shortcutsAreOff = useShortcuts();
   return (
     <AppShell
@@ -33,7 +36,7 @@ export function Shell({ children }: PropsWithChildren): ReactNode {
         <Group h="100%" px="md" justify="space-between">
           <Logo />
           <Group gap="sm">
-            <Link to="/inbox" onClick={close} className={classes.link}>
+            <Link to="/inbox" className={classes.link}>
               <Inbox role="img" aria-label="Inbox" />
               <WaitingBadge />
             </Link>
@@ -45,8 +48,8 @@ export function Shell({ children }: PropsWithChildren): ReactNode {
         <Group visibleFrom="sm" px={10} pt={8} pb="md">
           <Logo />
         </Group>
-        <Navigation onNavigate={close} />
-        <AccountMenu onNavigate={close} />
+        <Navigation />
+        <AccountMenu />
       </AppShell.Navbar>
       <AppShell.Main id="content" className={classes.main}>
         <Banners shortcutsAreOff={shortcutsAreOff} />

@@ -3,6 +3,7 @@ import { createContext, use } from "react";
 import { VIEWER_KEY } from "../api/cache";
 import type { ApiError } from "../api/errors";
 import { graphql, type ResultOf } from "../api/graphql";
+import { rereading } from "../api/hooks";
 import { request } from "../api/request";
 
 const ViewerQuery = graphql(`
@@ -72,7 +73,12 @@ function viewerOf(me: Me | null): Viewer | null {
 
 /** Its data is null when nobody is logged in. */
 export function useLogin(): UseQueryResult<Viewer | null> {
-  return useQuery({ queryKey: VIEWER_KEY, queryFn: readMe, select: viewerOf, refetchInterval: RECHECK_MS });
+  return useQuery({
+    queryKey: VIEWER_KEY,
+    queryFn: readMe,
+    select: viewerOf,
+    refetchInterval: rereading(RECHECK_MS),
+  });
 }
 
 export const ViewerContext = createContext<Viewer | null>(null);

@@ -1,13 +1,13 @@
 import { Anchor, List, Text, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
-import { Link, useNavigate } from "react-router";
+import { Link } from "react-router";
 import { graphql } from "../api/graphql";
 import { useChange, useGraph } from "../api/hooks";
-import { type Closable, Confirm, FormDialog, Safe, useFields } from "../ui";
+import { type Closable, Confirm, FormDialog, gained, Safe, useFields, useLeave } from "../ui";
 
 const CreateTeam = graphql(`
-  mutation CreateTeam($name: String!) {
-    createTeam(input: { name: $name }) {
+  mutation CreateTeam($input: CreateTeamInput!) {
+    createTeam(input: $input) {
       team {
         id
       }
@@ -16,16 +16,16 @@ const CreateTeam = graphql(`
 `);
 
 const Rename = graphql(`
-  mutation RenameTeam($teamId: ID!, $name: String!) {
-    renameTeam(input: { teamId: $teamId, name: $name }) {
+  mutation RenameTeam($input: RenameTeamInput!) {
+    renameTeam(input: $input) {
       receiptId
     }
   }
 `);
 
 const Delete = graphql(`
-  mutation DeleteTeam($teamId: ID!) {
-    deleteTeam(input: { teamId: $teamId }) {
+  mutation DeleteTeam($input: DeleteTeamInput!) {
+    deleteTeam(input: $input) {
       receiptId
     }
   }
@@ -42,15 +42,27 @@ const AgentNames = graphql(`
   }
 `);
 
+// A workspace's webhooks fit one page.
+const TeamWebhooks = graphql(`
+  query TeamWebhooks {
+    webhooks(first: 100) {
+      nodes {
+        name
+        teamId
+      }
+    }
+  }
+`);
+
 interface TeamDialogProps extends Closable {
   team: { id: string; name: string };
 }
 
 export function NewTeam({ onClose }: Closable): ReactNode {
-  const navigate = useNavigate();
+  const leave = useLeave();
   const create = useChange(CreateTeam, {
     inline: true,
-    onSuccess: ({ createTeam }) => navigate(`/teams/${createTeam.team.id}`),
+    onSuccess: ({ createTeam }) => leave(`/teams/${createTeam.team.id}`),
   });
   const { values, names, field } = useFields({ name: "" }, create.error);
   return (
@@ -59,7 +71,7 @@ export function NewTeam({ onClose }: Closable): ReactNode {
       submit="Create team"
       change={create}
       fields={names}
-      onSubmit={() => create.mutate(values)}
+      onSubmit={() => create.mutate({ input: values })}
       onClose={onClose}
     >
       <TextInput label="Name" placeholder="Payments" data-autofocus required {...field("name")} />
@@ -76,7 +88,7 @@ export function RenameTeam({ team, onClose }: TeamDialogProps): ReactNode {
       submit="Rename"
       change={rename}
       fields={names}
-      onSubmit={() => rename.mutate({ teamId: team.id, ...values })}
+      onSubmit={() => rename.mutate({ input: { teamId: team.id, ...values } })}
       onClose={onClose}
     >
       <TextInput label="Name" data-autofocus required {...field("name")} />
@@ -104,20 +116,25 @@ function AgentsInTheWay({ ids }: { ids: string[] }): ReactNode {
 }
 
 export function DeleteTeam({ team, onClose }: TeamDialogProps): ReactNode {
-  const navigate = useNavigate();
+  const leave = useLeave();
   const remove = useChange(Delete, {
     inline: true,
     done: "Team deleted",
-    onSuccess: () => navigate("/teams"),
+    onSuccess: () => leave("/teams"),
   });
+  const { data, isPending } = useGraph(TeamWebhooks, {}, { once: true });
+  const webhooks =
+    data?.webhooks.nodes.filter(({ teamId }) => teamId === team.id).map(({ name }) => name) ?? [];
   const agentIds =
     remove.error?.code === "TEAM_MANAGES_AGENTS" && (remove.error.details.agent_ids as string[]);
   return (
     <Confirm
       title="Delete the team?"
       submit="Delete team"
+      disabled={isPending}
+      warnings={[gained("Its webhooks are deleted with it, and get no more notices", [], webhooks)]}
       change={agentIds ? { ...remove, error: null } : remove}
-      onSubmit={() => remove.mutate({ teamId: team.id })}
+      onSubmit={() => remove.mutate({ input: { teamId: team.id } })}
       onClose={onClose}
     >
       {agentIds ? (

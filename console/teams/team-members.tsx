@@ -16,6 +16,7 @@ import {
   DirectoryPicker,
   Empty,
   FormDialog,
+  isLooser,
   Named,
   RowMenu,
   Safe,
@@ -75,6 +76,10 @@ function ChangeRole({ teamId, member, onClose }: MemberDialogProps): ReactNode {
     <FormDialog
       title="Change role"
       submit="Save role"
+      warnings={[
+        isLooser(["MEMBER", "LEAD"], member.role, role) &&
+          `${member.displayName} can then change this team's agents, and answer their requests.`,
+      ]}
       change={change}
       onSubmit={() => change.mutate({ input: { teamId, userId: member.userId, role } })}
       onClose={onClose}
@@ -131,6 +136,7 @@ export function TeamMembers({ teamId, members }: { teamId: string; members: Memb
         <Box maw={360}>
           <DirectoryPicker
             label="Add a member"
+            description="They can at once run the team's agents and see their sessions."
             kinds={["person"]}
             exclude={members.map(({ userId }) => userId)}
             onPick={({ id }) => add.mutate({ input: { teamId, userId: id } })}

@@ -10,6 +10,7 @@ export const DeclarationFields = graphql(`
     summaryTemplate
     linkPath
     approvals
+    revision
   }
 `);
 

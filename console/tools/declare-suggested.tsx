@@ -21,8 +21,8 @@ export const SeenToolFields = graphql(`
 export type SeenTool = ResultOf<typeof SeenToolFields>;
 
 const DeclareTools = graphql(`
-  mutation DeclareTools($tools: [ToolDeclarationInput!]!) {
-    declareTools(input: { tools: $tools }) {
+  mutation DeclareTools($input: DeclareToolsInput!) {
+    declareTools(input: $input) {
       receiptId
     }
   }
@@ -43,7 +43,9 @@ export function DeclareSuggested({ tools, onClose }: { tools: SeenTool[] } & Clo
       .map((tool) => ({ tool, operation: tool.suggestedOperation as ToolOperation | "" })),
   );
   const declare = useChange(DeclareTools, { inline: true, done: "Tools declared", onSuccess: onClose });
-  const chosen = rows.flatMap(({ tool, operation }) => (operation ? { name: tool.fullName, operation } : []));
+  const chosen = rows.flatMap(({ tool, operation }) =>
+    operation ? { name: tool.fullName, operation, expectedRevision: null } : [],
+  );
   const reads = chosen.filter(({ operation }) => operation === "READ").length;
   return (
     <FormDialog
@@ -52,7 +54,7 @@ export function DeclareSuggested({ tools, onClose }: { tools: SeenTool[] } & Clo
       size="lg"
       change={declare}
       disabled={chosen.length === 0}
-      onSubmit={() => declare.mutate({ tools: chosen })}
+      onSubmit={() => declare.mutate({ input: { tools: chosen } })}
       onClose={onClose}
     >
       <Text c="dimmed">

@@ -1,28 +1,22 @@
-import { Card, Group, TextInput } from "@mantine/core";
-import { Plus, Wrench } from "lucide-react";
+import { Card, Group, Stack, Text, TextInput } from "@mantine/core";
+import { Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql";
-import { useChange, useGraph } from "../api/hooks";
+import { useGraph } from "../api/hooks";
+import { type FieldsProps, type Registry, RegistryScreen } from "../settings/registry";
 import {
   ApprovalsSelect,
   Choices,
-  type Closable,
-  Confirm,
   count,
   DataTable,
-  DialogButton,
   Empty,
-  FormDialog,
-  Hint,
-  ListHeading,
-  Loaded,
   Muted,
   Named,
   NO_MATCH,
-  RowMenu,
   Safe,
   SearchBox,
-  useFields,
+  WarningList,
+  type Warnings,
 } from "../ui";
 import { type Declaration, DeclarationFields, OperationBadge, OPERATIONS } from "./declaration";
 
@@ -46,56 +40,61 @@ const Declare = graphql(`
 `);
 
 const Withdraw = graphql(`
-  mutation DeleteDeclaredTool($name: String!) {
-    deleteDeclaredTool(input: { name: $name }) {
+  mutation DeleteDeclaredTool($input: DeleteDeclaredToolInput!) {
+    deleteDeclaredTool(input: $input) {
       receiptId
     }
   }
 `);
 
-function ToolDialog({ tool, onClose }: { tool?: Declaration } & Closable): ReactNode {
-  const declare = useChange(Declare, { inline: true, onSuccess: onClose });
-  const [operation, setOperation] = useState(tool?.operation ?? "UPDATE");
-  const [approvals, setApprovals] = useState(tool?.approvals ?? 1);
-  const { values, names, field } = useFields(
-    { name: tool?.name ?? "", summaryTemplate: tool?.summaryTemplate ?? "", linkPath: tool?.linkPath ?? "" },
-    declare.error,
-  );
-  const name = values.name.trim();
-  const taken = useGraph(Tools, {}).data?.declaredTools.some((other) => other.name === name);
-  const input = {
-    name,
-    operation,
-    approvals,
-    summaryTemplate: values.summaryTemplate.trim() || null,
-    linkPath: values.linkPath.trim() || null,
-  };
+type Values = Pick<Declaration, "operation" | "approvals"> &
+  Record<"name" | "summaryTemplate" | "linkPath", string>;
+
+/** How many people a call asks. An undeclared tool asks one. */
+function peopleAsked(tool: Pick<Declaration, "operation" | "approvals"> | undefined): number {
+  return tool?.operation === "READ" && tool.approvals === 1 ? 0 : (tool?.approvals ?? 1);
+}
+
+function warningsOf(values: Values | undefined, saved: Declaration | undefined): Warnings {
+  const [before, after] = [peopleAsked(saved), peopleAsked(values)];
+  if (after >= before)
+    return [
+      values?.operation === "READ" &&
+        saved &&
+        saved.operation !== "READ" &&
+        "It then counts as a read, which a read-only workspace does not deny.",
+    ];
+  return [
+    after === 0
+      ? "Its calls then run without asking anyone."
+      : `Its calls then need ${count(after, "approval")}, and no longer ${before}.`,
+  ];
+}
+
+function Fields({ draft: { values, set }, field }: FieldsProps<Values>): ReactNode {
   return (
-    <FormDialog
-      title={tool ? "Edit the declaration" : "Declare a tool"}
-      submit="Save declaration"
-      size="lg"
-      change={declare}
-      fields={names}
-      onSubmit={() => declare.mutate({ input })}
-      onClose={onClose}
-    >
+    <>
       <TextInput
         label="Tool"
         placeholder="mcp__tasks__create_task"
         description="Its exact name: mcp__SERVER__TOOL, or your own function's."
         required
-        disabled={!!tool}
+
         data-autofocus
         {...field("name")}
       />
-      {!tool && taken && <Hint warning>This replaces the declaration that this tool has.</Hint>}
-      <Choices label="Operation" words={OPERATIONS} value={operation} onChange={setOperation} />
+
+      <Choices
+        label="Operation"
+        words={OPERATIONS}
+        value={values.operation}
+        onChange={(operation) => set({ operation })}
+      />
       <ApprovalsSelect
         label="Approvals"
         description="With more than one, even a read asks, and it never approves itself."
-        value={approvals}
-        onChange={setApprovals}
+        value={values.approvals}
+        onChange={(approvals) => set({ approvals })}
       />
       <TextInput
         label="Summary (optional)"
@@ -109,41 +108,64 @@ function ToolDialog({ tool, onClose }: { tool?: Declaration } & Closable): React
         description="A JSON Pointer to the address, in its result, of what it made."
         {...field("linkPath")}
       />
-    </FormDialog>
+    </>
   );
 }
 
-function WithdrawTool({ name, onClose }: { name: string } & Closable): ReactNode {
-  const withdraw = useChange(Withdraw, { inline: true, onSuccess: onClose });
+function Removal({ entry }: { entry: Declaration }): ReactNode {
   return (
-    <Confirm
-      title="Withdraw this declaration?"
-      submit="Withdraw"
-      change={withdraw}
-      onSubmit={() => withdraw.mutate({ name })}
-      onClose={onClose}
-    >
-      Calls to <Safe>{name}</Safe> then ask one person, unless an agent card allows them or the mode decides.
-    </Confirm>
+    <Stack gap="sm">
+      <Text>
+        Calls to <Safe>{entry.name}</Safe> then ask one person, unless an agent card allows them or the mode
+        decides.
+      </Text>
+      <WarningList warnings={warningsOf(undefined, entry)} />
+    </Stack>
   );
 }
 
-function ToolTable({ tools, editable }: { tools: Declaration[]; editable: boolean }): ReactNode {
+const TOOLS: Registry<Declaration, Values, "name"> = {
+  words: {
+    title: "Declared tools",
+    description: "What each tool that is not built in does. A change holds for the next call.",
+    add: "Declare a tool",
+    addTitle: "Declare a tool",
+    editTitle: "Edit the declaration",
+    save: "Save declaration",
+    remove: "Withdraw",
+    removeTitle: "Withdraw this declaration?",
+    removeSubmit: "Withdraw",
+  },
+  key: "name",
+  blank: { name: "", operation: "UPDATE", approvals: 1, summaryTemplate: "", linkPath: "" },
+  optional: ["summaryTemplate", "linkPath"],
+  valuesOf: ({ name, operation, approvals, summaryTemplate, linkPath }) => ({
+    name,
+    operation,
+    approvals,
+    summaryTemplate: summaryTemplate ?? "",
+    linkPath: linkPath ?? "",
+  }),
+  fieldWords: {
+    operation: ["Operation", (operation) => OPERATIONS[operation].label],
+    summaryTemplate: "Summary",
+    linkPath: "Link",
+  },
+  Fields,
+  warningsOf,
+  Removal,
+  save: Declare,
+  remove: Withdraw,
+};
+
+interface TableProps {
+  tools: Declaration[];
+  menuOf: ((tool: Declaration) => ReactNode) | false;
+}
+
+function ToolTable({ tools, menuOf }: TableProps): ReactNode {
   const [q, setQ] = useState("");
   const shown = tools.filter(({ name }) => name.toLowerCase().includes(q.toLowerCase()));
-  const menu = (tool: Declaration): ReactNode => (
-    <RowMenu
-      name={tool.name}
-      actions={[
-        { label: "Edit", dialog: (close) => <ToolDialog tool={tool} onClose={close} /> },
-        {
-          label: "Withdraw",
-          danger: true,
-          dialog: (close) => <WithdrawTool name={tool.name} onClose={close} />,
-        },
-      ]}
-    />
-  );
   return (
     <>
       <Group>
@@ -159,14 +181,10 @@ function ToolTable({ tools, editable }: { tools: Declaration[]; editable: boolea
           columns={{
             Tool: ({ name, summaryTemplate }) => <Named name={name} detail={summaryTemplate} />,
             Operation: ({ operation }) => <OperationBadge operation={operation} />,
-            Approvals: ({ operation, approvals }) =>
-              operation === "READ" && approvals === 1 ? (
-                <Muted>None</Muted>
-              ) : (
-                count(approvals, "person", "people")
-              ),
+            Approvals: (tool) =>
+              peopleAsked(tool) === 0 ? <Muted>None</Muted> : count(tool.approvals, "person", "people"),
           }}
-          actions={editable && menu}
+          actions={menuOf}
         />
       )}
     </>
@@ -175,31 +193,24 @@ function ToolTable({ tools, editable }: { tools: Declaration[]; editable: boolea
 
 export function DeclaredTools({ editable }: { editable: boolean }): ReactNode {
   return (
-    <>
-      <ListHeading
-        title="Declared tools"
-        description="What each tool that is not built in does. A change holds for the next call."
-      >
-        {editable && (
-          <DialogButton leftSection={<Plus />} dialog={(close) => <ToolDialog onClose={close} />}>
-            Declare a tool
-          </DialogButton>
-        )}
-      </ListHeading>
-      <Loaded query={useGraph(Tools, {})}>
-        {({ declaredTools }) =>
-          declaredTools.length > 0 ? (
-            <ToolTable tools={declaredTools} editable={editable} />
-          ) : (
-            <Card>
-              <Empty icon={Wrench} title="No tool is declared yet">
-                An undeclared tool asks on every call. Once declared, a read runs at once, and a write asks in
-                plain words.
-              </Empty>
-            </Card>
-          )
-        }
-      </Loaded>
-    </>
+    <RegistryScreen
+      registry={TOOLS}
+      query={useGraph(Tools, {})}
+      entriesOf={({ declaredTools }) => declaredTools}
+      editable={editable}
+    >
+      {(tools, menuOf) =>
+        tools.length > 0 ? (
+          <ToolTable tools={tools} menuOf={menuOf} />
+        ) : (
+          <Card>
+            <Empty icon={Wrench} title="No tool is declared yet">
+              An undeclared tool asks on every call. Once declared, a read runs at once, and a write asks in
+              plain words.
+            </Empty>
+          </Card>
+        )
+      }
+    </RegistryScreen>
   );
 }

@@ -1,24 +1,10 @@
 import { Badge, Card, Divider, Group, Stack, Text, TextInput } from "@mantine/core";
-import { Plug, Plus } from "lucide-react";
+import { Plug } from "lucide-react";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "../api/graphql";
-import { useChange, useGraph } from "../api/hooks";
-import {
-  type Closable,
-  Confirm,
-  count,
-  DialogButton,
-  Empty,
-  FormDialog,
-  Hint,
-  ListHeading,
-  Loaded,
-  Named,
-  RowMenu,
-  Safe,
-  Section,
-  useFields,
-} from "../ui";
+import { useGraph } from "../api/hooks";
+import { credentialWarning, type FieldsProps, type Registry, RegistryScreen } from "../settings/registry";
+import { count, DialogButton, Empty, Named, Safe, Section } from "../ui";
 import { OperationBadge } from "./declaration";
 import { DeclareSuggested, SeenToolFields } from "./declare-suggested";
 
@@ -29,6 +15,7 @@ const Servers = graphql(
         name
         url
         credentialRef
+        revision
         tools {
           ...SeenToolFields
         }
@@ -47,8 +34,8 @@ const Register = graphql(`
 `);
 
 const Delete = graphql(`
-  mutation DeleteMcpServer($name: String!) {
-    deleteMcpServer(input: { name: $name }) {
+  mutation DeleteMcpServer($input: DeleteMcpServerInput!) {
+    deleteMcpServer(input: $input) {
       receiptId
     }
   }
@@ -56,33 +43,21 @@ const Delete = graphql(`
 
 type Server = ResultOf<typeof Servers>["mcpServers"][number];
 
-function ServerDialog({ server, onClose }: { server?: Server } & Closable): ReactNode {
-  const register = useChange(Register, { inline: true, onSuccess: onClose });
-  const { values, names, field } = useFields(
-    { name: server?.name ?? "", url: server?.url ?? "", credentialRef: server?.credentialRef ?? "" },
-    register.error,
-  );
-  const input = { ...values, name: values.name.trim(), credentialRef: values.credentialRef.trim() || null };
-  const taken = useGraph(Servers, {}).data?.mcpServers.some(({ name, url }) => url && name === input.name);
+type Values = Record<"name" | "url" | "credentialRef", string>;
+
+function Fields({ field }: FieldsProps<Values>): ReactNode {
   return (
-    <FormDialog
-      title={server ? "Edit the MCP server" : "Add an MCP server"}
-      submit="Save server"
-      change={register}
-      fields={names}
-      onSubmit={() => register.mutate({ input })}
-      onClose={onClose}
-    >
+    <>
       <TextInput
         label="Name"
         placeholder="tasks"
         description="Its tools are called mcp__NAME__TOOL."
         required
-        disabled={!!server}
+
         data-autofocus
         {...field("name")}
       />
-      {!server && taken && <Hint warning>This replaces the server that has this name.</Hint>}
+
       <TextInput
         label="Address"
         placeholder="https://tasks.example.com/mcp"
@@ -95,26 +70,45 @@ function ServerDialog({ server, onClose }: { server?: Server } & Closable): Reac
         description="The name of the bearer token's file on the worker, never the token itself."
         {...field("credentialRef")}
       />
-    </FormDialog>
+    </>
   );
 }
 
-function RemoveServer({ name, onClose }: { name: string } & Closable): ReactNode {
-  const remove = useChange(Delete, { inline: true, onSuccess: onClose });
-  return (
-    <Confirm
-      title="Remove this MCP server?"
-      submit="Remove server"
-      change={remove}
-      onSubmit={() => remove.mutate({ name })}
-      onClose={onClose}
-    >
-      New hosted sessions will not have <Safe>{name}</Safe>. The declarations of its tools stay.
-    </Confirm>
-  );
-}
+const SERVERS: Registry<Server, Values, "name"> = {
+  words: {
+    title: "MCP servers",
+    description: "Those that hosted sessions can reach, and those that a proxy has seen.",
+    add: "Add server",
+    addTitle: "Add an MCP server",
+    editTitle: "Edit the MCP server",
+    save: "Save server",
+    remove: "Remove",
+    removeTitle: "Remove this MCP server?",
+    removeSubmit: "Remove server",
+  },
+  key: "name",
+  blank: { name: "", url: "", credentialRef: "" },
+  optional: ["credentialRef"],
+  valuesOf: ({ name, url, credentialRef }) => ({ name, url: url ?? "", credentialRef: credentialRef ?? "" }),
+  fieldWords: { url: "Address", credentialRef: "Credential" },
+  Fields,
+  warningsOf: (values, saved) => [
+    credentialWarning(values, saved),
+    saved?.credentialRef &&
+      !values.credentialRef.trim() &&
+      "With no credential, agents whose card names none get this server too.",
+  ],
+  Removal: ({ entry }) => (
+    <>
+      New hosted sessions will not have <Safe>{entry.name}</Safe>. The declarations of its tools stay.
+    </>
+  ),
+  save: Register,
+  remove: Delete,
+};
 
-function ServerSection({ server, editable }: { server: Server; editable: boolean }): ReactNode {
+/** It has no `menu` for a viewer who may not change it. */
+function ServerSection({ server, menu }: { server: Server; menu: ReactNode }): ReactNode {
   const { name, url, credentialRef, tools } = server;
   const undeclared = tools.filter(({ declaration }) => !declaration);
   const actions = (
@@ -128,16 +122,7 @@ function ServerSection({ server, editable }: { server: Server; editable: boolean
           Declare {count(undeclared.length, "tool")}
         </DialogButton>
       )}
-      <RowMenu
-        name={name}
-        actions={[
-          {
-            label: url ? "Edit" : "Register",
-            dialog: (close) => <ServerDialog server={server} onClose={close} />,
-          },
-          { label: "Remove", danger: true, dialog: (close) => <RemoveServer name={name} onClose={close} /> },
-        ]}
-      />
+      {menu}
     </>
   );
   const address = url ? (
@@ -146,7 +131,7 @@ function ServerSection({ server, editable }: { server: Server; editable: boolean
     "Seen by a proxy. Hosted sessions do not reach it."
   );
   return (
-    <Section title={name} description={address} actions={editable && actions}>
+    <Section title={name} description={address} actions={menu && actions}>
       <Divider color="var(--line)" />
       {tools.length === 0 && (
         <Text c="dimmed">Its tools appear here once a session has connected to it.</Text>
@@ -169,32 +154,25 @@ function ServerSection({ server, editable }: { server: Server; editable: boolean
 
 export function McpServers({ editable }: { editable: boolean }): ReactNode {
   return (
-    <>
-      <ListHeading
-        title="MCP servers"
-        description="Those that hosted sessions can reach, and those that a proxy has seen."
-      >
-        {editable && (
-          <DialogButton leftSection={<Plus />} dialog={(close) => <ServerDialog onClose={close} />}>
-            Add server
-          </DialogButton>
-        )}
-      </ListHeading>
-      <Loaded query={useGraph(Servers, {})}>
-        {({ mcpServers }) =>
-          mcpServers.length > 0 ? (
-            mcpServers.map((server) => (
-              <ServerSection key={server.name} server={server} editable={editable} />
-            ))
-          ) : (
-            <Card>
-              <Empty icon={Plug} title="No MCP servers yet">
-                A server gives agents tools of your own, and every call to them goes through the gate.
-              </Empty>
-            </Card>
-          )
-        }
-      </Loaded>
-    </>
+    <RegistryScreen
+      registry={SERVERS}
+      query={useGraph(Servers, {})}
+      entriesOf={({ mcpServers }) => mcpServers}
+      editable={editable}
+    >
+      {(servers, menuOf) =>
+        servers.length > 0 ? (
+          servers.map((server) => (
+            <ServerSection key={server.name} server={server} menu={menuOf && menuOf(server)} />
+          ))
+        ) : (
+          <Card>
+            <Empty icon={Plug} title="No MCP servers yet">
+              A server gives agents tools of your own, and every call to them goes through the gate.
+            </Empty>
+          </Card>
+        )
+      }
+    </RegistryScreen>
   );
 }

@@ -53,9 +53,11 @@ type RowAction = { label: string; danger?: boolean } & ({ dialog: Dialog } | { o
 
 /** What can be done to the thing called `name`. An action that is `false` is not offered. */
 export function RowMenu({ name, actions }: { name: string; actions: (RowAction | false)[] }): ReactNode {
-  const [dialog, setDialog] = useState<ReactNode>();
+  const [chosen, setChosen] = useState<string>();
   const offered = actions.filter((action) => action !== false);
-  if (offered.length === 0) return dialog;
+  const opened = offered.find(({ label }) => label === chosen);
+  if (chosen && !opened) setChosen(undefined);
+  if (offered.length === 0) return null;
   return (
     <>
       <Menu>
@@ -69,16 +71,14 @@ export function RowMenu({ name, actions }: { name: string; actions: (RowAction |
             <Menu.Item
               key={action.label}
               c={action.danger ? "var(--mantine-color-error)" : undefined}
-              onClick={() =>
-                "dialog" in action ? setDialog(action.dialog(() => setDialog(null))) : action.onClick()
-              }
+              onClick={() => ("dialog" in action ? setChosen(action.label) : action.onClick())}
             >
               {action.label}
             </Menu.Item>
           ))}
         </Menu.Dropdown>
       </Menu>
-      {dialog}
+      {opened && "dialog" in opened && opened.dialog(() => setChosen(undefined))}
     </>
   );
 }

@@ -27,11 +27,25 @@ interface ShownOnceProps extends Closable, PropsWithChildren {
   title: string;
   /** Completes "Copy …". */
   label: string;
-  secret: string;
+  /** Null when the change was repeated after a lost reply. */
+  secret: string | null;
 }
 
 /** A secret that the server will not give again, so only its button closes the dialog. */
 export function ShownOnce({ title, label, secret, onClose, children }: ShownOnceProps): ReactNode {
+  if (secret === null) {
+    return (
+      <Modal opened onClose={onClose} title="It was made, but its reply was lost">
+        <Stack gap="md" align="flex-end">
+          <Text>
+            Only that reply held {label}, which cannot be shown again. Revoke or remove this one, and make
+            another.
+          </Text>
+          <Button onClick={onClose}>Done</Button>
+        </Stack>
+      </Modal>
+    );
+  }
   return (
     <Modal opened onClose={onClose} title={title} closeOnClickOutside={false} closeOnEscape={false}>
       <Stack gap="md">

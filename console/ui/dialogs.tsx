@@ -1,6 +1,9 @@
 import { Button, Group, Modal, Stack, Text } from "@mantine/core";
 import { type PropsWithChildren, type ReactNode, useEffect, useState } from "react";
 import type { ApiError } from "../api/errors";
+import { ConflictAlert, WarningList, type Warnings } from "./before-saving";
+import type { Draft } from "./draft";
+import { useUnsaved } from "./leaving";
 import { ErrorAlert } from "./states";
 
 interface DialogProps extends PropsWithChildren {
@@ -10,7 +13,10 @@ interface DialogProps extends PropsWithChildren {
   onSubmit: () => void;
   onClose: () => void;
   /** A `useChange(…, { inline: true })`, whose progress and refusal the dialog shows. */
-  change: { isPending: boolean; error: ApiError | null };
+  change: { isPending: boolean; error: ApiError | null; reset?: () => void };
+  /** For a form that edits what someone else may change meanwhile. */
+  draft?: Pick<Draft<object>, "conflicts" | "merge">;
+  warnings?: Warnings;
   /** The fields that show their own faults, through `fieldError`. */
   fields?: string[];
   disabled?: boolean;
@@ -26,11 +32,28 @@ function useFocusReturn(): void {
 
 /** A form in a dialog. It is open while it is mounted, so its state starts afresh each time. */
 export function FormDialog(props: DialogProps): ReactNode {
-  const { title, submit, onSubmit, onClose, change, fields, disabled, danger, size, children } = props;
+  const {
+    title,
+    submit,
+    onSubmit,
+    onClose,
+    change,
+    draft,
+    warnings,
+    fields,
+    disabled,
+    danger,
+    size,
+    children,
+  } = props;
+  const [isEdited, setEdited] = useState(false);
+  const hasConflict = draft && draft.conflicts.length > 0 && !change.isPending;
+  useUnsaved(isEdited);
   useFocusReturn();
   return (
     <Modal opened onClose={onClose} title={title} size={size} closeOnClickOutside={false}>
       <form
+        onChange={() => setEdited(true)}
         onSubmit={(event) => {
           event.preventDefault();
           event.stopPropagation();
@@ -39,7 +62,14 @@ export function FormDialog(props: DialogProps): ReactNode {
       >
         <Stack gap="md">
           {children}
-          <ErrorAlert error={change.error} fields={fields} />
+          {hasConflict ? (
+            <ConflictAlert draft={draft} onMerge={change.reset} />
+          ) : (
+            <>
+              <WarningList warnings={warnings} />
+              <ErrorAlert error={change.error} fields={fields} />
+            </>
+          )}
           <Group justify="flex-end" gap="xs" mt={4}>
             <Button variant="default" onClick={onClose}>
               Cancel
@@ -48,7 +78,7 @@ export function FormDialog(props: DialogProps): ReactNode {
               type="submit"
               color={danger ? "red" : undefined}
               loading={change.isPending}
-              disabled={disabled}
+              disabled={disabled || hasConflict}
             >
               {submit}
             </Button>

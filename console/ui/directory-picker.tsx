@@ -37,6 +37,8 @@ interface PickerProps {
   exclude?: string[];
   onPick: (party: Party) => void;
   placeholder?: string;
+  /** What a pick does, where it takes effect at once. */
+  description?: string;
 }
 
 /** Finds a person or a team by name. It empties after each pick, and the caller lists what was picked. */
@@ -45,6 +47,7 @@ export function DirectoryPicker({
   kinds,
   exclude = [],
   onPick,
+  description,
   placeholder = "Search by name",
 }: PickerProps): ReactNode {
   const [search, setSearch] = useState("");
@@ -60,6 +63,7 @@ export function DirectoryPicker({
   return (
     <Select
       label={label}
+      description={description}
       placeholder={placeholder}
       leftSection={<Search />}
       error={error?.message}

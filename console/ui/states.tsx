@@ -2,7 +2,7 @@ import { Alert, Button, Center, Skeleton, Stack, Text, Title } from "@mantine/co
 import { CircleAlert, CloudOff, Lock, type LucideIcon, SearchX } from "lucide-react";
 import type { PropsWithChildren, ReactNode } from "react";
 import { Link } from "react-router";
-import { type ApiError, issuesOf } from "../api/errors";
+import { type ApiError, inPlainWords, isOutage, issuesOf } from "../api/errors";
 import type { Pages } from "../api/hooks";
 import { Safe } from "./safe-text";
 import { useTabTitle } from "./tab-title";
@@ -76,8 +76,14 @@ export function Failure({ error, retry }: { error: ApiError; retry: () => unknow
   );
 }
 
+export interface Query<Data> {
+  data: Data | undefined;
+  error: ApiError | null;
+  refetch: () => unknown;
+}
+
 interface LoadedProps<Data> {
-  query: { data: Data | undefined; error: ApiError | null; refetch: () => unknown };
+  query: Query<Data>;
   children: (data: Data) => ReactNode;
   /** It stands for a whole screen, and not for a part of a `<Page>`. */
   page?: boolean;
@@ -89,7 +95,7 @@ export function Loaded<Data>({
   page,
   children,
 }: LoadedProps<Data>): ReactNode {
-  if (error && (data === undefined || error.code !== "BACKEND_UNAVAILABLE")) {
+  if (error && (data === undefined || !isOutage(error))) {
     return <Failure error={error} retry={refetch} />;
   }
   return data === undefined ? <Loading page={page} /> : children(data);
@@ -112,7 +118,7 @@ export function ErrorAlert({ error, fields = [] }: { error: ApiError | null; fie
   if (!error || (issues.length > 0 && issues.every(({ field }) => fields.includes(field)))) return null;
   return (
     <Alert color="red" icon={<CircleAlert />} p="sm">
-      <Safe>{error.message}</Safe>
+      <Safe>{inPlainWords(error)}</Safe>
     </Alert>
   );
 }

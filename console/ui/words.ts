@@ -3,9 +3,23 @@ export function count(amount: number, one: string, many = `${one}s`): string {
   return `${amount.toLocaleString("en")} ${amount === 1 ? one : many}`;
 }
 
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** `summaryTemplate` is "Summary template". */
+export function fieldInWords(field: string): string {
+  return capitalized(field.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
+}
+
+/** "a, b, and c". */
+export function listInWords(items: readonly string[]): string {
+  return new Intl.ListFormat("en").format(items);
+}
+
 /** An enum value or a key as a label: `NEEDS_INPUT` is "Needs input". */
 export function sentenceCase(name: string): string {
-  return name.charAt(0).toUpperCase() + name.slice(1).toLowerCase().replaceAll("_", " ");
+  return capitalized(name.toLowerCase().replaceAll("_", " "));
 }
 
 /** A short name made from a name. It is empty when the name has no Latin letter or digit. */

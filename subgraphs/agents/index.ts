@@ -3,6 +3,7 @@ import { AdministratorResolver } from "./administrators/resolver";
 import { loadAgent } from "./agents/agent";
 import { AgentLists } from "./agents/lists";
 import { AgentMutations } from "./agents/mutations";
+import { AgentReadinessResolver } from "./agents/readiness";
 import { AgentResolver, AgentSettingsResolver } from "./agents/resolver";
 import { AgentSummaryResolver } from "./agents/summary";
 import { loadBinding } from "./credentials/binding";
@@ -46,6 +47,7 @@ export const agents: SubgraphDefinition = {
     AgentSettingsResolver,
     AgentLists,
     AgentSummaryResolver,
+    AgentReadinessResolver,
     AgentMutations,
     ResponsibleTeamResolver,
     AdministratorResolver,

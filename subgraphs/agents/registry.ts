@@ -2,6 +2,8 @@
 import { notFound, type RequestContext, Scoped, WorkspaceRole } from "../../schema";
 import { join, raw, sql, type Transaction } from "../../store";
 import { type MutationInput, write, type Written } from "../access-control";
+import { digestOf } from "./digest";
+import { changedMeanwhile } from "./refusals";
 
 export interface Registry {
   table: string;
@@ -27,14 +29,44 @@ export function ChangesRegistry(): MethodDecorator {
 
 export type Columns = Record<string, string | number | null>;
 
-/** Adds or replaces a row. Gives false if it was just so already. */
-export async function putRow(
+export const REVISION = "Differs after any change. A save sends it as `expectedRevision`.";
+export const EXPECTED_REVISION =
+  "Refuses the save unless the entry still has this `revision` or, given null, does not exist.";
+
+export function revisionOf(columns: Columns): string {
+  return digestOf(columns).slice(0, 16);
+}
+
+interface Entry {
+  name: string;
+  columns: Columns;
+  expectedRevision?: string | null;
+}
+
+async function assertUnchanged(
   tx: Transaction,
   { table, key }: Registry,
   workspaceId: string,
-  name: string,
-  columns: Columns,
+  entry: Entry,
+): Promise<void> {
+  if (entry.expectedRevision === undefined) return;
+  const stored = await tx.first<{ columns: Columns }>(sql`
+    SELECT to_jsonb(stored) AS columns FROM (SELECT ${raw(Object.keys(entry.columns).join())} FROM ${raw(table)}
+      WHERE workspace_id = ${workspaceId} AND ${raw(key)} = ${entry.name}) stored`);
+  const revision = stored ? revisionOf(stored.columns) : null;
+  if (revision !== entry.expectedRevision) throw changedMeanwhile(entry.name, { revision });
+}
+
+/** Adds or replaces a row. Gives false if it was just so already. */
+export async function putRow(
+  tx: Transaction,
+  registry: Registry,
+  workspaceId: string,
+  entry: Entry,
 ): Promise<boolean> {
+  await assertUnchanged(tx, registry, workspaceId, entry);
+  const { table, key } = registry;
+  const { name, columns } = entry;
   const names = Object.keys(columns);
   const of = (row: string): string => names.map((column) => `${row}.${column}`).join();
   const changed = await tx.first(sql`
@@ -48,7 +80,7 @@ export async function putRow(
 export function putEntry(
   ctx: RequestContext,
   registry: Registry,
-  input: MutationInput,
+  input: MutationInput & Pick<Entry, "expectedRevision">,
   name: string,
   columns: Columns,
 ): Promise<Written> {
@@ -59,7 +91,8 @@ export function putEntry(
     detail: columns,
   } as const;
   return write(ctx, change, async (tx, receipt) => {
-    receipt.unchanged = !(await putRow(tx, registry, ctx.caller.workspaceId, name, columns));
+    const entry = { name, columns, expectedRevision: input.expectedRevision };
+    receipt.unchanged = !(await putRow(tx, registry, ctx.caller.workspaceId, entry));
     return {};
   });
 }

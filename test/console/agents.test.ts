@@ -36,16 +36,23 @@ inBrowser("an agent's pages", () => {
     expect((await gate.harmless()).state).toBe("denied");
   });
 
-  test("Approve before push is off for the first save, and the GitHub tab says what pushes then do", async () => {
+  test("a first save with Approve before push off says so and is confirmed, and the tab says what pushes do", async () => {
     const agent = await addAgent(ws.owner, { teamId: team.id });
     const page = await openAs(ws.owner, `/agents/${agent.id}/github`);
     await shows(page, "Until these settings are saved and released, every push waits for a person.");
     expect(await page.getByRole("switch", { name: "Approve before push" }).isChecked()).toBe(false);
     await choose(page, "Granted repositories", "sample-app");
     await page.keyboard.press("Escape");
+    await press(page, "Save");
+    await shows(
+      page,
+      "“Approve before push” is off, so pushes will go ahead without asking. Today they wait for one person.",
+    );
+    await confirm(page, "Cancel");
     await pickRadio(page, "Deny");
     await shows(page, "are denied");
     await press(page, "Save");
+    await confirm(page, "Save settings");
     await shows(page, "Saved for the next release");
     const { agentSettings } = await ws.owner.graphql(
       `{ agentSettings(agentId: "${agent.id}") { github { settings { repositories pushApproval pushAttached } } } }`,

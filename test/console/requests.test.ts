@@ -118,6 +118,23 @@ inBrowser("a request", () => {
     ]);
   });
 
+  test("leaving the sandbox asks, and an approval remembered without it does not cover it", async () => {
+    const { owner } = await newWorkspace();
+    const gate = await attach(owner);
+    const call = (id, command, more = {}) => gate.call(id, "Bash", { command, ...more });
+    await allow(owner, gate.sessionId, (await call("a", "rm x")).request_id, { remember: true });
+    const calls = [
+      await call("b", "rm x"),
+      await call("c", "echo no", { dangerouslyDisableSandbox: "false" }),
+      await call("d", "rm x", { dangerouslyDisableSandbox: true }),
+      await call("e", "echo yes", { dangerouslyDisableSandbox: 0 }),
+    ];
+    expect(calls.map(({ state }) => state)).toEqual(["started", "started", "pending", "pending"]);
+    const page = await openAs(owner, "/inbox");
+    for (const command of ["rm x", "echo yes"])
+      await cardOf(page, `Outside the sandbox, run ${command}`).getByText("It would run outside").waitFor();
+  });
+
   test("with WebSockets blocked, the inbox and a request's page follow by polling", async () => {
     const { owner } = await newWorkspace();
     const gate = await attach(owner);

@@ -1,14 +1,13 @@
 import { Autocomplete, Switch, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { fieldError } from "../../api/errors";
 import { graphql } from "../../api/graphql";
 import { useChange, useGraph } from "../../api/hooks";
 import { Replay } from "../../replay/replay";
 import {
   Chips,
-  type Closable,
-  DialogButton,
   Facts,
-  FormDialog,
+  type FieldWords,
   formatTime,
   NamesInput,
   Safe,
@@ -18,7 +17,8 @@ import {
   useDraft,
 } from "../../ui";
 import type { TabProps } from "../agent";
-import { type Card, cardOf, type CardValues, valuesOf } from "./card";
+import { cardOf, type CardValues, valuesOf } from "./card";
+import { cardWarnings } from "./loosening";
 import { ToolPolicy } from "./tool-policy";
 
 const Suggestions = graphql(`
@@ -41,8 +41,8 @@ const Suggestions = graphql(`
 `);
 
 const SaveCard = graphql(`
-  mutation SaveCard($agentId: ID!, $card: CardInput!) {
-    updateAgent(input: { agentId: $agentId, card: $card }) {
+  mutation SaveCard($input: UpdateAgentInput!) {
+    updateAgent(input: $input) {
       receiptId
     }
   }
@@ -56,41 +56,28 @@ function versionLine({ versionNo, createdAt }: TabProps["settings"]["latestVersi
   return `Version ${versionNo} of the card, saved ${formatTime(createdAt)}.`;
 }
 
-function Review({
-  agentId,
-  card,
-  onSaved,
-  onClose,
-}: Closable & { agentId: string; card: Card; onSaved: () => void }): ReactNode {
-  const save = useChange(SaveCard, { inline: true, done: "Card saved" });
-  return (
-    <FormDialog
-      title="Save this card?"
-      submit="Save card"
-      size="lg"
-      change={save}
-      onSubmit={() =>
-        save.mutate(
-          { agentId, card },
-          {
-            onSuccess() {
-              onSaved();
-              onClose();
-            },
-          },
-        )
-      }
-      onClose={onClose}
-    >
-      <Text>It becomes a new version, which no session has until it is released.</Text>
-      <Replay agentId={agentId} changes={{ card }} />
-    </FormDialog>
-  );
+const listOrAll = (names: string[] | null): string => (names ? names.join(", ") || "none" : "all");
+
+const FIELD_WORDS: FieldWords<CardValues> = {
+  forbidden: "Forbidden tools",
+  tools: ["Listed tools", listOrAll],
+  servers: ["Listed servers", listOrAll],
+  builtin: ["Built-in tools", sentenceCase],
+  other: ["Other tools", sentenceCase],
+  perTool: ["Rules by tool", (rules) => rulesInWords(rules).join(", ") || "none"],
+  credentialRefs: "Credentials",
+};
+
+function rulesInWords(rules: CardValues["perTool"]): string[] {
+  return rules.map(([tool, permission]) => `${tool}: ${permission.toLowerCase()}`);
 }
 
 function Editor({ agent, settings: { latestVersion } }: TabProps): ReactNode {
-  const draft = useDraft(valuesOf(latestVersion.card));
+  const saved = valuesOf(latestVersion.card);
+  const draft = useDraft(saved, { words: FIELD_WORDS });
+  const save = useChange(SaveCard, { inline: true, done: "Card saved" });
   const { values, set } = draft;
+  const card = cardOf(values);
   const { data } = useGraph(Suggestions, {});
   const tools = distinct(
     data && [
@@ -111,6 +98,7 @@ function Editor({ agent, settings: { latestVersion } }: TabProps): ReactNode {
           description="It never has these. Names are exact: Bash, mcp__tasks__delete_task."
           data={tools}
           value={values.forbidden}
+          error={fieldError(save.error, "forbidden", values.forbidden)}
           onChange={(forbidden) => set({ forbidden })}
         />
         <Switch
@@ -124,6 +112,7 @@ function Editor({ agent, settings: { latestVersion } }: TabProps): ReactNode {
             description="Beside these, it has only the tools of the MCP servers listed below."
             data={tools}
             value={values.tools}
+            error={fieldError(save.error, "tools", values.tools)}
             onChange={(tools) => set({ tools })}
           />
         )}
@@ -138,6 +127,7 @@ function Editor({ agent, settings: { latestVersion } }: TabProps): ReactNode {
             description="Pushing and pull requests are the server github."
             data={servers}
             value={values.servers}
+            error={fieldError(save.error, "server")}
             onChange={(servers) => set({ servers })}
           />
         )}
@@ -149,6 +139,7 @@ function Editor({ agent, settings: { latestVersion } }: TabProps): ReactNode {
           description="It must be one of the profile's."
           data={distinct(data?.profiles.flatMap(({ models }) => models))}
           value={values.model}
+          error={fieldError(save.error, "model")}
           onChange={(model) => set({ model })}
         />
         <NamesInput
@@ -156,18 +147,21 @@ function Editor({ agent, settings: { latestVersion } }: TabProps): ReactNode {
           description="Names only, never a value. Each must then be bound, under Credentials."
           data={distinct(data?.mcpServers.map(({ credentialRef }) => credentialRef))}
           value={values.credentialRefs}
+          error={fieldError(save.error, "credentialRefs", values.credentialRefs)}
           onChange={(credentialRefs) => set({ credentialRefs })}
         />
       </Section>
-      <SaveBar draft={draft}>
-        <DialogButton
-          disabled={!draft.dirty}
-          dialog={(close) => (
-            <Review agentId={agent.id} card={cardOf(values)} onSaved={draft.discard} onClose={close} />
-          )}
-        >
-          Review and save
-        </DialogButton>
+      <SaveBar
+        draft={draft}
+        change={save}
+        variables={{ input: { agentId: agent.id, card, expectedVersionId: latestVersion.id } }}
+        title="Save this card?"
+        submit="Save card"
+        warnings={cardWarnings(saved, values)}
+        fields={["forbidden", "tools", "server", "credentialRefs", "model"]}
+      >
+        <Text>It becomes a new version, which no session has until it is released.</Text>
+        <Replay agentId={agent.id} changes={{ card }} />
       </SaveBar>
     </>
   );
@@ -192,9 +186,7 @@ function CardFacts({
         Forbidden: <Chips names={forbidden} />,
         "Built-in tools": sentenceCase(builtin),
         "Other tools": sentenceCase(other),
-        "Rules by tool": (
-          <Chips names={perTool.map(([tool, permission]) => `${tool}: ${permission.toLowerCase()}`)} />
-        ),
+        "Rules by tool": <Chips names={rulesInWords(perTool)} />,
         Credentials: <Chips names={credentialRefs} />,
       }}
     />

@@ -3,9 +3,9 @@ import { useInputState } from "@mantine/hooks";
 import { type ReactNode, useState } from "react";
 import { graphql } from "../../api/graphql";
 import { useChange } from "../../api/hooks";
-import { type Catalog, latestOf, profileLabel } from "../../profiles/catalog";
+import { type Catalog, latestOf, type Profile, profileLabel } from "../../profiles/catalog";
 import { MODES, ModeWarning } from "../../profiles/modes";
-import { type Closable, FormDialog, formatTime, Hint } from "../../ui";
+import { type Closable, formatTime, FormDialog, Hint, listInWords } from "../../ui";
 import { activeRelease, type TabProps } from "../agent";
 
 const CreateRelease = graphql(`
@@ -19,6 +19,14 @@ const CreateRelease = graphql(`
   }
 `);
 
+function lacksStart(repositoryId: string, fitting: Profile[]): string {
+  const advice =
+    fitting.length > 0
+      ? `Choose one that does: ${listInWords(fitting.map(profileLabel))}.`
+      : "No profile does yet. An owner adds it to an operator profile, under Settings, Profiles.";
+  return `The agent starts in ${repositoryId}, which this profile does not list. ${advice}`;
+}
+
 export function NewRelease({
   catalog,
   onClose,
@@ -30,6 +38,9 @@ export function NewRelease({
   );
   const earlier = activeRelease(props) ?? settings.releases.at(-1);
   const [versionId, setVersionId] = useInputState(settings.latestVersion.id);
+  const startId = settings.github.settings?.startRepositoryId;
+  const hasStart = ({ repositoryMode, repositoryIds }: Profile): boolean =>
+    !startId || repositoryMode === "NONE" || repositoryIds.includes(startId);
   const [profileId, setProfileId] = useState(earlier?.runtimeProfileId ?? choosable[0]?.id ?? null);
   const [chosenRepository, setRepository] = useState(earlier?.repositoryId ?? null);
   const [note, setNote] = useInputState("");
@@ -40,7 +51,7 @@ export function NewRelease({
 
   const profile = choosable.find(({ id }) => id === profileId);
   const newer = profile && !profile.latest && latestOf(profile, catalog.profiles);
-  const repositories = settings.github.settings?.startRepositoryId ? [] : (profile?.repositoryIds ?? []);
+  const repositories = startId ? [] : (profile?.repositoryIds ?? []);
   const required = profile?.repositoryMode === "REQUIRED";
   const repositoryId =
     repositories.find((id) => id === chosenRepository) ?? (required ? repositories[0] : null);
@@ -49,7 +60,7 @@ export function NewRelease({
       title="New release"
       submit="Create release"
       change={create}
-      disabled={!profile}
+      disabled={!profile || !hasStart(profile)}
       onSubmit={() =>
         create.mutate({
           input: { agentId: agent.id, versionId, runtimeProfileId: profile!.id, repositoryId, note },
@@ -77,6 +88,14 @@ export function NewRelease({
         }
         data={choosable.map((each) => ({ value: each.id, label: profileLabel(each) }))}
         value={profile?.id ?? null}
+        error={
+          profile &&
+          !hasStart(profile) &&
+          lacksStart(
+            startId!,
+            choosable.filter((each) => each.repositoryIds.includes(startId!)),
+          )
+        }
         onChange={setProfileId}
       />
       {newer && <Hint>This profile has a newer version: {profileLabel(newer)}.</Hint>}

@@ -5,6 +5,7 @@ import { Link } from "react-router";
 import { graphql } from "../../api/graphql";
 import { useChange } from "../../api/hooks";
 import { type Catalog, useCatalog } from "../../profiles/catalog";
+import { profileWarnings, valuesOf as profileValues } from "../../profiles/values";
 import { Replay } from "../../replay/replay";
 import {
   Ago,
@@ -17,8 +18,12 @@ import {
   Loaded,
   Safe,
   Section,
+  type Warnings,
 } from "../../ui";
-import type { Release, TabProps } from "../agent";
+import { activeRelease, type Release, type TabProps } from "../agent";
+import { valuesOf as cardValues } from "../card/card";
+import { cardWarnings } from "../card/loosening";
+import { gitHubWarnings } from "../pushes";
 import { NewRelease } from "./new-release";
 import { ReleaseFacts } from "./release-facts";
 
@@ -37,6 +42,17 @@ interface ReleaseProps extends TabProps {
   catalog: Catalog;
 }
 
+function warningsOf(before: Release, after: Release, { profiles }: Catalog): Warnings {
+  const [was, is] = [before, after].map((release) =>
+    profiles.find(({ id }) => id === release.runtimeProfileId),
+  );
+  return [
+    ...cardWarnings(cardValues(before.card), cardValues(after.card)),
+    ...(was && is ? profileWarnings(profileValues(was), profileValues(is)) : []),
+    ...gitHubWarnings(before.github, after.github),
+  ];
+}
+
 function Activation({ agent, settings, release, catalog, onClose }: ReleaseProps & Closable): ReactNode {
   // As it was when the dialog opened, so that another person's activation meanwhile is not silently undone.
   const [expectedRevision] = useState(agent.activationRevision);
@@ -46,6 +62,7 @@ function Activation({ agent, settings, release, catalog, onClose }: ReleaseProps
     onSuccess: onClose,
   });
   const profile = catalog.profiles.find(({ id }) => id === release.runtimeProfileId);
+  const active = activeRelease({ agent, settings });
   const unbound = release.card.capabilities.credentialRefs.filter(
     (name) => !settings.credentialBindings.some(({ credentialRef }) => credentialRef === name),
   );
@@ -55,6 +72,7 @@ function Activation({ agent, settings, release, catalog, onClose }: ReleaseProps
       submit="Activate release"
       size="lg"
       change={activate}
+      warnings={active ? warningsOf(active, release, catalog) : gitHubWarnings(null, release.github)}
       disabled={unbound.length > 0}
       onSubmit={() =>
         activate.mutate({ input: { agentId: agent.id, releaseId: release.id, expectedRevision } })

@@ -18,7 +18,7 @@ import {
 import { sql } from "../../../store";
 import { addAdministrator, MutationInput, revokeAgentKeys, write, Written } from "../../access-control";
 import { CardInput, cardOf } from "../cards/input";
-import { addVersion } from "../cards/version";
+import { addVersion, assertLatestVersion } from "../cards/version";
 import { optionalText } from "../checks";
 import { chooseTeam } from "../teams/choose";
 import { Agent, getAgent } from "./agent";
@@ -64,6 +64,9 @@ class UpdateAgentInput extends AgentInput {
     OPTIONAL,
   )
   card?: CardInput | null;
+
+  @Field(() => ID, "Refuses the change unless this is still the latest version of the card.", OPTIONAL)
+  expectedVersionId?: string | null;
 }
 
 @Resolver()
@@ -110,6 +113,7 @@ export class AgentMutations {
       ctx,
       { operation: "update_agent", input, detail: {} },
       async (tx, agent, receipt) => {
+        if (input.expectedVersionId) await assertLatestVersion(tx, agent.id, input.expectedVersionId);
         const name = input.name ?? agent.name;
         const { description = agent.description } = input;
         const version = input.card && (await addVersion(tx, ctx.caller, agent.id, cardOf(input.card)));

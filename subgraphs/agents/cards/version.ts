@@ -2,6 +2,7 @@ import { Column, Entity, In, PrimaryGeneratedColumn } from "typeorm";
 import { type Caller, DateTime, Field, ID, Int, listLoader, ObjectType, personId } from "../../../schema";
 import { type Transaction } from "../../../store";
 import { digestOf } from "../digest";
+import { changedMeanwhile } from "../refusals";
 import { Card } from "./card";
 
 @Entity("agent_versions")
@@ -43,6 +44,20 @@ export const loadVersions = listLoader<AgentVersion>("agentId", (ids, { db }) =>
   db.repository(AgentVersion).find({ where: { agentId: In(ids) }, order: { versionNo: "ASC" } }),
 );
 
+function findLatest(tx: Transaction, agentId: string): Promise<AgentVersion | null> {
+  return tx.repository(AgentVersion).findOne({ where: { agentId }, order: { versionNo: "DESC" } });
+}
+
+export async function assertLatestVersion(
+  tx: Transaction,
+  agentId: string,
+  versionId: string,
+): Promise<void> {
+  const latest = await findLatest(tx, agentId);
+  if (latest?.id !== versionId.toLowerCase())
+    throw changedMeanwhile("The agent card", { version_id: latest?.id });
+}
+
 /** Adds a version unless the latest has this very card. The agent must be locked. */
 export async function addVersion(
   tx: Transaction,
@@ -51,10 +66,9 @@ export async function addVersion(
   card: Card,
 ): Promise<AgentVersion | undefined> {
   const digest = digestOf(card);
-  const versions = tx.repository(AgentVersion);
-  const latest = await versions.findOne({ where: { agentId }, order: { versionNo: "DESC" } });
+  const latest = await findLatest(tx, agentId);
   if (latest?.contentSha256 === digest) return undefined;
-  return versions.save({
+  return tx.repository(AgentVersion).save({
     workspaceId: caller.workspaceId,
     agentId,
     versionNo: (latest?.versionNo ?? 0) + 1,

@@ -18,7 +18,17 @@ import { sql, type Sql } from "../../../store";
 import { MutationInput, Written } from "../../access-control";
 import { address, credentialRef, serverName } from "../checks";
 import { assertMayNameCredential } from "../credentials/folder";
-import { ChangesRegistry, deleteEntry, putEntry, ReadsRegistry, type Registry } from "../registry";
+import {
+  ChangesRegistry,
+  type Columns,
+  deleteEntry,
+  EXPECTED_REVISION,
+  putEntry,
+  ReadsRegistry,
+  type Registry,
+  REVISION,
+  revisionOf,
+} from "../registry";
 import { DeclaredTool, loadDeclaredTool } from "../tools/declared-tool";
 import { McpServer } from "./mcp-server";
 import { forgetSeenTools, loadSeenTools, SeenTool } from "./seen-tools";
@@ -43,6 +53,9 @@ class RegisterMcpServerInput extends MutationInput {
   @Field(() => String, "The name of the credential that the worker sends to it as a bearer token.", OPTIONAL)
   @Check(credentialRef)
   credentialRef?: string | null;
+
+  @Field(() => String, EXPECTED_REVISION, OPTIONAL)
+  expectedRevision?: string | null;
 }
 
 @InputType("An MCP server to remove.")
@@ -55,6 +68,10 @@ class DeleteMcpServerInput extends MutationInput {
 class McpServerPayload extends Written {
   @Field(() => McpServer, "The server.")
   server!: McpServer;
+}
+
+function columnsOf({ url, credentialRef }: Pick<McpServer, "url" | "credentialRef">): Columns {
+  return { url, credential_ref: credentialRef };
 }
 
 function knownServers(workspaceId: string): Sql {
@@ -80,6 +97,11 @@ export class McpServerResolver {
     return store.first(sql`${knownServers(caller.workspaceId)} WHERE name = ${name}`);
   }
 
+  @FieldResolver(() => String, `${REVISION} Null if it is not registered.`, OPTIONAL)
+  revision(@Root() server: McpServer): string | null {
+    return server.url && revisionOf(columnsOf(server));
+  }
+
   @FieldResolver(() => [SeenTool], "The tools that a worker or proxy has seen there, by name.")
   tools(@Root() { name }: McpServer, @Ctx() ctx: RequestContext): Promise<SeenTool[]> {
     return loadSeenTools(ctx, name);
@@ -93,7 +115,7 @@ export class McpServerResolver {
   ): Promise<McpServerPayload> {
     const { name, url, credentialRef = null } = input;
     await assertMayNameCredential(ctx, credentialRef);
-    const { receiptId } = await putEntry(ctx, SERVERS, input, name, { url, credential_ref: credentialRef });
+    const { receiptId } = await putEntry(ctx, SERVERS, input, name, columnsOf({ url, credentialRef }));
     return { receiptId, server: { workspaceId: ctx.caller.workspaceId, name, url, credentialRef } };
   }
 

@@ -39,12 +39,22 @@ export async function findCatalog(db: Queryable, { caller, settings }: RequestCo
   return all.filter(({ permissionMode }) => serverAllows(settings, permissionMode));
 }
 
-export function profileBlocked(id: string): ApiError {
-  return new ApiError("PROFILE_BLOCKED", `The profile ${id} is blocked.`);
+/** As people know it, and not by its id. */
+export function profileName({ name, version }: Profile): string {
+  return `${name} v${version}`;
 }
 
-export function assertNotBlocked({ id, state }: Profile): void {
-  if (state === "blocked" || state === "base_blocked") throw profileBlocked(id);
+export function profileBlocked(profile?: Profile): ApiError {
+  const subject = profile ? `The profile ${profileName(profile)}` : "The session's profile";
+  return new ApiError("PROFILE_BLOCKED", `${subject} is blocked.`);
+}
+
+export function isBlocked({ state }: Profile): boolean {
+  return state === "blocked" || state === "base_blocked";
+}
+
+export function assertNotBlocked(profile: Profile): void {
+  if (isBlocked(profile)) throw profileBlocked(profile);
 }
 
 /** A profile that something may run on. A retired one still serves the releases that were made on it. */
@@ -58,7 +68,7 @@ export async function runnableProfile(db: Queryable, ctx: RequestContext, id: st
 /** A profile that the caller picks for a new release, or for a session with no release. */
 export async function chooseProfile(db: Queryable, ctx: RequestContext, id: string): Promise<Profile> {
   const profile = await runnableProfile(db, ctx, id);
-  if (profile.state !== "usable") throw unsupported(`The profile ${id} is retired.`);
+  if (profile.state !== "usable") throw unsupported(`The profile ${profileName(profile)} is retired.`);
   if (
     isUnattended(profile.permissionMode) &&
     !(await db.first(sql`SELECT WHERE ${isWorkspaceAdmin(ctx.caller)}`))
@@ -71,16 +81,18 @@ export async function chooseProfile(db: Queryable, ctx: RequestContext, id: stri
 export function assertOffersModel(profile: Profile, model: string): void {
   if (profile.models.includes(model)) return;
   throw unsupported(
-    `The profile ${profile.id} does not offer the model ${model}. It offers ${profile.models.join(", ")}.`,
+    `The profile ${profileName(profile)} does not offer the model ${model}. It offers ${profile.models.join(", ")}.`,
   );
 }
 
 export function assertOffersRepository(profile: Profile, repositoryId: string | null): void {
-  const { id, repositoryIds, repositoryMode } = profile;
+  const { repositoryIds, repositoryMode } = profile;
   if (repositoryId !== null && !repositoryIds.includes(repositoryId)) {
-    throw unsupported(`The profile ${id} has no repository ${repositoryId}.`);
+    throw unsupported(`The profile ${profileName(profile)} has no repository ${repositoryId}.`);
   }
   if (repositoryId === null && repositoryMode === "required") {
-    throw unsupported(`The profile ${id} needs a repository, one of: ${repositoryIds.join(", ")}.`);
+    throw unsupported(
+      `The profile ${profileName(profile)} needs a repository, one of: ${repositoryIds.join(", ")}.`,
+    );
   }
 }

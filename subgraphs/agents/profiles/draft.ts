@@ -5,7 +5,7 @@ import { type Queryable, sql } from "../../../store";
 import { firstUnknownRepository } from "../repositories/repository";
 import { chooseAttachedSettings } from "./attached-settings";
 import { badField } from "./bad-field";
-import { assertNotBlocked, findAllProfiles } from "./catalog";
+import { assertNotBlocked, findAllProfiles, profileName } from "./catalog";
 import { chooseTools } from "./choose-tools";
 import type { CreateOperatorProfileInput, CreateWorkspaceProfileInput, ProfileInput } from "./inputs";
 import { modesWithin, serverAllows } from "./modes";
@@ -98,7 +98,7 @@ export async function draftWorkspaceProfile(
   );
   if (base?.source !== "operator") throw badField("baseProfileId", "must be the id of an operator profile");
   assertNotBlocked(base);
-  if (base.state !== "usable") throw badField("baseProfileId", `${base.id} is retired`);
+  if (base.state !== "usable") throw badField("baseProfileId", `is ${profileName(base)}, which is retired`);
   assertNarrows(base, input);
 
   const { slug } = await db.one<{ slug: string }>(sql`SELECT slug FROM workspaces WHERE id = ${workspaceId}`);

@@ -17,7 +17,7 @@ import { AgentVersion } from "../cards/version";
 import { optionalText } from "../checks";
 import { digestOf } from "../digest";
 import type { GitHubSettings } from "../github/settings";
-import { assertOffersModel, assertOffersRepository, chooseProfile } from "../profiles/catalog";
+import { assertOffersModel, assertOffersRepository, chooseProfile, profileName } from "../profiles/catalog";
 import type { Profile } from "../profiles/profile";
 import { unsupported } from "../refusals";
 import { Release } from "./release";
@@ -48,7 +48,9 @@ function assertCardFits(profile: Profile, card: Card): void {
     (tool) => isBuiltinTool(tool) && !profile.tools.includes(tool),
   );
   if (blocked?.length)
-    throw unsupported(`The agent card lists ${blocked.join(", ")}, which the profile ${profile.id} blocks.`);
+    throw unsupported(
+      `The agent card lists ${blocked.join(", ")}, which the profile ${profileName(profile)} blocks.`,
+    );
 }
 
 /** Refuses a release from which no hosted session could be made. */

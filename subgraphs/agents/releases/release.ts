@@ -1,5 +1,5 @@
 import { Column, Entity, PrimaryColumn } from "typeorm";
-import { DateTime, Field, ID, Int, listLoader, ObjectType, OPTIONAL } from "../../../schema";
+import { DateTime, Field, ID, Int, listLoader, ObjectType, OPTIONAL, rowLoader } from "../../../schema";
 import { type Queryable, sql } from "../../../store";
 import { Card, CardServer } from "../cards/card";
 import { GitHubSettings } from "../github/settings";
@@ -113,6 +113,12 @@ const selectReleases = sql`
 export const loadReleases = listLoader<Release>(
   "agentId",
   (ids) => sql`${selectReleases} WHERE releases.agent_id = ANY(${ids}) ORDER BY releases.release_no`,
+);
+
+export const loadRelease = rowLoader<Release>(
+  "id",
+  (ids) => sql`${selectReleases} WHERE releases.id = ANY(${ids})`,
+  "text",
 );
 
 export function findRelease(db: Queryable, workspaceId: string, id: string): Promise<Release | undefined> {

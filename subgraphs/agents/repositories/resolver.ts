@@ -4,6 +4,7 @@ import {
   Check,
   Ctx,
   Field,
+  FieldResolver,
   ID,
   Input,
   InputType,
@@ -13,11 +14,22 @@ import {
   Query,
   type RequestContext,
   Resolver,
+  Root,
 } from "../../../schema";
 import { MutationInput, Written } from "../../access-control";
 import { address, credentialRef } from "../checks";
 import { assertMayNameCredential } from "../credentials/folder";
-import { ChangesRegistry, deleteEntry, putEntry, ReadsRegistry, type Registry } from "../registry";
+import {
+  ChangesRegistry,
+  type Columns,
+  deleteEntry,
+  EXPECTED_REVISION,
+  putEntry,
+  ReadsRegistry,
+  type Registry,
+  REVISION,
+  revisionOf,
+} from "../registry";
 import { findAllRepositories, loadRepository, Repository } from "./repository";
 
 const REPOSITORIES: Registry = { table: "repositories", key: "id", kind: "repository" };
@@ -65,6 +77,9 @@ class RegisterRepositoryInput extends MutationInput {
   @Field(() => String, "The name of the credential with which the worker fetches and pushes.", OPTIONAL)
   @Check(credentialRef)
   credentialRef?: string | null;
+
+  @Field(() => String, EXPECTED_REVISION, OPTIONAL)
+  expectedRevision?: string | null;
 }
 
 @InputType("A repository to remove.")
@@ -79,8 +94,21 @@ class RepositoryPayload extends Written {
   repository!: Repository | null;
 }
 
-@Resolver()
+function columnsOf({
+  url,
+  branch,
+  credentialRef,
+}: Pick<Repository, "url" | "branch" | "credentialRef">): Columns {
+  return { url, branch, credential_ref: credentialRef };
+}
+
+@Resolver(() => Repository)
 export class RepositoryResolver {
+  @FieldResolver(() => String, `${REVISION} Null for the shipped one.`, OPTIONAL)
+  revision(@Root() repository: Repository): string | null {
+    return repository.url && revisionOf(columnsOf(repository));
+  }
+
   @Query(() => [Repository], "The shipped `sample-app`, and the registered repositories by id.")
   @ReadsRegistry()
   repositories(@Ctx() { store, caller }: RequestContext): Promise<Repository[]> {
@@ -109,7 +137,7 @@ export class RepositoryResolver {
     await assertMayNameCredential(ctx, credentialRef);
     // git takes a scheme in capitals for the name of a remote helper.
     const url = input.url.replace(/^\w+:/, (scheme) => scheme.toLowerCase());
-    const columns = { url, branch: input.branch ?? "main", credential_ref: credentialRef };
+    const columns = columnsOf({ url, branch: input.branch ?? "main", credentialRef });
     const { receiptId } = await putEntry(ctx, REPOSITORIES, input, input.id, columns);
     return { receiptId, repository: await loadRepository(ctx, input.id) };
   }

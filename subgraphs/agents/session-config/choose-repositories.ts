@@ -10,7 +10,7 @@ function grantedBy({ repositoryId, github }: Release): string[] {
   return [...(repositoryId ? [repositoryId] : []), ...(github?.repositories ?? [])];
 }
 
-function defaultRepository(profile: Profile, release: Release): string | null {
+export function defaultRepository(profile: Profile, release: Release): string | null {
   if (profile.repositoryMode === "none") return null;
   const chosen = release.github?.startRepositoryId ?? release.repositoryId;
   if (chosen || profile.repositoryMode === "optional") return chosen;

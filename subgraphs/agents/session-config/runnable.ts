@@ -16,13 +16,10 @@ export function whyUnrunnable(session: Sql): Sql {
 }
 
 /** Refuses a message to a session whose profile has been blocked, or whose agent has been archived. */
-export async function assertRunnable(
-  tx: Transaction,
-  session: { id: string; profileId: string },
-): Promise<void> {
+export async function assertRunnable(tx: Transaction, session: { id: string }): Promise<void> {
   const { why } = await tx.one<{ why: "agent_archived" | "profile_blocked" | null }>(
     sql`SELECT ${whyUnrunnable(sql`sessions`)} AS why FROM sessions WHERE id = ${session.id}`,
   );
   if (why === "agent_archived") throw agentArchived();
-  if (why === "profile_blocked") throw profileBlocked(session.profileId);
+  if (why === "profile_blocked") throw profileBlocked();
 }

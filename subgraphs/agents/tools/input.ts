@@ -3,6 +3,7 @@ import { countsAs, isBuiltinTool } from "../../../policy";
 import { Check, Field, InputType, Int, OPTIONAL } from "../../../schema";
 import { MutationInput } from "../../access-control";
 import { approvalCount, optionalText, toolName } from "../checks";
+import { EXPECTED_REVISION } from "../registry";
 import { Operation } from "./declared-tool";
 
 const declarableName = toolName.refine(
@@ -40,6 +41,9 @@ export class ToolDeclarationInput {
   @Field(() => Int, "How many different people must approve a call: 1, the default, to 5.", OPTIONAL)
   @Check(approvalCount)
   approvals?: number | null;
+
+  @Field(() => String, EXPECTED_REVISION, OPTIONAL)
+  expectedRevision?: string | null;
 }
 
 @InputType("A tool to declare.")

@@ -2,6 +2,7 @@ import {
   Arg,
   Ctx,
   Field,
+  FieldResolver,
   Input,
   invalid,
   Mutation,
@@ -10,6 +11,7 @@ import {
   Query,
   type RequestContext,
   Resolver,
+  Root,
 } from "../../../schema";
 import { write, Written } from "../../access-control";
 import {
@@ -20,6 +22,8 @@ import {
   putRow,
   ReadsRegistry,
   type Registry,
+  REVISION,
+  revisionOf,
 } from "../registry";
 import { DeclaredTool, loadDeclaredTool } from "./declared-tool";
 import {
@@ -60,8 +64,13 @@ function columnsOf({ operation, summaryTemplate, linkPath, approvals }: Declared
   return { operation, summary_template: summaryTemplate, link_path: linkPath, approvals };
 }
 
-@Resolver()
+@Resolver(() => DeclaredTool)
 export class DeclaredToolResolver {
+  @FieldResolver(() => String, REVISION)
+  revision(@Root() tool: DeclaredTool): string {
+    return revisionOf(columnsOf(tool));
+  }
+
   @Query(() => [DeclaredTool], "The declared tools, by name.")
   @ReadsRegistry()
   declaredTools(@Ctx() { store, caller }: RequestContext): Promise<DeclaredTool[]> {
@@ -108,10 +117,11 @@ export class DeclaredToolResolver {
     const change = { operation: "put_tools", target, input, detail: {} } as const;
     const { receiptId } = await write(ctx, change, async (tx, receipt) => {
       const changed = [];
-      for (const tool of tools) {
+      for (const [place, tool] of tools.entries()) {
+        const { name, expectedRevision } = input.tools[place]!;
         const columns = columnsOf(tool);
-        if (await putRow(tx, TOOLS, workspaceId, tool.name, columns))
-          changed.push({ name: tool.name, ...columns });
+        if (await putRow(tx, TOOLS, workspaceId, { name, columns, expectedRevision }))
+          changed.push({ name, ...columns });
       }
       receipt.unchanged = changed.length === 0;
       receipt.detail = { tools: changed };

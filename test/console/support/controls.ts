@@ -51,3 +51,23 @@ export async function visit(page, address) {
     await page.getByText("No such page").waitFor({ state });
   }
 }
+
+/** The next request of this operation reaches the server, and its reply is lost. */
+export function loseReply(page, operation) {
+  let isLost = false;
+  return page.route("/graphql", async (route) => {
+    if (isLost || !route.request().postData().includes(`mutation ${operation}`)) return route.fallback();
+    isLost = true;
+    await route.fetch();
+    await route.abort();
+  });
+}
+
+/** Keeps the page from reading anything until it sends a change, as if it had been open and idle. */
+export async function keepStale(page) {
+  let isStale = true;
+  await page.route("/graphql", (route) => {
+    isStale &&= !route.request().postDataJSON().query.startsWith("mutation");
+    return isStale ? route.abort() : route.fallback();
+  });
+}
