@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { version } from "../schema/package";
+import { allowPasswordsCommand } from "./allow-passwords";
 import { auditCommand } from "./audit";
 import { checkCommand } from "./check";
 import { connectCommand } from "./connect";
@@ -28,6 +29,7 @@ const commands: (() => Command)[] = [
   workerCommand,
   workspaceCommand,
   passwordResetCommand,
+  allowPasswordsCommand,
   auditCommand,
   gatewayCommand,
   subgraphCommand,

@@ -59,6 +59,8 @@ export const ForbiddenReason = enumType(
     team_not_allowed: "Anyone below admin can choose only a team of their own.",
     agent_ceiling: "An agent key reaches only its own agent.",
     key_too_strong: "A key that lies beside an agent may only read and write sessions.",
+    credential_limited: "The credential is kept for the agents of other teams.",
+    sso_required: "The workspace takes no passwords. Log in with single sign-on.",
     cross_site: "The request lacks `X-Requested-With`, or came from another site.",
   },
 );

@@ -75,6 +75,7 @@ export function seesSession(subject: Subject): Sql {
       AND (sessions.share_scope = 'workspace' OR ${createdSession(subject)}))`;
   }
   return sql`(sessions.workspace_id = ${subject.workspaceId} AND (${createdSession(subject)}
+    OR (sessions.overseen AND ${isWorkspaceAdmin(subject)})
     OR (sessions.share_scope = 'people' AND ${subject.userId} = ANY(sessions.share_user_ids))
     OR (sessions.share_scope = 'team' AND sessions.share_team_ids && ARRAY(${teamsOf(subject)}))
     OR (sessions.share_scope = 'workspace' AND (sessions.agent_id IS NULL OR sessions.agent_id IN (

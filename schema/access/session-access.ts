@@ -7,7 +7,7 @@ import { confirmable } from "./confirm";
 import { answerRefusal, messageRefusal, seesSession, shareRefusal, type Subject } from "./predicates";
 
 export const SessionAccessLevel = enumType("SessionAccessLevel", "What someone may do with a session.", {
-  see: "Its creator and those whom its share names. To anyone else it is NOT_FOUND.",
+  see: "Its creator, those whom its share names and, if it is overseen, owners and admins. To anyone else it is NOT_FOUND.",
   message: "Those who see it, if they may also start a session of its agent.",
   answer:
     "Those who see it and created it, administer its agent, or are workspace owners or admins. An agent key " +

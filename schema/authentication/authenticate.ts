@@ -10,6 +10,8 @@ export interface Credential {
 
 export const LOGIN_DAYS = 14;
 export const loginExpiry = raw(`now() + interval '${LOGIN_DAYS} days'`);
+/** A working day, never renewed: only logging in again asks the identity provider about a person. */
+export const ssoLoginExpiry = raw("now() + interval '12 hours'");
 
 // Disabling a person deletes their logins and revokes their keys, but a login may race it.
 const loginIsLive = sql`logins.expires_at > now()
@@ -67,7 +69,7 @@ async function findLogin(store: Store, hash: Buffer): Promise<Caller | null> {
   const login = await store.first<Omit<Caller, "scopes">>(sql`
     SELECT 'login' AS kind, users.workspace_id, users.id AS principal_id, users.id AS user_id,
       logins.id AS login_id, NULL AS key_id, NULL AS agent_id, users.display_name, users.role,
-      logins.expires_at < ${loginExpiry} - interval '1 hour' AS renewed
+      logins.issuer IS NULL AND logins.expires_at < ${loginExpiry} - interval '1 hour' AS renewed
     FROM logins JOIN users ON users.id = logins.user_id WHERE token_hash = ${hash} AND ${loginIsLive}`);
   if (!login?.role) return null;
   if (login.renewed)

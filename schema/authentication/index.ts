@@ -6,5 +6,6 @@ export {
   hasLiveGateToken,
   LOGIN_DAYS,
   loginExpiry,
+  ssoLoginExpiry,
 } from "./authenticate";
 export { hashSecret, isSecret, newSecret } from "./secrets";

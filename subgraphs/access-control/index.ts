@@ -3,6 +3,7 @@ import { loadAuditEntry } from "./audit/entry";
 import { AuditResolver } from "./audit/resolver";
 import { sealAuditLog } from "./audit/seal";
 import { VerifyResolver } from "./audit/verify-resolver";
+import { DeviceLoginResolver } from "./device-logins/resolver";
 import { gauges } from "./gauges";
 import { AcceptInviteResolver } from "./invites/accept-resolver";
 import { InviteResolver } from "./invites/resolver";
@@ -15,6 +16,8 @@ import { PasswordResolver } from "./passwords/resolver";
 import { DirectoryResolver } from "./people/directory";
 import { MeResolver } from "./people/me";
 import { ReceiptResolver } from "./receipts/resolver";
+import { SsoLoginResolver } from "./single-sign-on/login-resolver";
+import { SsoSettingsResolver } from "./single-sign-on/settings-resolver";
 import { TeamMemberResolver } from "./teams/member-resolver";
 import { TeamNameResolver } from "./teams/name-resolver";
 import { TeamResolver } from "./teams/resolver";
@@ -51,6 +54,9 @@ export const accessControl: SubgraphDefinition = {
     SetupResolver,
     SettingsResolver,
     LoginResolver,
+    SsoLoginResolver,
+    SsoSettingsResolver,
+    DeviceLoginResolver,
     PasswordResolver,
     ResetLinkResolver,
     MeResolver,

@@ -51,7 +51,8 @@ export const credentialRef = z
   .regex(
     /^[a-z0-9][a-z0-9._:/-]{0,127}$/,
     "must be 1 to 128 lower-case letters, digits and . _ : / -, starting with a letter or digit",
-  );
+  )
+  .refine((name) => !name.includes(".."), "must not contain two dots in a row");
 
 const SECRET_PARAMETER =
   /token|secret|passw|credential|(^|[_-]|api|access)key$|^(auth|authorization|sig|signature)$/i;

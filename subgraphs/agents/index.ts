@@ -7,6 +7,7 @@ import { AgentReadinessResolver } from "./agents/readiness";
 import { AgentResolver, AgentSettingsResolver } from "./agents/resolver";
 import { AgentSummaryResolver } from "./agents/summary";
 import { loadBinding } from "./credentials/binding";
+import { CredentialLimitResolver } from "./credentials/limit-resolver";
 import { CredentialResolver } from "./credentials/resolver";
 import { GitHubResolver } from "./github/resolver";
 import { McpServerResolver, SeenToolResolver } from "./mcp-servers/resolver";
@@ -53,6 +54,7 @@ export const agents: SubgraphDefinition = {
     AdministratorResolver,
     ReleaseResolver,
     CredentialResolver,
+    CredentialLimitResolver,
     GitHubResolver,
     SlackResolver,
     DeclaredToolResolver,

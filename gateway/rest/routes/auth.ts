@@ -4,6 +4,8 @@ import type { Variables } from "../../graph";
 import type { Route, WireObject } from "../shim/route";
 import { WORKSPACE } from "./workspaces";
 
+export const LOGIN = "userId workspaceId role scopes expiresAt oversight";
+
 export const authRoutes: Route[] = [
   {
     method: "GET",
@@ -22,7 +24,7 @@ export const authRoutes: Route[] = [
     method: "POST",
     path: "/v1/auth/login",
     summary: "Log in",
-    operation: `mutation ($input: LoginInput!) { login(input: $input) { userId workspaceId role scopes expiresAt } }`,
+    operation: `mutation ($input: LoginInput!) { login(input: $input) { ${LOGIN} } }`,
   },
   {
     method: "POST",

@@ -5,6 +5,7 @@ import { approvalRoutes } from "./approvals";
 import { auditRoutes } from "./audit";
 import { authRoutes } from "./auth";
 import { controlRoutes } from "./controls";
+import { credentialLimitRoutes } from "./credential-limits";
 import { gateRoutes } from "./gate";
 import { inviteRoutes } from "./invites";
 import { haltRoutes } from "./halts";
@@ -20,6 +21,7 @@ import { repositoryRoutes } from "./repositories";
 import { replayRoutes } from "./replay";
 import { sessionRoutes } from "./sessions";
 import { shareRoutes } from "./shares";
+import { singleSignOnRoutes } from "./single-sign-on";
 import { teamRoutes } from "./teams";
 import { toolRoutes } from "./tools";
 import { usageRoutes } from "./usage";
@@ -28,6 +30,7 @@ import { workspaceRoutes } from "./workspaces";
 
 export const ROUTES: Route[] = [
   ...authRoutes,
+  ...singleSignOnRoutes,
   ...inviteRoutes,
   ...memberRoutes,
   ...teamRoutes,
@@ -42,6 +45,7 @@ export const ROUTES: Route[] = [
   ...toolRoutes,
   ...mcpServerRoutes,
   ...repositoryRoutes,
+  ...credentialLimitRoutes,
   ...sessionRoutes,
   ...shareRoutes,
   ...controlRoutes,

@@ -3,7 +3,7 @@ import type { Route } from "../shim/route";
 const AGENT_ACCESS = "agentOutsiderAccess agentOutsiderSessionVisibility";
 const PERMISSION_POLICY = "writes countdownSeconds requestTtlSeconds";
 
-export const WORKSPACE = `id slug name createdAt haltedAt haltReason ... @nest(as: "settings") { ${AGENT_ACCESS} }`;
+export const WORKSPACE = `id slug name createdAt haltedAt haltReason oversight ... @nest(as: "settings") { ${AGENT_ACCESS} }`;
 
 export const workspaceRoutes: Route[] = [
   {
@@ -33,5 +33,17 @@ export const workspaceRoutes: Route[] = [
     operation: `mutation ($input: SetPermissionPolicyInput!) {
       setPermissionPolicy(input: $input) { workspace @flatten { ${PERMISSION_POLICY} } receiptId }
     }`,
+  },
+  {
+    method: "GET",
+    path: "/v1/workspaces/{workspace_id}/oversight",
+    summary: "Read whether owners and admins see every new session",
+    operation: `query ($workspaceId: ID!) { workspace(id: $workspaceId) { oversight } }`,
+  },
+  {
+    method: "PATCH",
+    path: "/v1/workspaces/{workspace_id}/oversight",
+    summary: "Turn oversight on or off",
+    operation: `mutation ($input: SetOversightInput!) { setOversight(input: $input) { workspace @flatten { oversight } receiptId } }`,
   },
 ];

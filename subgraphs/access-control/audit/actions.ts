@@ -11,6 +11,12 @@ export type AuditAction =
   | "create_password_reset"
   | "reset_password"
   | `${"create" | "revoke"}_api_key`
+  | "answer_device_login"
+  // Single sign-on
+  | `${"set" | "remove"}_sso`
+  | "join_by_sso"
+  | `${"link" | "unlink"}_identity`
+  | "change_email"
   // People and teams
   | `${"create" | "revoke" | "accept"}_invite`
   | `${"disable" | "enable"}_member`
@@ -22,6 +28,7 @@ export type AuditAction =
   // The workspace's settings
   | "create_workspace"
   | "set_permission_policy"
+  | "set_oversight"
   | "set_agent_access_settings"
   | `${"create" | "retire" | "block" | "unblock"}_profile`
   | `${"put" | "delete"}_${"tool" | "mcp_server" | "repository"}`
@@ -33,6 +40,8 @@ export type AuditAction =
   | `set_agent_${"github" | "slack" | "managing_team"}`
   | `${"add" | "remove"}_agent_admin`
   | `${"bind" | "unbind"}_credential`
+  | "limit_credential"
+  | "remove_credential_limit"
   // Sessions
   | `${"create" | "attach" | "share"}_session`
   | "append_message"

@@ -23,6 +23,7 @@ import { beginLogin } from "../logins/begin";
 import { hashPassword, newPassword } from "../passwords/hash";
 import { actorOfUser, insertUser, Joined } from "../people/join";
 import { displayName } from "../people/user";
+import { findProvider } from "../single-sign-on/provider";
 import { sharedWorkspaceLock } from "../workspaces/lock";
 import { loadWorkspace } from "../workspaces/workspace";
 import { Invite, selectInvites } from "./invite";
@@ -40,6 +41,13 @@ class Invitation {
 
   @Field(() => DateTime, "When it can no longer be accepted.")
   expiresAt!: Date;
+
+  @Field(
+    () => String,
+    "The workspace's slug, if it requires single sign-on. Logging in there accepts the invite.",
+    OPTIONAL,
+  )
+  ssoWorkspace!: string | null;
 }
 
 @InputType("An invite's token, and the account to make.")
@@ -76,7 +84,9 @@ export class AcceptInviteResolver {
     @Ctx() ctx: RequestContext,
   ): Promise<Invitation> {
     const invite = await pendingInvite(ctx.store, token);
-    return { ...invite, workspaceName: (await loadWorkspace(ctx, invite.workspaceId)).name };
+    const { id, name, slug } = await loadWorkspace(ctx, invite.workspaceId);
+    const provider = await findProvider(ctx.store, id);
+    return { ...invite, workspaceName: name, ssoWorkspace: provider?.required ? slug : null };
   }
 
   @Mutation(

@@ -1,25 +1,21 @@
 import {
   Check,
   Ctx,
-  DateTime,
   Field,
-  ID,
   Input,
   InputType,
   Mutation,
-  ObjectType,
   Public,
   type RequestContext,
   Resolver,
-  Role,
-  Scope,
   Scoped,
-  scopesOfRole,
 } from "../../../schema";
 import { sql } from "../../../store";
 import { emailAddress } from "../people/user";
 import { write, Written } from "../receipts/write";
 import { beginLogin, wrongPassword } from "./begin";
+import { recordRefusal } from "./failed";
+import { Login, loginOf } from "./login";
 import { checkPassword } from "../passwords/check";
 
 @InputType("A person's email address and password.")
@@ -32,24 +28,6 @@ class LoginInput {
   password!: string;
 }
 
-@ObjectType("A login that has just begun.")
-class Login {
-  @Field(() => ID, "The person's id.")
-  userId!: string;
-
-  @Field(() => ID, "Their workspace.")
-  workspaceId!: string;
-
-  @Field(() => Role, "Their role.")
-  role!: Role;
-
-  @Field(() => [Scope], "The scopes of that role.")
-  scopes!: Scope[];
-
-  @Field(() => DateTime, "When it ends, unless it is used before then.")
-  expiresAt!: Date;
-}
-
 @Resolver()
 export class LoginResolver {
   @Mutation(() => Login, "Sets the login cookie. After 5 failures in 15 minutes, an address is RATE_LIMITED.")
@@ -57,14 +35,12 @@ export class LoginResolver {
   async login(@Input(() => LoginInput) input: LoginInput, @Ctx() ctx: RequestContext): Promise<Login> {
     const user = await checkPassword(ctx, input.email, input.password);
     if (!user) throw wrongPassword();
-    const expiresAt = await ctx.store.transaction((tx) => beginLogin(tx, ctx, user));
-    return {
-      userId: user.id,
-      workspaceId: user.workspaceId,
-      role: user.role,
-      scopes: scopesOfRole(user.role),
-      expiresAt,
-    };
+    const expiresAt = await ctx.store
+      .transaction((tx) => beginLogin(tx, ctx, user))
+      .catch((error: unknown) =>
+        recordRefusal(ctx, user.workspaceId, { email: user.email, userId: user.id }, error),
+      );
+    return loginOf(ctx, user, expiresAt);
   }
 
   @Mutation(() => Written, "Ends this login, with its streams and the gate tokens that it obtained.")

@@ -23,6 +23,7 @@ import { sql } from "../../../store";
 import { ApiKey } from "../keys/key";
 import { SearchArgs } from "../people/search-args";
 import { User } from "../people/user";
+import { loadIdentities } from "../single-sign-on/identify";
 import { Team } from "../teams/team";
 import { changeMember, MemberInput, MemberPayload } from "./change";
 
@@ -59,6 +60,16 @@ export class MemberResolver {
   @FieldResolver(() => [Team], "The teams that they are in, by name.")
   teams(@Root() user: User, @Ctx() ctx: RequestContext): Promise<Team[]> {
     return loadTeamsOfUser(ctx, user.id);
+  }
+
+  @FieldResolver(() => Boolean, "Whether an account at an identity provider is linked to them.")
+  async hasIdentity(@Root() user: User, @Ctx() ctx: RequestContext): Promise<boolean> {
+    return (await loadIdentities(ctx, user.id)).length > 0;
+  }
+
+  @FieldResolver(() => Boolean, "False for someone who joined by single sign-on, and has never set one.")
+  hasPassword(@Root() user: User): boolean {
+    return user.passwordHash !== null;
   }
 
   @FieldResolver(() => [ApiKey], "The working agent keys that they made, oldest first.")

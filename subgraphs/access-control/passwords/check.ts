@@ -48,8 +48,8 @@ export async function checkPassword(
   const { store, settings } = ctx;
   await assertAttemptLeft(store, email);
   const user = await store.repository(User).findOneBy({ email, disabledAt: IsNull() });
-  if (!user) await hashPassword(password, settings);
-  if (!user || !(await isPassword(password, user.passwordHash))) {
+  if (!user?.passwordHash) await hashPassword(password, settings);
+  if (!user?.passwordHash || !(await isPassword(password, user.passwordHash))) {
     await recordFailedLogin(ctx, email, "wrong_password");
     await countFailure(store, email);
     return null;

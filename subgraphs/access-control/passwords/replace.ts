@@ -13,7 +13,7 @@ export async function replacePassword(
   keptLoginId: string | null,
 ): Promise<boolean> {
   const replaced = await tx.first(sql`
-    UPDATE users SET password_hash = ${passwordHash} WHERE id = ${user.id} AND password_hash = ${user.passwordHash} RETURNING id`);
+    UPDATE users SET password_hash = ${passwordHash} WHERE id = ${user.id} AND password_hash IS NOT DISTINCT FROM ${user.passwordHash} RETURNING id`);
   if (!replaced) return false;
   tx.enqueue(sql`DELETE FROM logins WHERE user_id = ${user.id} AND id IS DISTINCT FROM ${keptLoginId}`);
   tx.enqueue(sql`DELETE FROM password_resets WHERE user_id = ${user.id}`);

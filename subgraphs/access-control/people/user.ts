@@ -40,8 +40,9 @@ export class User {
   @Field(() => String, "Their name.")
   displayName!: string;
 
-  @Column("text")
-  passwordHash!: string;
+  /** Null for someone who joined by single sign-on. */
+  @Column("text", { nullable: true })
+  passwordHash!: string | null;
 
   @Column("text")
   @Field(() => Role, "Their role.")

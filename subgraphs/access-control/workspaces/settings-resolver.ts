@@ -54,6 +54,12 @@ class SetAgentAccessInput extends SettingsInput {
   agentOutsiderSessionVisibility?: OutsiderSessionVisibility | null;
 }
 
+@InputType("Whether to oversee sessions.")
+class SetOversightInput extends SettingsInput {
+  @Field(() => Boolean, "Whether owners and admins see every session that starts from now on.")
+  oversight!: boolean;
+}
+
 @Resolver()
 export class SettingsResolver {
   @Query(() => Workspace, "The caller's workspace, with its settings.")
@@ -97,5 +103,15 @@ export class SettingsResolver {
       "agentOutsiderAccess",
       "agentOutsiderSessionVisibility",
     ]);
+  }
+
+  @Mutation(() => WorkspacePayload, "Turns oversight on or off. A session stays as it was when it started.")
+  @Scoped("workspace:manage")
+  @WorkspaceRole("admin", { id: "input.workspaceId" })
+  setOversight(
+    @Input(() => SetOversightInput) input: SetOversightInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<WorkspacePayload> {
+    return changeSettings(ctx, "set_oversight", input, ["oversight"]);
   }
 }

@@ -69,6 +69,10 @@ export class Workspace {
   @Field(() => Int, "How long a request waits for its answer, and then an approval for its start.")
   requestTtlSeconds!: number;
 
+  @Column("boolean")
+  @Field(() => Boolean, "Whether owners and admins see every session that starts now, whatever its share.")
+  oversight!: boolean;
+
   @Column("timestamptz", { nullable: true })
   @Field(() => DateTime, "When it was halted, if it is. No call starts until it is resumed.", OPTIONAL)
   haltedAt!: Date | null;

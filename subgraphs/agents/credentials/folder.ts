@@ -5,7 +5,7 @@ const PRIVATE_FOLDERS = "workspaces";
 
 /**
  * Workspaces share a worker's secrets folder, and whoever registers an address is sent the value of the
- * credential that they name. So `workspaces/SLUG/…` is for that workspace alone. The worker refuses `..`.
+ * credential that they name. So `workspaces/SLUG/…` is for that workspace alone. No name has `..`.
  */
 export async function assertMayNameCredential(ctx: RequestContext, reference: string | null): Promise<void> {
   const [top, folder] = reference?.split("/") ?? [];

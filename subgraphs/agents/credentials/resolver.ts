@@ -21,6 +21,7 @@ import { Agent, AgentSettings } from "../agents/agent";
 import { AgentInput, changeAgent, ChangesAgent } from "../agents/change";
 import { credentialRef } from "../checks";
 import { CredentialBinding, loadBinding, loadBindings } from "./binding";
+import { assertMayUseCredentials } from "./limit";
 
 const REVOKE_NOTICE =
   "Removing a binding blocks new sessions that need it. Sessions that have begun keep the credential: " +
@@ -81,6 +82,7 @@ export class CredentialResolver {
     const { credentialRef } = input;
     const change = { operation: "bind_credential", input, detail: { credentialRef } } as const;
     const { bindingId, ...written } = await changeAgent(ctx, change, async (tx, agent, receipt) => {
+      await assertMayUseCredentials(tx, agent, [credentialRef]);
       const bindings = tx.repository(CredentialBinding);
       const binding = { workspaceId: agent.workspaceId, agentId: agent.id, credentialRef };
       const existing = await bindings.findOneBy({ ...binding, revokedAt: IsNull() });

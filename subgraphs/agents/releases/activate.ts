@@ -13,6 +13,7 @@ import { Written } from "../../access-control";
 import { Agent } from "../agents/agent";
 import { AgentInput, changeAgent } from "../agents/change";
 import { unboundCredentials } from "../credentials/binding";
+import { assertMayUseCredentials } from "../credentials/limit";
 import { runnableProfile } from "../profiles/catalog";
 import { changedMeanwhile } from "../refusals";
 import { findRelease, Release } from "./release";
@@ -49,6 +50,7 @@ export function activateRelease(
       throw changedMeanwhile("The agent's active release", { activation_revision: agent.activationRevision });
     }
     await runnableProfile(tx, ctx, release.runtimeProfileId);
+    await assertMayUseCredentials(tx, agent, release.card.capabilities.credentialRefs);
     const missing = await unboundCredentials(tx, agent.id, release.card);
     if (missing.length > 0) {
       const message = `Bind these credentials to the agent first: ${missing.join(", ")}.`;

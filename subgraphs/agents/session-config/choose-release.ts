@@ -2,6 +2,7 @@ import { type Caller, invalid, notFound, ApiError } from "../../../schema";
 import { sql, type Transaction } from "../../../store";
 import type { Agent } from "../agents/agent";
 import { unboundCredentials } from "../credentials/binding";
+import { credentialLimited, withheldCredentials } from "../credentials/limit";
 import { findRelease, type Release } from "../releases/release";
 import type { SessionConfigRequest } from "./request";
 import { agentArchived } from "./runnable";
@@ -52,5 +53,7 @@ export async function chooseRelease(
     const message = "The agent needs a credential that is not bound to it. Ask one of its administrators.";
     throw new ApiError("CREDENTIAL_UNBOUND", message, { reason_code: "credential_unbound" });
   }
+  if ((await withheldCredentials(tx, agent, release.card.capabilities.credentialRefs)).length > 0)
+    throw credentialLimited("A credential that the agent needs");
   return { agent, release };
 }

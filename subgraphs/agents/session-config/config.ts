@@ -41,7 +41,7 @@ export async function sessionConfigFor(
   assertOffersModel(profile, model);
 
   const { repositoryId = null, attachableIds = [] } = hosted
-    ? await chooseRepositories(tx, profile, release, request)
+    ? await chooseRepositories(tx, profile, release, request, agent?.managingTeamId ?? null)
     : {};
   const servers = hosted
     ? await findMcpServers(tx, profile.workspaceId, card?.capabilities.credentialRefs ?? [])

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { channelOf, checkAgentCeiling, type RequestContext } from "../../../schema";
 import type { Transaction } from "../../../store";
+import { loadWorkspace } from "../../access-control";
 import type { SessionConfig } from "../../agents";
 import { Session } from "./session";
 
@@ -17,6 +18,7 @@ export async function insertSession(
   checkAgentCeiling(ctx, config.agentId);
   const { caller } = ctx;
   const attached = particulars.kind === "attached";
+  const { oversight } = await loadWorkspace(ctx.within(tx));
   const id = randomUUID();
   await tx.repository(Session).insert({
     ...config,
@@ -27,6 +29,7 @@ export async function insertSession(
     createdByUserId: caller.userId,
     createdByKeyId: caller.keyId,
     activity: "idle",
+    overseen: oversight,
     shareScope: attached && !config.agentId ? "private" : "workspace",
   });
   return id;

@@ -126,6 +126,13 @@ export class Session {
   @Field(() => DateTime, "When it last changed.")
   updatedAt!: Date;
 
+  @Column("boolean")
+  @Field(
+    () => Boolean,
+    "Whether it started under oversight: owners and admins see it, and only they can erase it.",
+  )
+  overseen!: boolean;
+
   @Column("uuid") workspaceId!: string;
   @Column("text", { nullable: true }) externalId!: string | null;
   @Column("uuid", { nullable: true }) createdByUserId!: string | null;
