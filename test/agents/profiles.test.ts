@@ -66,7 +66,7 @@ test("an admin narrows a base, with names as people type them, and no other work
   expect((await admin.get(`/v1/receipts/${body.receipt_id}`)).operation).toBe("create_profile");
 
   const stranger = (await newWorkspace()).owner;
-  expect(await catalog(stranger)).toHaveLength(4);
+  expect(await catalog(stranger)).toHaveLength(6);
   expect(await stranger.refusal("POST", `/v1/workspace-profiles/${body.profile.id}/retire`, {})).toBe(
     "404 NOT_FOUND",
   );
