@@ -125,10 +125,11 @@ function Password(): ReactNode {
 }
 
 export default function AccountScreen(): ReactNode {
+  const { user } = useViewer();
   return (
     <Page title="Account" narrow>
       <Name />
-      <Password />
+      {user.hasPassword && <Password />}
     </Page>
   );
 }

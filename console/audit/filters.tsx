@@ -30,11 +30,12 @@ const KINDS = Object.entries({
   Agents: `create_agent* update_agent activate_agent archive_agent set_agent_github set_agent_slack
     set_agent_managing_team add_agent_admin remove_agent_admin bind_credential unbind_credential`,
   "People and teams": `create_invite revoke_invite accept_invite set_member_role disable_member enable_member
-    set_display_name create_team rename_team delete_team add_team_member set_team_member_role remove_team_member`,
-  "Logins and keys":
-    "login login_failed logout change_password create_password_reset reset_password create_api_key revoke_api_key",
+    join_by_sso change_email set_display_name create_team rename_team delete_team add_team_member set_team_member_role remove_team_member`,
+  "Logins and keys": `login login_failed logout change_password create_password_reset reset_password create_api_key revoke_api_key
+    answer_device_login link_identity unlink_identity`,
   "Workspace settings": `set_permission_policy set_agent_access_settings create_profile retire_profile block_profile
-    unblock_profile put_* delete_tool delete_mcp_server delete_repository create_webhook delete_webhook`,
+    unblock_profile put_* delete_tool delete_mcp_server delete_repository create_webhook delete_webhook
+    set_sso remove_sso set_oversight limit_credential remove_credential_limit set_slack_app remove_slack_app`,
 }).map(([label, actions]) => ({ label, value: actions.replace(/\s+/g, ",") }));
 
 type Filter = "action" | "actor" | "agent" | "session" | "call" | "from" | "to";

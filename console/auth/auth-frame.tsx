@@ -1,6 +1,7 @@
 import { Button, Card, Center, Stack, Text, Title } from "@mantine/core";
-import type { PropsWithChildren, ReactNode } from "react";
+import { type PropsWithChildren, type ReactNode, useEffect } from "react";
 import type { ApiError } from "../api/errors";
+import { resetOversightNotice } from "../shell/oversight-notice";
 import { Logo } from "../ui/logo";
 import { ErrorAlert } from "../ui/states";
 import { useTabTitle } from "../ui/tab-title";
@@ -14,6 +15,7 @@ interface FrameProps extends PropsWithChildren {
 /** The frame of a page that needs no login. */
 export function AuthFrame({ title, description, footer, children }: FrameProps): ReactNode {
   useTabTitle(title);
+  useEffect(resetOversightNotice, []);
   return (
     <Center component="main" mih="100dvh" p="md" pb="10vh">
       <Stack w="100%" maw={400} gap="lg">

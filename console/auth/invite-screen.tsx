@@ -7,6 +7,7 @@ import { Safe } from "../ui/safe-text";
 import { AuthForm, AuthFrame } from "./auth-frame";
 import { enter, UncheckedLink, useLinkToken } from "./link";
 import { NewPassword } from "./new-password";
+import { SsoForm } from "./sso";
 
 const Invitation = graphql(`
   query Invitation($token: String!) {
@@ -14,6 +15,7 @@ const Invitation = graphql(`
       workspaceName
       email
       role
+      ssoWorkspace
     }
   }
 `);
@@ -38,7 +40,21 @@ export default function InviteScreen(): ReactNode {
     return <UncheckedLink title={title} query={query} advice={advice} />;
   }
 
-  const { workspaceName, email, role } = query.data.invitation;
+  const { workspaceName, email, role, ssoWorkspace } = query.data.invitation;
+  if (ssoWorkspace) {
+    return (
+      <AuthFrame
+        title={title}
+        description={
+          <>
+            Log in as <Safe>{email}</Safe> to join <Safe>{workspaceName}</Safe> as {ROLES[role]}.
+          </>
+        }
+      >
+        <SsoForm workspace={ssoWorkspace} returnTo="/inbox" />
+      </AuthFrame>
+    );
+  }
   return (
     <AuthFrame
       title={title}

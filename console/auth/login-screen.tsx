@@ -1,13 +1,18 @@
-import { Code, PasswordInput, TextInput } from "@mantine/core";
+import { Code, Divider, PasswordInput, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { fieldError } from "../api/errors";
 import { graphql } from "../api/graphql";
 import { useGraph, useUnkeyedChange } from "../api/hooks";
 import { AuthForm, AuthFrame } from "./auth-frame";
+import { SsoForm } from "./sso";
 
 const NeedsSetup = graphql(`
   query NeedsSetup {
     needsSetup
+    ssoOffer {
+      available
+      needsWorkspace
+    }
   }
 `);
 
@@ -60,6 +65,12 @@ export function LoginScreen(): ReactNode {
         />
         <PasswordInput name="password" label="Password" autoComplete="current-password" required />
       </AuthForm>
+      {data?.ssoOffer.available && (
+        <>
+          <Divider label="or" />
+          <SsoForm asksWorkspace={data.ssoOffer.needsWorkspace} />
+        </>
+      )}
     </AuthFrame>
   );
 }

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
 import { useViewer } from "../shell/viewer";
-import { type Closable, FormDialog, formatTime, Named, RowMenu, Safe, ShownOnce } from "../ui";
+import { type Closable, Confirm, FormDialog, formatTime, Named, RowMenu, Safe, ShownOnce } from "../ui";
 import { DisableMember } from "./disable-member";
 import { type Role, RoleChoices, roleWarning, useManagedRoles } from "./role-choices";
 
@@ -32,8 +32,23 @@ const CreateReset = graphql(`
   }
 `);
 
+const Unlink = graphql(`
+  mutation UnlinkIdentity($input: MemberInput!) {
+    unlinkIdentity(input: $input) {
+      receiptId
+    }
+  }
+`);
+
 interface MemberProps {
-  member: { id: string; displayName: string; email: string; role: Role; disabledAt: string | null };
+  member: {
+    id: string;
+    displayName: string;
+    email: string;
+    role: Role;
+    disabledAt: string | null;
+    hasIdentity: boolean;
+  };
 }
 
 function ChangeRole({ member, onClose }: MemberProps & Closable): ReactNode {
@@ -103,6 +118,22 @@ function EnableMember({ member, onClose }: MemberProps & Closable): ReactNode {
   );
 }
 
+function UnlinkIdentity({ member, onClose }: MemberProps & Closable): ReactNode {
+  const unlink = useChange(Unlink, { inline: true, done: "Single sign-on unlinked", onSuccess: onClose });
+  return (
+    <Confirm
+      title="Unlink single sign-on?"
+      submit="Unlink"
+      change={unlink}
+      onSubmit={() => unlink.mutate({ input: { userId: member.id } })}
+      onClose={onClose}
+    >
+      Whoever next logs in with the verified address <Safe>{member.email}</Safe> gets this account, with its
+      role and sessions. Do it only if that is the same person.
+    </Confirm>
+  );
+}
+
 export function MemberMenu({ member }: MemberProps): ReactNode {
   const { user } = useViewer();
   const managed = useManagedRoles();
@@ -116,6 +147,10 @@ export function MemberMenu({ member }: MemberProps): ReactNode {
         !member.disabledAt && {
           label: "Reset password",
           dialog: (close) => <ResetPassword member={member} onClose={close} />,
+        },
+        member.hasIdentity && {
+          label: "Unlink single sign-on",
+          dialog: (close) => <UnlinkIdentity member={member} onClose={close} />,
         },
         member.disabledAt
           ? { label: "Enable", dialog: (close) => <EnableMember member={member} onClose={close} /> }

@@ -18,6 +18,7 @@ const Members = graphql(`
         email
         role
         disabledAt
+        hasIdentity
         createdAt
         teams {
           name

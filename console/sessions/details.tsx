@@ -87,7 +87,7 @@ export function Details({ session }: { session: Session }): ReactNode {
           Release: agentSummary?.releaseLabel,
           "Started by": <Safe>{createdBy?.displayName ?? "An agent key"}</Safe>,
           Started: <Ago at={session.createdAt} />,
-          "Seen by": <Safe>{audienceOf(session.share)}</Safe>,
+          "Seen by": <Safe>{audienceOf(session)}</Safe>,
           Profile: <ProfileName id={runtime.profileId} />,
           Mode: MODES[runtime.permissionMode].label,
           Model: kind === "HOSTED" && (

@@ -31,6 +31,13 @@ function SessionView({ session, onChange }: { session: Session; onChange: () => 
             <Safe>{session.title}</Safe>
           </Title>
           <StatusBadge {...session} />
+          {session.overseen && (
+            <Tooltip label="Owners and admins see this session whatever its share, and only they can erase it.">
+              <Badge color="gray" flex="none" tabIndex={0}>
+                Overseen
+              </Badge>
+            </Tooltip>
+          )}
           {session.isolation === "DIRECT" && (
             <Tooltip label="There is no sandbox, so its tools run directly on the server.">
               <Badge color="red" flex="none" tabIndex={0}>

@@ -10,6 +10,7 @@ export const SessionQuery = graphql(`
       admissionState
       revision
       isolation
+      overseen
       currentTurnId
       createdAt
       lastEventCursor

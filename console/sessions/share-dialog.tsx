@@ -30,6 +30,8 @@ const SCOPES: ChoiceWords<Schema<"ShareScope">> = {
   WORKSPACE: { label: "Workspace", description: "Members of this workspace." },
 };
 
+const OVERSEEN_SCOPES = { ...SCOPES, PRIVATE: { label: "Private", description: "Whoever started it." } };
+
 function partiesOf({ people, teams }: Session["share"]): Party[] {
   return [
     ...people.map(({ id, displayName }): Party => ({ kind: "person", id, name: displayName })),
@@ -37,19 +39,21 @@ function partiesOf({ people, teams }: Session["share"]): Party[] {
   ];
 }
 
-export function audienceOf(share: Session["share"]): string {
+export function audienceOf({ share, overseen }: Pick<Session, "share" | "overseen">): string {
   if (share.scope === "WORKSPACE") return share.audienceLimited ? "Those inside its agent" : "Every member";
-  return (
-    partiesOf(share)
-      .map(({ name }) => name)
-      .join(", ") || "Its creator only"
-  );
+  const named = partiesOf(share)
+    .map(({ name }) => name)
+    .join(", ");
+  return overseen ? `${named || "Its creator"}, and owners and admins` : named || "Its creator only";
 }
 
 function newViewers(share: Session["share"], scope: Schema<"ShareScope">, named: Party[]): string | false {
   const lead = "These then see the whole session, past messages and results too";
   if (scope === "WORKSPACE")
-    return share.scope !== scope && `${lead}: ${audienceOf({ ...share, scope }).toLowerCase()}.`;
+    return (
+      share.scope !== scope &&
+      `${lead}: ${audienceOf({ share: { ...share, scope }, overseen: false }).toLowerCase()}.`
+    );
   const added = named.filter(({ id }) => !partiesOf(share).some((party) => party.id === id));
   return gained(
     lead,
@@ -69,7 +73,7 @@ interface ShareProps extends Closable {
   session: Session;
 }
 
-function ShareForm({ session: { id: sessionId, share }, onClose }: ShareProps): ReactNode {
+function ShareForm({ session: { id: sessionId, share, overseen }, onClose }: ShareProps): ReactNode {
   const [expectedRevision] = useState(share.revision);
   const [scope, setScope] = useState(share.scope);
   const [parties, setParties] = useState(partiesOf(share));
@@ -91,7 +95,13 @@ function ShareForm({ session: { id: sessionId, share }, onClose }: ShareProps): 
         save.mutate({ input: { sessionId, scope, expectedRevision, ...whom } });
       }}
     >
-      <Choices label="Who sees it" words={SCOPES} value={scope} onChange={setScope} />
+      <Choices
+        label="Who sees it"
+        words={overseen ? OVERSEEN_SCOPES : SCOPES}
+        value={scope}
+        onChange={setScope}
+      />
+      {overseen && <Hint warning>It started under oversight, so owners and admins see it too.</Hint>}
       {scope === "WORKSPACE" && share.audienceLimited && limitedNotice}
       {kind && (
         <Stack gap="xs">
@@ -129,7 +139,7 @@ export function ShareDialog({ session, onClose }: ShareProps): ReactNode {
   return (
     <Modal opened onClose={onClose} title="Sharing">
       <Stack>
-        <Facts facts={{ "Seen by": <Safe>{audienceOf(share)}</Safe> }} />
+        <Facts facts={{ "Seen by": <Safe>{audienceOf(session)}</Safe> }} />
         {share.scope === "WORKSPACE" && share.audienceLimited && limitedNotice}
         <CopyBlock label="the link" value={location.href} />
         <Text size="xs" c="dimmed">

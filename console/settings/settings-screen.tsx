@@ -10,8 +10,11 @@ import { DeclaredTools } from "../tools/declared-tools";
 import { McpServers } from "../tools/mcp-servers";
 import { Page, PageTabs } from "../ui";
 import { AgentAccess } from "./agent-access";
+import { CredentialLimits } from "./credential-limits";
+import { Oversight } from "./oversight";
 import { PermissionPolicy } from "./permission-policy";
 import { Repositories } from "./repositories";
+import { SingleSignOn } from "./single-sign-on";
 
 function Settings(): ReactNode {
   const { can, workspace } = useViewer();
@@ -37,6 +40,9 @@ function Settings(): ReactNode {
           { path: "repositories", label: "Repositories", element: <Repositories editable={editable} /> },
           { path: "mcp-servers", label: "MCP servers", element: <McpServers editable={editable} /> },
           { path: "tools", label: "Declared tools", element: <DeclaredTools editable={editable} /> },
+          { path: "credentials", label: "Credentials", element: <CredentialLimits editable={editable} /> },
+          { path: "oversight", label: "Oversight", element: <Oversight editable={editable} /> },
+          editable && { path: "single-sign-on", label: "Single sign-on", element: <SingleSignOn /> },
           editable && { path: "questions", label: "Questions", element: <QuestionReport /> },
         ]}
       />

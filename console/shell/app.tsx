@@ -2,6 +2,7 @@ import { Center, Loader } from "@mantine/core";
 import { lazy, type ReactNode, Suspense } from "react";
 import { Navigate, Route, Routes } from "react-router";
 import { LoginScreen } from "../auth/login-screen";
+import { SsoScreen } from "../auth/sso";
 import { InboxProvider } from "../inbox/inbox";
 import { Failure, NotFound } from "../ui/states";
 import { CrashBoundary } from "./crash-boundary";
@@ -50,6 +51,7 @@ export function App(): ReactNode {
           <Route path="/setup" element={<SetupScreen />} />
           <Route path="/invite" element={<InviteScreen />} />
           <Route path="/reset" element={<ResetScreen />} />
+          <Route path="/sso/:workspace" element={<SsoScreen />} />
           <Route path="*" element={<BehindLogin />} />
         </Routes>
       </Suspense>

@@ -56,6 +56,7 @@ export const SCREENS: Screen[] = [
     link: { label: "Members", icon: Contact, group: "People" },
   },
   { path: "/account", component: lazy(() => import("../account/account-screen")) },
+  { path: "/device", component: lazy(() => import("../account/device-screen")) },
   { path: "/keys", component: lazy(() => import("../keys/keys-screen")) },
   {
     path: "/usage",

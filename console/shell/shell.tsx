@@ -10,6 +10,7 @@ import { AccountMenu } from "./account-menu";
 import { Banners } from "./banners";
 import { CrashBoundary } from "./crash-boundary";
 import { Navigation, WaitingBadge } from "./navigation";
+import { OversightNotice } from "./oversight-notice";
 import classes from "./shell.module.css";
 import { useShortcuts } from "./shortcuts";
 
@@ -53,6 +54,7 @@ export function Shell({ children }: PropsWithChildren): ReactNode {
       </AppShell.Navbar>
       <AppShell.Main id="content" className={classes.main}>
         <Banners shortcutsAreOff={shortcutsAreOff} />
+        <OversightNotice />
         <CrashBoundary key={screen}>
           <Suspense fallback={<Loading page />}>{children}</Suspense>
         </CrashBoundary>

@@ -15,12 +15,14 @@ const ViewerQuery = graphql(`
         displayName
         email
         role
+        hasPassword
       }
       workspace {
         id
         name
         slug
         writes
+        oversight
         haltedAt
         haltReason
       }

@@ -32,7 +32,7 @@ export function inBrowser(title, tests, options?) {
 }
 
 /** A page in a browser of its own, with nobody logged in. It closes when the test ends. */
-export async function newPage(baseURL, options = {}) {
+export async function newPage(baseURL, { alsoAt = baseURL, ...options } = {}) {
   const context = await browser.newContext({
     baseURL,
     viewport: DESKTOP,
@@ -45,7 +45,11 @@ export async function newPage(baseURL, options = {}) {
     "console",
     (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()),
   );
-  context.on("request", (request) => request.url().startsWith(`${baseURL}/`) || faults.push(request.url()));
+  context.on(
+    "request",
+    (request) =>
+      [baseURL, alsoAt].some((own) => request.url().startsWith(`${own}/`)) || faults.push(request.url()),
+  );
   return context.newPage();
 }
 

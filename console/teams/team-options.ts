@@ -1,0 +1,31 @@
+import { visible } from "../../policy/visible";
+import { graphql } from "../api/graphql";
+import { useAllPages } from "../api/hooks";
+
+const TeamOptions = graphql(`
+  query TeamOptions($after: String) {
+    teams(first: 100, after: $after) {
+      nodes {
+        id
+        name
+        holding
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+`);
+
+/** For owners and admins: every team that takes members, as the options of a select. */
+export function useTeamOptions(): {
+  options: { value: string; label: string }[];
+  nameOf: (id: string) => string;
+} {
+  const { data = [] } = useAllPages(TeamOptions, {}, ({ teams }) => teams);
+  const options = data
+    .filter(({ holding }) => !holding)
+    .map(({ id, name }) => ({ value: id, label: visible(name) }));
+  return { options, nameOf: (id) => options.find(({ value }) => value === id)?.label ?? "a deleted team" };
+}

@@ -1,0 +1,102 @@
+import { newMachine } from "../client/support/machine";
+import { CLIENT, startProvider } from "../sso/support";
+import { addPerson, addTeam, attach, newWorkspace } from "../support";
+import {
+  choose,
+  confirm,
+  expectAccessible,
+  fill,
+  inBrowser,
+  newPage,
+  openAs,
+  press,
+  shows,
+  visit,
+} from "./support";
+
+inBrowser("what a company sets up", () => {
+  test("single sign-on, from the owner's form to a newcomer's terminal", async () => {
+    const ws = await newWorkspace();
+    const [idp] = await Promise.all([startProvider(ws), addTeam(ws, { name: "Finance" })]);
+    const settings = await openAs(ws.owner, "/settings/single-sign-on");
+    await shows(settings, `${ws.server.url}/sso/${ws.slug}`);
+    await fill(settings, {
+      Issuer: idp.issuer,
+      "Client id": CLIENT.client_id,
+      "Client secret": CLIENT.client_secret,
+    });
+    await settings.getByRole("combobox", { name: "Allowed domains" }).fill(idp.domain);
+    await settings.keyboard.press("Enter");
+    await press(settings, "Add group");
+    await fill(settings, { "Group 1": "finance" });
+    await choose(settings, "Team 1", "Finance");
+    await press(settings, "Save");
+    await confirm(settings, "Save single sign-on");
+    await settings.getByRole("switch", { name: /^Require/ }).waitFor();
+
+    const login = newMachine().countersign(["login", "--url", ws.server.url]);
+    const link = await new Promise((resolve) =>
+      login.child.stdout.on("data", (text) => resolve(/http\S+/.exec(text)?.[0])),
+    );
+    const page = await newPage(ws.server.url, { alsoAt: idp.issuer });
+    await page.goto(link);
+    await page.getByRole("button", { name: "Use single sign-on" }).waitFor();
+    if (await page.getByLabel("Workspace").count()) await fill(page, { Workspace: ws.slug.toUpperCase() });
+
+    async function atProvider(account) {
+      await press(page, "Use single sign-on");
+      await fill(page, { Account: account });
+      await page.keyboard.press("Enter");
+    }
+    await atProvider("nobody");
+    await page
+      .getByRole("alert")
+      .getByText(/access_denied/)
+      .waitFor();
+    await expectAccessible(page);
+    idp.setAccount("ada", { name: "Ada", groups: ["finance"] });
+    await atProvider("ada");
+
+    await shows(page, link.split("#")[1], `ada@${idp.domain}`);
+    await expectAccessible(page);
+    await press(page, "Allow this login");
+    await shows(page, "Logged in. You can go back to the terminal.");
+    expect(await login).toMatchObject({ code: 0 });
+    await visit(page, "/teams");
+    await shows(page, "Finance");
+  });
+
+  test("oversight is told after a login and on the session", async () => {
+    const ws = await newWorkspace();
+    const [member, settings] = await Promise.all([addPerson(ws), openAs(ws.owner, "/settings/oversight")]);
+    await settings.getByRole("switch").check();
+    await press(settings, "Save");
+    await confirm(settings, "Turn on");
+
+    const page = await openAs(member, `/sessions/${(await attach(member)).sessionId}`);
+    await shows(page, "Oversight is on", "Overseen", "Its creator, and owners and admins");
+    await expectAccessible(page);
+    await press(page, "Dismiss");
+    await page.getByText("Oversight is on").waitFor({ state: "detached" });
+    await page.context().clearCookies();
+    await page.reload();
+    await fill(page, { Email: member.email, Password: member.password });
+    await page.keyboard.press("Enter");
+    await shows(page, "Oversight is on");
+  });
+
+  test("a credential is limited to a team", async () => {
+    const ws = await newWorkspace();
+    const { id, name } = await addTeam(ws, { name: "Finance" });
+    const page = await openAs(ws.owner, "/settings/credentials");
+    await press(page, "Limit a credential");
+    await fill(page.getByRole("dialog"), { Credential: "bank/token" });
+    await choose(page, "Teams", name);
+    await page.keyboard.press("Tab");
+    await confirm(page, "Save limit");
+    await shows(page, "bank/token");
+    expect((await ws.owner.get("/v1/credential-limits")).items).toEqual([
+      { credential_ref: "bank/token", teams: [{ id, name }] },
+    ]);
+  });
+});
