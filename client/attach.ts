@@ -13,6 +13,8 @@ export interface Attachment extends Credentials, Target {
   /** Attaching again with the same id finds the same session, while it is open. */
   externalId: string;
   title?: string;
+  /** What the agent was first asked, which makes a better title. */
+  prompt?: string;
   timeoutMs?: number;
 }
 
@@ -27,9 +29,9 @@ export function describeTarget({ agent, profile }: Target): string {
 
 export async function attach(attachment: Attachment): Promise<{ sessionId: string; token: string }> {
   checkTarget(attachment);
-  const { url, key, timeoutMs, agent, profile, title, externalId } = attachment;
+  const { url, key, timeoutMs, agent, profile, title, prompt, externalId } = attachment;
   const endpoint = { url, token: key, timeoutMs };
-  const session = { agent_slug: agent, profile_id: profile, title, external_id: externalId };
+  const session = { agent_slug: agent, profile_id: profile, title, prompt, external_id: externalId };
   const { body } = await requestJson(endpoint, "/v1/attached-sessions", session).catch((error: unknown) => {
     if (!(error instanceof CountersignError) || !error.status || error.code === "BAD_ANSWER") throw error;
     const fix = isUnauthorized(error) ? " Run `countersign login` for a new key." : "";

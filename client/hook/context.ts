@@ -31,7 +31,13 @@ export async function sessionToken(context: Context, workspace: string): Promise
   const saved = files.token();
   if (saved) return saved;
   const title = `${adapter.title} in ${basename(workspace)}`;
-  const { token } = await attach({ ...credentials, ...target, externalId, title });
+  const { token } = await attach({
+    ...credentials,
+    ...target,
+    externalId,
+    title,
+    prompt: files.firstPrompt(),
+  });
   files.saveToken(token);
   return token;
 }

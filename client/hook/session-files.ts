@@ -38,10 +38,16 @@ export class SessionFiles {
 
   saveToken(token: string): void {
     writePrivate(this.path("token"), token);
+    this.take("first-prompt");
   }
 
   prompt(): string | undefined {
     return readIfPresent(this.path("prompt"));
+  }
+
+  /** The first since the hook last attached, which names the session if that is a new one. */
+  firstPrompt(): string | undefined {
+    return readIfPresent(this.path("first-prompt"));
   }
 
   /**
@@ -50,6 +56,7 @@ export class SessionFiles {
    */
   savePrompt(prompt: string): void {
     writePrivate(this.path("prompt"), prompt);
+    if (!this.firstPrompt()?.trim()) writePrivate(this.path("first-prompt"), prompt);
     if (this.token()) renameSync(this.path("token"), this.path("last-token"));
   }
 

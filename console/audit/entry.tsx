@@ -4,6 +4,7 @@ import { Link } from "react-router";
 import { graphql, type ResultOf } from "../api/graphql";
 import { Summary } from "../requests/summary";
 import { type Closable, CodeBlock, Facts, Muted, Safe, sentenceCase } from "../ui";
+import { formatExactTime } from "../ui/time";
 
 export const EntryFields = graphql(`
   fragment EntryFields on AuditEntry {
@@ -32,8 +33,6 @@ export const EntryFields = graphql(`
 `);
 
 export type Entry = ResultOf<typeof EntryFields>;
-
-const exactTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
 const PARTIES = {
   USER: "A person",
@@ -64,7 +63,7 @@ const TELLING = [
 export function When({ entry }: { entry: Entry }): ReactNode {
   return (
     <time dateTime={entry.occurredAt} style={{ whiteSpace: "nowrap" }}>
-      {exactTime.format(new Date(entry.occurredAt))}
+      {formatExactTime(entry.occurredAt)}
     </time>
   );
 }

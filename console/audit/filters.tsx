@@ -1,24 +1,8 @@
-import { Box, Button, Group, NativeSelect, Pill, Select } from "@mantine/core";
+import { Button, Group, NativeSelect, Pill } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useSearchParams } from "react-router";
 import { visible } from "../../policy/visible";
-import { graphql } from "../api/graphql";
-import { useGraph } from "../api/hooks";
-import { DayInput, DirectoryPicker, Safe } from "../ui";
-
-const Names = graphql(`
-  query AuditFilterNames($actorIds: [ID!]!) {
-    administeredAgents {
-      id
-      name
-    }
-    directory(ids: $actorIds) {
-      users {
-        displayName
-      }
-    }
-  }
-`);
+import { AgentFilter, FILTER_WIDTH, PeriodFilter, PersonFilter, useFilter, usePeriod } from "../ui";
 
 /** Groups of actions. One that ends in `*` is a prefix. */
 const KINDS = Object.entries({
@@ -38,7 +22,7 @@ const KINDS = Object.entries({
     set_sso remove_sso set_oversight limit_credential remove_credential_limit set_slack_app remove_slack_app`,
 }).map(([label, actions]) => ({ label, value: actions.replace(/\s+/g, ",") }));
 
-type Filter = "action" | "actor" | "agent" | "session" | "call" | "from" | "to";
+type Filter = "action" | "actor" | "agent" | "session" | "call";
 
 export interface AuditFilters {
   actions?: string[];
@@ -48,13 +32,6 @@ export interface AuditFilters {
   callId?: string;
   since?: string;
   until?: string;
-}
-
-/** The start of a day in the reader's own time zone, or of one that many days after it. */
-function startOf(day: string | undefined, daysLater = 0): string | undefined {
-  const start = new Date(`${day}T00:00`);
-  start.setDate(start.getDate() + daysLater);
-  return Number.isNaN(start.getTime()) ? undefined : start.toISOString();
 }
 
 /** The filters are in the address, so that a view of the log can be passed on. */
@@ -67,8 +44,7 @@ export function useAuditFilters(): AuditFilters {
     agentId: get("agent"),
     sessionId: get("session"),
     callId: get("call"),
-    since: startOf(get("from")),
-    until: startOf(get("to"), 1),
+    ...usePeriod(),
   };
 }
 
@@ -81,68 +57,36 @@ export function exportPath({ actions, ...filters }: AuditFilters, format: string
 
 export function FilterBar(): ReactNode {
   const [search, setSearch] = useSearchParams();
-  const get = (filter: Filter): string => search.get(filter) ?? "";
-  const { data } = useGraph(Names, { actorIds: search.getAll("actor") }, { keepPrevious: true });
-
-  function set(filter: Filter, value: string | null): void {
-    const next = new URLSearchParams(search);
-    if (value) next.set(filter, value);
-    else next.delete(filter);
-    setSearch(next, { replace: true });
-  }
-
-  const action = get("action");
+  const [chosen, setAction] = useFilter("action");
+  const action = chosen ?? "";
   const kinds = KINDS.some(({ value }) => value === action)
     ? KINDS
     : [...KINDS, { label: visible(action), value: action }];
-  const pills: [Filter, string][] = [
-    ["actor", `By ${data?.directory.users[0]?.displayName ?? "one party"}`],
-    ["session", "One session"],
-    ["call", "One call"],
-  ];
-  const day = (filter: Filter, label: string): ReactNode => (
-    <DayInput label={label} value={get(filter)} onChange={(day) => set(filter, day)} />
-  );
+  const pills = { "One session": useFilter("session"), "One call": useFilter("call") };
   return (
     <>
       <Group gap="xs" align="flex-end">
         <NativeSelect
           label="What"
-          flex="1 1 140px"
+          flex={FILTER_WIDTH}
           data={kinds}
           value={action}
-          onChange={(event) => set("action", event.currentTarget.value)}
+          onChange={(event) => setAction(event.currentTarget.value)}
         />
-        <Box flex="1 1 140px">
-          <DirectoryPicker
-            label="Who"
-            placeholder="Anyone"
-            kinds={["person"]}
-            onPick={({ id }) => set("actor", id)}
-          />
-        </Box>
-        <Select
-          label="Agent"
-          placeholder="Any"
-          flex="1 1 140px"
-          searchable
-          allowDeselect
-          data={data?.administeredAgents.map(({ id, name }) => ({ value: id, label: visible(name) }))}
-          value={get("agent") || null}
-          onChange={(id) => set("agent", id)}
-        />
-        {day("from", "From")}
-        {day("to", "To")}
+        <PersonFilter name="actor" label="Who" />
+        <AgentFilter />
+        <PeriodFilter />
       </Group>
       {search.size > 0 && (
         <Group gap="xs" mt={-8}>
-          {pills
-            .filter(([filter]) => get(filter))
-            .map(([filter, label]) => (
-              <Pill key={filter} withRemoveButton onRemove={() => set(filter, null)}>
-                <Safe>{label}</Safe>
-              </Pill>
-            ))}
+          {Object.entries(pills).map(
+            ([label, [value, set]]) =>
+              value && (
+                <Pill key={label} withRemoveButton onRemove={() => set(null)}>
+                  {label}
+                </Pill>
+              ),
+          )}
           <Button variant="subtle" size="compact-sm" onClick={() => setSearch({})}>
             Clear filters
           </Button>

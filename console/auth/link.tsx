@@ -1,7 +1,7 @@
 import { Button } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "react-router";
-import type { ApiError } from "../api/errors";
+import { type ApiError, isOutage } from "../api/errors";
 import { Failure, Loading } from "../ui/states";
 import { AuthFrame } from "./auth-frame";
 
@@ -24,7 +24,7 @@ interface UncheckedProps {
 
 /** Stands in for a form while its link is being checked, or when the server has refused it. */
 export function UncheckedLink({ title, query: { error, refetch }, advice }: UncheckedProps): ReactNode {
-  if (!error || error.code === "BACKEND_UNAVAILABLE") {
+  if (!error || isOutage(error)) {
     return (
       <AuthFrame title={title}>{error ? <Failure error={error} retry={refetch} /> : <Loading />}</AuthFrame>
     );

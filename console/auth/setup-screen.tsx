@@ -3,11 +3,17 @@ import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { fieldError } from "../api/errors";
 import { graphql } from "../api/graphql";
-import { useUnkeyedChange } from "../api/hooks";
+import { useGraph, useUnkeyedChange } from "../api/hooks";
 import { slugOf } from "../ui/words";
 import { AuthForm, AuthFrame } from "./auth-frame";
-import { enter, useLinkToken } from "./link";
+import { enter, UncheckedLink, useLinkToken } from "./link";
 import { NewPassword } from "./new-password";
+
+const LinkWorks = graphql(`
+  query SetupLinkWorks($token: String!) {
+    setupTokenWorks(token: $token)
+  }
+`);
 
 const SetUp = graphql(`
   mutation SetUp($input: BootstrapInput!, $login: LoginInput!) {
@@ -22,6 +28,7 @@ const SetUp = graphql(`
 
 export default function SetupScreen(): ReactNode {
   const linkToken = useLinkToken();
+  const link = useGraph(LinkWorks, { token: linkToken }, { enabled: linkToken !== "", once: true });
   const setUp = useUnkeyedChange(SetUp, { inline: true, onSuccess: enter, leavesPage: true });
   const input = (name: string): { name: string; required: true; error?: string } => ({
     name,
@@ -31,6 +38,11 @@ export default function SetupScreen(): ReactNode {
   const slugRefused = setUp.error?.code === "ALREADY_EXISTS" || fieldError(setUp.error, "workspaceSlug");
   const [asksSlug, setAsksSlug] = useState(false);
   if (slugRefused && !asksSlug) setAsksSlug(true);
+
+  if (linkToken && !link.data) {
+    const advice = "The set-up link was used or has expired. Log in, or ask the operator for a new one.";
+    return <UncheckedLink title="Set up your workspace" query={link} advice={advice} />;
+  }
 
   function submit(field: (name: string) => string): void {
     const login = { email: field("email"), password: field("password") };

@@ -23,7 +23,7 @@ function AnsweredRow({ id }: { id: string }): ReactNode {
 
 export function Answered({ ids }: { ids: string[] }): ReactNode {
   return (
-    <Stack gap="xs" component="section" aria-labelledby="settled">
+    <Stack gap="xs" component="section" aria-labelledby="settled" className={classes.answered}>
       <Title order={2} size="h3" c="dimmed" id="settled">
         Recently settled
       </Title>

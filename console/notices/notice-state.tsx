@@ -6,7 +6,7 @@ import type { Schema } from "../api/graphql";
 export const POLL = { refetchInterval: 2000 };
 
 const STATES = {
-  PENDING: { label: "Sending", color: "blue" },
+  PENDING: { label: "Waiting", color: "blue" },
   DELIVERED: { label: "Delivered", color: "green" },
   FAILED: { label: "Failed", color: "red" },
   DROPPED: { label: "Dropped", color: "gray" },

@@ -18,7 +18,7 @@ const WebhookList = graphql(`
         kind
         name
         teamName
-        lastNotice {
+        lastNotice: lastTriedNotice {
           state
           attempts
           problem

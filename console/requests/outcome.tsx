@@ -3,12 +3,11 @@ import { CircleAlert, CircleCheck, CircleX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Facts } from "../ui/facts";
 import { ExternalLink, Prose, Safe } from "../ui/safe-text";
+import { listInWords } from "../ui/words";
 import { answererOf, approversOf } from "./answers";
 import classes from "./card.module.css";
 import { LongText } from "./parameters/long-text";
 import type { Request } from "./request";
-
-const names = new Intl.ListFormat("en");
 
 const AFTER_APPROVAL: Partial<Record<Request["state"], string>> = {
   APPROVED: "It has not started yet.",
@@ -20,7 +19,7 @@ const AFTER_APPROVAL: Partial<Record<Request["state"], string>> = {
 
 function sentenceOf(request: Request): string {
   const { state, cause, answers, questions, result } = request;
-  const approvers = names.format(approversOf(request));
+  const approvers = listInWords(approversOf(request));
   if (state !== "DENIED") {
     return questions ? `Answered by ${approvers}.` : `Approved by ${approvers}. ${AFTER_APPROVAL[state]}`;
   }
@@ -28,9 +27,12 @@ function sentenceOf(request: Request): string {
   if (denial) {
     return `${questions ? "Declined" : "Denied"} by ${answererOf(denial)}${denial.reason ? `: ${denial.reason}` : "."}`;
   }
-  return cause === "EXPIRED" && !approvers
-    ? "Nobody answered in time."
-    : (result?.content ?? "It did not run.");
+  if (cause !== "EXPIRED") return result?.content ?? "It did not run.";
+  const given = approversOf(request).length;
+  if (given === 0) return "Nobody answered in time.";
+  return given < request.approvalsNeeded
+    ? `Approved by ${approvers}, but it expired with ${given} of ${request.approvalsNeeded} approvals.`
+    : `Approved by ${approvers}, but it did not start in time.`;
 }
 
 /** What came of a request that is no longer open. */

@@ -1,9 +1,9 @@
-import { Anchor, Card, Group, Skeleton, Text, Title } from "@mantine/core";
+import { Anchor, Card, Skeleton, Text, Title } from "@mantine/core";
 import { useTimeout } from "@mantine/hooks";
 import { type ReactNode, useId, useRef, useState } from "react";
 import { Link } from "react-router";
 import { Safe } from "../ui/safe-text";
-import { Ago } from "../ui/time";
+import { Clock } from "../ui/time";
 import { AnswerBar } from "./answer-bar";
 import { Approvals } from "./approvals";
 import classes from "./card.module.css";
@@ -67,16 +67,16 @@ function LoadedCard({ request, place }: { request: Request; place: Place }): Rea
       className={classes.card}
     >
       <div className={classes.body}>
-        <Group gap={8} wrap="nowrap" h={22} c="dimmed">
+        <div className={classes.head}>
           <ToolIcon tool={request.tool} />
-          <Text size="xs" truncate flex={1} component="div" className={classes.origin}>
+          <Text size="xs" truncate component="div" className={classes.origin}>
             <Origin request={request} place={place} />
           </Text>
           <Text size="xs" component="div" flex="none">
-            {isOpen ? <TimeLeft request={request} /> : <Ago at={request.createdAt} />}
+            {isOpen ? <TimeLeft request={request} /> : <Clock at={request.createdAt} />}
           </Text>
           <StateBadge {...request} />
-        </Group>
+        </div>
         <Title order={2} id={titleId} className={classes.title}>
           <Link to={`/requests/${request.id}`}>
             {request.questions ? "The agent has a question" : <Summary>{request.summary}</Summary>}

@@ -113,6 +113,8 @@ const RequestQuery = graphql(
 );
 
 const POLL_MS = 1500;
+/** No event tells of a share that changes who sees a settled request, or who can approve an open one. */
+const RECHECK_MS = 5000;
 
 const PROGRESS: Record<Schema<"CallState">, number> = {
   PENDING: 0,
@@ -166,8 +168,11 @@ export function useRequest(id: string, { poll = false } = {}): UseQueryResult<Re
       });
       return later(queryClient.getQueryData(keyOf(id)), news.request);
     },
-    staleTime: ({ state: { data } }) => (data && !isMoving(data) && data.state !== "UNKNOWN" ? Infinity : 0),
-    refetchInterval: ({ state: { data } }) => (poll || (data && isMoving(data)) ? POLL_MS : false),
+    staleTime: ({ state: { data } }) => (data && !isMoving(data) ? RECHECK_MS : 0),
+    refetchInterval({ state: { data } }) {
+      if (poll || (data && isMoving(data))) return POLL_MS;
+      return data?.state === "PENDING" && data.approvalsNeeded < 2 ? false : RECHECK_MS;
+    },
     meta: { live: true },
   });
 }

@@ -7,7 +7,7 @@ const URGENT_SECONDS = 60;
 
 export function TimeLeft({ request: { expiresAt, autoApproveAt } }: { request: Request }): ReactNode {
   const deadline = autoApproveAt && autoApproveAt < expiresAt ? autoApproveAt : expiresAt;
-  const seconds = (Date.parse(deadline) - useNow(500)) / 1000;
+  const seconds = Math.ceil((Date.parse(deadline) - useNow(500)) / 1000);
   const isCountdown = deadline !== expiresAt;
   return (
     <Text

@@ -19,9 +19,21 @@ const Sessions = graphql(`
     $relation: SessionRelation
     $agentId: ID
     $q: String
+    $userId: ID
+    $since: DateTimeISO
+    $until: DateTimeISO
     $after: String
   ) {
-    sessions(status: $status, relation: $relation, agentId: $agentId, q: $q, after: $after) {
+    sessions(
+      status: $status
+      relation: $relation
+      agentId: $agentId
+      q: $q
+      userId: $userId
+      since: $since
+      until: $until
+      after: $after
+    ) {
       nodes {
         id
         title
@@ -77,7 +89,7 @@ function SessionRow({
 }
 
 export function SessionList(): ReactNode {
-  const [filter] = useSessionFilter();
+  const filter = useSessionFilter();
   const pages = usePages(Sessions, filter, ({ sessions }) => sessions, {
     keepPrevious: true,
     refetchInterval: REREAD_MS,

@@ -10,6 +10,7 @@ import { useTabTitle } from "../ui/tab-title";
 import { Composer } from "./composer";
 import { Controls } from "./controls";
 import { Details } from "./details";
+import { RenameButton } from "./rename";
 import { type Session, SessionQuery } from "./session";
 import classes from "./sessions.module.css";
 import { ShareDialog } from "./share-dialog";
@@ -30,6 +31,7 @@ function SessionView({ session, onChange }: { session: Session; onChange: () => 
           <Title order={1} size="h2" lineClamp={1}>
             <Safe>{session.title}</Safe>
           </Title>
+          {session.viewerCanShare && <RenameButton session={session} />}
           <StatusBadge {...session} />
           {session.overseen && (
             <Tooltip label="Owners and admins see this session whatever its share, and only they can erase it.">
@@ -79,8 +81,8 @@ function SessionView({ session, onChange }: { session: Session; onChange: () => 
 
 export default function SessionPage(): ReactNode {
   const { id = "" } = useParams();
-  // A share or a halt raises no event, so the session is also read again now and then.
-  const query = useGraph(SessionQuery, { id }, { refetchInterval: 15_000 });
+
+  const query = useGraph(SessionQuery, { id });
   const reread = useThrottledCallback(() => void query.refetch(), 300);
   return (
     <Loaded query={query} page>

@@ -4,6 +4,13 @@ import { serverNow } from "../api/clock";
 
 const dateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const dateOnly = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const timeOnly = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const shortDateAndTime = new Intl.DateTimeFormat(undefined, { dateStyle: "short", timeStyle: "short" });
+const exactTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+export function formatExactTime(at: string): string {
+  return exactTime.format(new Date(at));
+}
 
 export function formatTime(at: string): string {
   return dateAndTime.format(new Date(at));
@@ -11,7 +18,7 @@ export function formatTime(at: string): string {
 
 /** "45s", "9m 05s" or "3h 20m". */
 export function formatDuration(seconds: number): string {
-  const whole = Math.max(0, Math.ceil(seconds));
+  const whole = Math.max(0, Math.round(seconds));
   const pair = (large: string, small: number, unit: string): string =>
     `${large} ${String(small % 60).padStart(2, "0")}${unit}`;
   if (whole < 60) return `${whole}s`;
@@ -39,6 +46,17 @@ export function Ago({ at }: { at: string }): ReactNode {
   return (
     <time dateTime={at} title={formatTime(at)} style={{ whiteSpace: "nowrap" }}>
       {ago(Date.parse(at), useNow(30_000))}
+    </time>
+  );
+}
+
+/** The time of day, with the date where it is not today's. */
+export function Clock({ at }: { at: string }): ReactNode {
+  const date = new Date(at);
+  const isToday = date.toDateString() === new Date(useNow(60_000)).toDateString();
+  return (
+    <time dateTime={at} title={formatExactTime(at)} style={{ whiteSpace: "nowrap" }}>
+      {(isToday ? timeOnly : shortDateAndTime).format(date)}
     </time>
   );
 }

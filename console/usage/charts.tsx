@@ -1,6 +1,5 @@
 import { SimpleGrid } from "@mantine/core";
 import type { ReactNode } from "react";
-import { DAY_MS } from "../api/days";
 import { dollars, formatDuration } from "../ui";
 import { DailyChart } from "./chart";
 import type { Usage } from "./usage-query";
@@ -13,22 +12,15 @@ const SECOND_STEPS = [
   1, 2, 5, 10, 15, 20, 30, 60, 120, 180, 300, 600, 1200, 1800, 3600, 7200, 14_400, 28_800,
 ];
 
-/** Every UTC day of the period, since the server leaves out those on which nothing happened. */
-function daysOf({ since, until }: Usage["usageSummary"]["period"]): string[] {
-  const start = Date.parse(since);
-  const length = Math.ceil((Date.parse(until) - start) / DAY_MS);
-  return Array.from({ length }, (_, index) => new Date(start + index * DAY_MS).toISOString().slice(0, 10));
-}
-
-export function Charts({ usageSummary, dailyCalls, dailyCosts }: Usage): ReactNode {
-  const days = daysOf(usageSummary.period);
+/** The server leaves out the `days` on which nothing happened. */
+export function Charts({ days, dailyCalls, dailyCosts }: Usage & { days: string[] }): ReactNode {
   const calls = days.map((day) => dailyCalls.find((row) => row.day === day));
   const costs = days.map((day) => dailyCosts.find((row) => row.day === day));
   return (
     <>
       <DailyChart
         title="Calls by verdict"
-        description="What the rules made of each day's calls. Days are in UTC."
+        description="What the rules made of each day's calls, in your time zone."
         empty="No call was made in this period."
         days={days}
         steps={COUNT_STEPS}

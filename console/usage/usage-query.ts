@@ -1,26 +1,22 @@
 import { graphql, type ResultOf } from "../api/graphql";
 
 export const UsageQuery = graphql(`
-  query Usage($scope: UsageScope!, $agentId: ID, $since: DateTimeISO!) {
+  query Usage($scope: UsageScope!, $agentId: ID, $since: DateTimeISO!, $timeZone: String!) {
     usageSummary(scope: $scope, agentId: $agentId, since: $since) {
       sessionCount
       costUsd
       costComplete
       tokenCount
       runSeconds
-      period {
-        since
-        until
-      }
     }
-    dailyCalls(scope: $scope, agentId: $agentId, since: $since) {
+    dailyCalls(scope: $scope, agentId: $agentId, since: $since, timeZone: $timeZone) {
       day
       allowed
       asked
       denied
       medianAnswerSeconds
     }
-    dailyCosts(scope: $scope, agentId: $agentId, since: $since) {
+    dailyCosts(scope: $scope, agentId: $agentId, since: $since, timeZone: $timeZone) {
       day
       costUsd
     }

@@ -3,7 +3,7 @@ import { useInputState } from "@mantine/hooks";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { visible } from "../../policy/visible";
-import { startOfLast } from "../api/days";
+import { lastDays, startOfLast, TIME_ZONE } from "../api/days";
 import { graphql } from "../api/graphql";
 import { useGraph } from "../api/hooks";
 import { Summary } from "../requests/summary";
@@ -117,7 +117,11 @@ export default function UsageScreen(): ReactNode {
     whose === "INSTALLATION" || whose === "ME"
       ? ({ scope: whose } as const)
       : ({ scope: "AGENT", agentId: whose } as const);
-  const query = useGraph(UsageQuery, { ...scope, since: startOfLast(Number(days)) }, { keepPrevious: true });
+  const query = useGraph(
+    UsageQuery,
+    { ...scope, since: startOfLast(Number(days)), timeZone: TIME_ZONE },
+    { keepPrevious: true, refetchInterval: false },
+  );
   const choices = [
     ...(seesAll ? [{ value: "INSTALLATION", label: "The whole workspace" }] : []),
     { value: "ME", label: "Sessions that you started" },
@@ -144,7 +148,7 @@ export default function UsageScreen(): ReactNode {
         {(usage) => (
           <>
             <Totals {...usage} />
-            <Charts {...usage} />
+            <Charts {...usage} days={lastDays(Number(days))} />
             <Achievements {...usage.achievements} />
           </>
         )}

@@ -39,7 +39,7 @@ export function agentStanding(subject: Subject): Sql {
 }
 
 /** Holds for archived agents too, whose sessions and receipts live on. */
-function standingAllows(subject: Subject, level: AgentAccessLevel): Sql {
+export function standingAllows(subject: Subject, level: AgentAccessLevel): Sql {
   const standings = raw(
     standingsAllowed(level)
       .map((standing) => `'${standing}'`)

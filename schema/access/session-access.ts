@@ -42,7 +42,10 @@ const LEVELS = {
     message:
       "Only the session's creator, its agent's administrators, and workspace owners and admins may answer.",
   },
-  share: { load: sightLoader(shareRefusal), message: "Only the session's creator may change who sees it." },
+  share: {
+    load: sightLoader(shareRefusal),
+    message: "Only the session's creator may rename it, or change who sees it.",
+  },
 };
 
 const SELF_APPROVAL = "An agent key cannot answer for a session that it started or a turn that it sent.";

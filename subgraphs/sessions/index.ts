@@ -6,6 +6,7 @@ import { EventResolver } from "./events/resolver";
 import { gauges } from "./gauges";
 import { LeaseResolver } from "./leases/lease-resolver";
 import { SessionListResolver } from "./sessions/list";
+import { RenameResolver } from "./sessions/rename";
 import { SessionResolver } from "./sessions/resolver";
 import { loadSession } from "./sessions/session";
 import { StartResolver } from "./sessions/start";
@@ -20,7 +21,7 @@ export { assertOpen, hasEnded, SESSION_DESCRIPTION, type Session } from "./sessi
 export { cancelQueuedTurns, endTurn, interruptTurn, type TurnEnding } from "./turns/ending";
 export { lostAccess, senderLostAccess } from "./turns/sender";
 export { attemptId, findTurn, type Turn } from "./turns/turn";
-export { UsageArgs, type UsageRange, usageRange } from "./usage/scope";
+export { DailyUsageArgs, dayOf, UsageArgs, type UsageRange, usageRange } from "./usage/scope";
 export { UsageTotals, usageTotals } from "./usage/totals";
 
 export const sessions: SubgraphDefinition = {
@@ -30,6 +31,7 @@ export const sessions: SubgraphDefinition = {
     SessionResolver,
     SessionListResolver,
     StartResolver,
+    RenameResolver,
     AttachResolver,
     TurnResolver,
     EventResolver,

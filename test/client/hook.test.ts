@@ -129,6 +129,14 @@ test("a call is sent with what the person asked for, and not with Claude Code's 
   expect(proposals).toMatchObject([{ user_request: "List the files" }]);
 });
 
+test("a session takes its title from the first prompt, whatever characters that holds", async () => {
+  const user = await attachedUser();
+  for (const prompt of [" ", " Fix the\r\nlogin\0bug ", "Go on"])
+    await user.hook({ hook_event_name: "UserPromptSubmit", prompt });
+  await user.hook(harmless());
+  expect((await user.owner.get("/v1/sessions")).items).toMatchObject([{ title: "Fix the login bug" }]);
+});
+
 test("with --agent the session is that agent's, and follows its card", async () => {
   const user = await attachedUser();
   const team = await addTeam(user.workspace);

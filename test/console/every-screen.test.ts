@@ -1,13 +1,14 @@
 import { newWorkspace } from "../support";
 import {
   DESKTOP,
-  PHONE,
   expectAccessible,
   expectNoSidewaysScroll,
+  expectTappable,
   inBrowser,
   openAs,
   press,
   shows,
+  SMALL_PHONE,
   visit,
 } from "./support";
 import { liveIn } from "./support/lived-in";
@@ -23,8 +24,9 @@ inBrowser("every screen", () => {
       expect(
         await page.getByRole("heading", { name: /^(No such|This .*could not|You may not)/ }).count(),
       ).toBe(0);
-      await page.setViewportSize(PHONE);
+      await page.setViewportSize(SMALL_PHONE);
       await expectNoSidewaysScroll(page);
+      await expectTappable(page);
     }
   }, 240_000);
 

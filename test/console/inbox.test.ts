@@ -5,10 +5,10 @@ import {
   expectNoSidewaysScroll,
   inBrowser,
   openAs,
-  PHONE,
   press,
   propose,
   shows,
+  SMALL_PHONE,
   wireTo,
 } from "./support";
 
@@ -121,7 +121,7 @@ inBrowser("the inbox", () => {
     expect((await propose(gate, "rm stays")).state).toBe("pending");
   });
 
-  test("on a phone it fits 375 pixels, shows an edit as a diff and a countdown, and a halt", async () => {
+  test("on a phone it fits 320 pixels, shows an edit as a diff and a countdown, and a halt", async () => {
     const { ws, owner, gate } = await scene();
     await owner.patch(`/v1/workspaces/${ws.id}/permission-policy`, {
       writes: "auto_approve",
@@ -135,8 +135,8 @@ inBrowser("the inbox", () => {
       replace_all: true,
     });
     await gate.call("kept", "note", { text: "kept" });
-    await gate.call("dropped", "note", { text: "dropped", padding: "x".repeat(300) });
-    const page = await openAs(owner, "/inbox", { viewport: PHONE, hasTouch: true });
+    await gate.call("dropped", "note", { text: "dropped", padding: "x".repeat(3000) });
+    const page = await openAs(owner, "/inbox", { viewport: SMALL_PHONE, hasTouch: true });
 
     const edit = cardOf(page, "Edit");
     expect([await edit.locator("del").innerText(), await edit.locator("ins").innerText()]).toEqual([
@@ -148,11 +148,26 @@ inBrowser("the inbox", () => {
       /^Approves itself in \dm \d\ds$/,
     );
     await expectNoSidewaysScroll(page);
+    const clipped = await cardOf(page, "Note kept")
+      .locator("div:has(> a), button span")
+      .evaluateAll((parts) =>
+        parts.filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.textContent),
+      );
+    expect(clipped).toEqual([]);
     await expectAccessible(page);
     await cardOf(page, "Note kept").getByRole("button", { name: "Approve Now" }).tap();
     await cardOf(page, "Note dropped").getByRole("button", { name: "Cancel" }).tap();
     await shows(cardOf(page, "Note kept"), "Approved");
     await shows(cardOf(page, "Note dropped"), "Denied");
+
+    const dropped = cardOf(page, "Note dropped");
+    await dropped.getByRole("button", { name: /^Show/ }).tap();
+    expect(await dropped.evaluate((card) => card.scrollHeight - card.clientHeight)).toBe(0);
+
+    await page.getByRole("link", { name: "Attached session" }).first().tap();
+    await press(page, "Menu");
+    await page.goBack();
+    await page.getByRole("button", { name: "Menu", expanded: false }).waitFor();
 
     await owner.post(`/v1/workspaces/${ws.id}/halt`, { reason: "a drill" });
     await shows(page, "This workspace is halted: a drill");

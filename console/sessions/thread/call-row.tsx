@@ -7,6 +7,7 @@ import { Parameters } from "../../requests/parameters/parameters";
 import { StateBadge } from "../../requests/state-badge";
 import { ToolIcon } from "../../requests/tool-icon";
 import { ExternalLink, Safe } from "../../ui/safe-text";
+import { Clock } from "../../ui/time";
 import classes from "./thread.module.css";
 import type { CallItem } from "./transcript";
 
@@ -16,8 +17,9 @@ function subjectOf(input: CallItem["input"]): string {
 }
 
 /** A call that needed nobody: one line, which opens to its parameters and result. */
-export function CallRow({ call: { tool, input, result, bySubagent } }: { call: CallItem }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
+export function CallRow({ call, startsOpen }: { call: CallItem; startsOpen: boolean }): ReactNode {
+  const { at, tool, input, result, bySubagent } = call;
+  const [isOpen, setOpen] = useState(startsOpen);
   return (
     <div className={classes.call} data-subagent={bySubagent || undefined}>
       <button type="button" className={classes.line} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
@@ -28,6 +30,7 @@ export function CallRow({ call: { tool, input, result, bySubagent } }: { call: C
         <code>
           <Safe>{subjectOf(input)}</Safe>
         </code>
+        <Clock at={at} />
         {result?.state === "EXECUTED" ? (
           <Check role="img" aria-label="Executed" color="var(--mantine-color-green-text)" />
         ) : (

@@ -11,7 +11,9 @@ import classes from "./thread.module.css";
 import type { Item } from "./transcript";
 import type { Turn } from "./use-turns";
 
-function Message({ turn, isWaiting }: { turn: Turn; isWaiting?: boolean }): ReactNode {
+const UNSTARTED: Partial<Record<Turn["status"], string>> = { QUEUED: "queued", CANCELLED: "cancelled" };
+
+function Message({ turn }: { turn: Turn }): ReactNode {
   const { message, createdBy, createdAt, status } = turn;
   const scriptStart = message.includes(SCRIPT_MARK) ? message.indexOf(SCRIPT_MARK) : message.length;
   return (
@@ -19,7 +21,7 @@ function Message({ turn, isWaiting }: { turn: Turn; isWaiting?: boolean }): Reac
       <Text size="xs" c="dimmed">
         <Safe>{createdBy?.displayName ?? "An agent key"}</Safe>
         {" · "}
-        {isWaiting ? status === "CANCELLED" ? "cancelled" : "queued" : <Ago at={createdAt} />}
+        {UNSTARTED[status] ?? <Ago at={createdAt} />}
       </Text>
       <div className={classes.bubble}>
         <Prose>{message.slice(0, scriptStart).trimEnd()}</Prose>
@@ -54,16 +56,22 @@ function Reply({ text }: { text: string }): ReactNode {
 interface RowProps {
   item: Item;
   turn: Turn | undefined;
+  /** A search or a link has led to it. */
+  isFound: boolean;
 }
 
-function contentOf({ item, turn }: RowProps): ReactNode {
+function contentOf({ item, turn, isFound }: RowProps): ReactNode {
   switch (item.kind) {
     case "message":
-      return turn && <Message turn={turn} isWaiting={item.isWaiting} />;
+      return turn && <Message turn={turn} />;
     case "reply":
       return <Reply text={item.text} />;
     case "call":
-      return item.requestId ? <RequestCard id={item.requestId} place="thread" /> : <CallRow call={item} />;
+      return item.requestId ? (
+        <RequestCard id={item.requestId} place="thread" />
+      ) : (
+        <CallRow key={String(isFound)} call={item} startsOpen={isFound} />
+      );
     case "note":
       return <Divider label={item.text} color="var(--line)" my={6} />;
     case "error":
@@ -76,5 +84,9 @@ function contentOf({ item, turn }: RowProps): ReactNode {
 }
 
 export const Row = memo(function Row(props: RowProps): ReactNode {
-  return <div className={classes.row}>{contentOf(props)}</div>;
+  return (
+    <div className={classes.row} aria-current={props.isFound || undefined}>
+      {contentOf(props)}
+    </div>
+  );
 });

@@ -6,6 +6,7 @@ export const SessionEvents = graphql(`
       __typename
       cursor
       turnId
+      occurredAt
       ... on AssistantEvent {
         text
       }
@@ -45,6 +46,10 @@ export type SessionEvent = ResultOf<typeof SessionEvents>["sessionEvents"];
 
 export interface CallItem {
   kind: "call";
+
+  toolUseId: string;
+  turnId: string | null;
+  at: string;
   tool: string;
   input: Record<string, unknown>;
   bySubagent: boolean;
@@ -54,9 +59,7 @@ export interface CallItem {
 }
 
 export type Item =
-  | CallItem
-  | { kind: "message"; turnId: string; isWaiting?: boolean }
-  | { kind: "reply" | "error" | "note"; text: string };
+  CallItem | { kind: "message"; turnId: string } | { kind: "reply" | "error" | "note"; text: string };
 
 const OUTCOME_NOTES: Partial<Record<Schema<"TurnStatus">, string>> = {
   FAILED: "The turn failed",
@@ -101,6 +104,9 @@ export class Transcript {
         this.placeOfCall.set(event.toolUseId, this.items.length);
         return {
           kind: "call",
+          toolUseId: event.toolUseId,
+          turnId: event.turnId,
+          at: event.occurredAt,
           tool: event.tool,
           input: event.input,
           bySubagent: event.parentToolUseId !== null,

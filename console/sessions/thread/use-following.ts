@@ -6,6 +6,7 @@ interface Following {
   scrollerRef: (scroller: HTMLElement | Window | null) => void;
   /** To be called when the thread's height has changed. */
   keepUp: () => void;
+  stopFollowing: () => void;
 }
 
 function showsOpenAnswers(scroller: HTMLElement): boolean {
@@ -43,5 +44,9 @@ export function useFollowing(): Following {
     });
   }, []);
 
-  return { scrollerRef, keepUp };
+  const stopFollowing = useCallback(() => {
+    follows.current = false;
+  }, []);
+
+  return { scrollerRef, keepUp, stopFollowing };
 }

@@ -1,6 +1,7 @@
 import { useEffect } from "react";
 import { graphql, type ResultOf } from "../../api/graphql";
 import { useAllPages } from "../../api/hooks";
+import type { Query } from "../../ui/states";
 import type { Session } from "../session";
 
 const Turns = graphql(`
@@ -25,16 +26,22 @@ const Turns = graphql(`
 
 export type Turn = ResultOf<typeof Turns>["turns"]["nodes"][number];
 
-/** People's messages are in the turns and not in the events, so they are read again when an event names a new turn. */
-export function useTurns(
-  { id: sessionId, kind }: Session,
-  turnsSeen: number | undefined,
-): Turn[] | undefined {
+const QUEUE_POLL_MS = 2000;
+
+/**
+ * People's messages are in the turns and not in the events. They are read again when an event names a new turn or
+ * status, and by polling while a turn runs, since a message that is queued behind it raises no event.
+ */
+export function useTurns(session: Session, turnsSeen: number | undefined): Query<Turn[]> {
+  const { id: sessionId, kind, status, currentTurnId } = session;
   const enabled = kind === "HOSTED";
-  const { data, isError, refetch } = useAllPages(Turns, { sessionId }, ({ turns }) => turns, { enabled });
-  const isBehind = data !== undefined && turnsSeen !== undefined && turnsSeen > data.length;
+  const refetchInterval = (currentTurnId !== null || status === "QUEUED") && QUEUE_POLL_MS;
+  const { data, error, refetch } = useAllPages(Turns, { sessionId }, ({ turns }) => turns, {
+    enabled,
+    refetchInterval,
+  });
   useEffect(() => {
-    if (isBehind) void refetch();
-  }, [isBehind, turnsSeen, refetch]);
-  return data ?? (enabled && !isError ? undefined : []);
+    if (enabled) void refetch();
+  }, [enabled, status, turnsSeen, refetch]);
+  return { data: enabled ? data : [], error, refetch };
 }

@@ -8,8 +8,10 @@ const SESSION = `id kind title agent: agentSummary { id name releaseVersionNo re
 
 const TURN = `turnId sessionId status message channel ${AUTHOR} terminalReason createdAt startedAt endedAt`;
 
-const FILTER_VARIABLES = "$agentId: ID, $q: String, $relation: SessionRelation";
-const FILTER_ARGUMENTS = "agentId: $agentId, q: $q, relation: $relation";
+const FILTER_VARIABLES =
+  "$agentId: ID, $q: String, $relation: SessionRelation, $userId: ID, $since: DateTimeISO, $until: DateTimeISO";
+const FILTER_ARGUMENTS =
+  "agentId: $agentId, q: $q, relation: $relation, userId: $userId, since: $since, until: $until";
 
 export const sessionRoutes: Route[] = [
   {
@@ -50,6 +52,12 @@ export const sessionRoutes: Route[] = [
     path: "/v1/sessions/{session_id}",
     summary: "Read a session",
     operation: `query ($sessionId: ID!) { session(id: $sessionId) { ${SESSION} pendingRequestCount checkpointRevision attention } }`,
+  },
+  {
+    method: "PATCH",
+    path: "/v1/sessions/{session_id}",
+    summary: "Rename a session",
+    operation: "mutation ($input: RenameSessionInput!) { renameSession(input: $input) { receiptId } }",
   },
   {
     method: "POST",

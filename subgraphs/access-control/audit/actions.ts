@@ -43,7 +43,7 @@ export type AuditAction =
   | "limit_credential"
   | "remove_credential_limit"
   // Sessions
-  | `${"create" | "attach" | "share"}_session`
+  | `${"create" | "attach" | "share" | "rename"}_session`
   | "append_message"
   | "interrupt"
   | "pause"

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import {
+  ApiError,
+  Arg,
   ByCredential,
   Check,
   Ctx,
@@ -10,7 +12,6 @@ import {
   Mutation,
   Public,
   Query,
-  ApiError,
   type RequestContext,
   Resolver,
   slug,
@@ -57,6 +58,19 @@ export class SetupResolver {
   @Public()
   needsSetup(@Ctx() ctx: RequestContext): Promise<boolean> {
     return needsFirstOwner(ctx.services);
+  }
+
+  @Query(
+    () => Boolean,
+    "True if a set-up token can still be used. Otherwise it is refused, as `bootstrap` would.",
+  )
+  @Public()
+  async setupTokenWorks(
+    @Arg("token", () => String, "The token.") token: string,
+    @Ctx() ctx: RequestContext,
+  ): Promise<boolean> {
+    await checkSetupToken(ctx.store, ctx.services, token.trim());
+    return true;
   }
 
   @Mutation(() => String, "Internal: makes a link that sets up one more workspace. It lasts 7 days.")

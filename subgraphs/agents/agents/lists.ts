@@ -21,6 +21,7 @@ import {
   type RequestContext,
   Resolver,
   Scoped,
+  standingAllows,
 } from "../../../schema";
 import { isUuid, join, sql, type Sql, uuidOrNull } from "../../../store";
 import { Agent } from "./agent";
@@ -62,6 +63,18 @@ class AgentCounts {
   draft!: number;
 }
 
+@ObjectType("An agent, for a filter over what agents have done.")
+class AgentName {
+  @Field(() => ID, "Its id.")
+  id!: string;
+
+  @Field(() => String, "Its name.")
+  name!: string;
+
+  @Field(() => Boolean, "Whether it is archived.")
+  archived!: boolean;
+}
+
 function filters(caller: Caller, { q, ids, responsibleTeamId, administered, draft }: AgentListArgs): Sql {
   const conditions = [
     agentAllows(caller, administered ? "change_settings" : "information"),
@@ -99,6 +112,16 @@ export class AgentLists {
     return store.rows(
       sql`SELECT * FROM agents WHERE ${agentAllows(caller, "change_settings")} ORDER BY created_at, id`,
     );
+  }
+
+  @Query(
+    () => [AgentName],
+    "Every agent that the caller sees by name, and then the archived ones that they would see.",
+  )
+  @Scoped("workspace:manage")
+  agentNames(@Ctx() { store, caller }: RequestContext): Promise<AgentName[]> {
+    return store.rows(sql`SELECT id, name, status = 'archived' AS archived FROM agents
+      WHERE ${standingAllows(caller, "information")} ORDER BY archived, lower(name), id`);
   }
 
   @Query(() => AgentCounts, "How many agents the caller sees.")

@@ -21,7 +21,7 @@ import {
   Scoped,
   WorkspaceRole,
 } from "../../../schema";
-import { sql, type Transaction, uuidOrNull } from "../../../store";
+import { sql, type Sql, type Transaction, uuidOrNull } from "../../../store";
 import { loadTeam, write, Written } from "../../access-control";
 import { seesWebhook } from "./audience";
 import { assertAllowedAddress, recordOf, removeReceiver, TestNoticePayload, testReceiver } from "./changes";
@@ -34,12 +34,17 @@ const MAX_WEBHOOKS = 100;
 
 const WebhookConnection = connectionOf(Webhook);
 
-const loadLastNotice = rowLoader<Notice>(
-  "receiverId",
-  (ids) => sql`
-    SELECT last.* FROM unnest(${ids}::uuid[]) AS wanted, LATERAL (
-      SELECT * FROM notices WHERE receiver_id = wanted ORDER BY created_at DESC LIMIT 1) last`,
-);
+function lastNoticeLoader(only: Sql): (ctx: RequestContext, id: string) => Promise<Notice | null> {
+  return rowLoader<Notice>(
+    "receiverId",
+    (ids) => sql`
+      SELECT last.* FROM unnest(${ids}::uuid[]) AS wanted, LATERAL (
+        SELECT * FROM notices WHERE receiver_id = wanted AND ${only} ORDER BY created_at DESC LIMIT 1) last`,
+  );
+}
+
+const loadLastNotice = lastNoticeLoader(sql`true`);
+const loadLastTriedNotice = lastNoticeLoader(sql`attempts > 0`);
 
 async function findWebhook({ store, caller }: RequestContext, id: string): Promise<Receiver> {
   const webhook = await store.first<Receiver>(
@@ -87,9 +92,14 @@ export class WebhookResolver {
     return teamId === null ? undefined : (await loadTeam(ctx, teamId))?.name;
   }
 
-  @FieldResolver(() => Notice, "Its newest notice, which shows whether it works.", OPTIONAL)
+  @FieldResolver(() => Notice, "Its newest notice.", OPTIONAL)
   lastNotice(@Root() { id }: Receiver, @Ctx() ctx: RequestContext): Promise<Notice | null> {
     return loadLastNotice(ctx, id);
+  }
+
+  @FieldResolver(() => Notice, "The newest that has been tried, which shows whether it works.", OPTIONAL)
+  lastTriedNotice(@Root() { id }: Receiver, @Ctx() ctx: RequestContext): Promise<Notice | null> {
+    return loadLastTriedNotice(ctx, id);
   }
 
   @Mutation(() => CreateWebhookPayload, "Adds a signed webhook or a Slack incoming webhook.")

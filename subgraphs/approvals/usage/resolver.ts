@@ -16,7 +16,15 @@ import {
   seesSession,
 } from "../../../schema";
 import { sql, type Sql } from "../../../store";
-import { UsageArgs, usageRange, type UsageRange, usageTotals, UsageTotals } from "../../sessions";
+import {
+  DailyUsageArgs,
+  dayOf,
+  UsageArgs,
+  usageRange,
+  type UsageRange,
+  usageTotals,
+  UsageTotals,
+} from "../../sessions";
 
 const RECENT = 20;
 
@@ -40,7 +48,7 @@ class Achievements {
 
 @ObjectType("The calls of one day, by their verdict.")
 class DailyCalls {
-  @Field(() => String, "The day in UTC, such as 2026-01-31.") day!: string;
+  @Field(() => String, "The day, such as 2026-01-31.") day!: string;
   @Field(() => Int, "How many were allowed at once.") allowed!: number;
   @Field(() => Int, "How many asked.") asked!: number;
   @Field(() => Int, "How many were denied at once.") denied!: number;
@@ -83,11 +91,11 @@ export class CallUsageResolver {
   @Scoped("sessions:read")
   @AgentAccess("change_settings", { id: "agentId" })
   async dailyCalls(
-    @Args(() => UsageArgs) args: UsageArgs,
+    @Args(() => DailyUsageArgs) args: DailyUsageArgs,
     @Ctx() ctx: RequestContext,
   ): Promise<DailyCalls[]> {
     return ctx.store.rows(sql`
-      SELECT (calls.created_at AT TIME ZONE 'UTC')::date::text AS day,
+      SELECT ${dayOf(sql`calls.created_at`, args)} AS day,
         count(*) FILTER (WHERE verdict = 'allow')::int AS allowed, count(*) FILTER (WHERE verdict = 'ask')::int AS asked,
         count(*) FILTER (WHERE verdict = 'deny')::int AS denied,
         percentile_cont(0.5) WITHIN GROUP (ORDER BY extract(epoch FROM decided_at - calls.created_at))

@@ -20,7 +20,7 @@ import { sql } from "../../../store";
 import { MutationInput, write } from "../../access-control";
 import { sessionConfigFor, type SessionTerms } from "../../agents";
 import { insertSession } from "../sessions/insert";
-import { sessionTitle } from "../sessions/start";
+import { sessionTitle, titleFrom } from "../sessions/start";
 import { findOpen } from "./find-open";
 
 @InputType(
@@ -39,6 +39,13 @@ class AttachSessionInput extends MutationInput {
   @Field(() => String, "Its title.", OPTIONAL)
   @Check(sessionTitle)
   title?: string | null;
+
+  @Field(
+    () => String,
+    "What its agent was first asked. Unless it is blank, its start is the title.",
+    OPTIONAL,
+  )
+  prompt?: string | null;
 
   @Field(() => String, "The caller's own name for it. The same name finds the same open session.", OPTIONAL)
   @Check(line(255))
@@ -89,7 +96,7 @@ export class AttachResolver {
         if (found) return { sessionId: found };
 
         const config = await sessionConfigFor(tx, ctx, request);
-        const title = input.title ?? "Attached session";
+        const title = titleFrom(input.prompt ?? "") || (input.title ?? "Attached session");
         const id = await insertSession(tx, ctx, config, { kind: "attached", title, externalId });
         receipt.target = { sessionId: id };
         receipt.detail = { profileId: config.profileId, releaseId: config.releaseId };

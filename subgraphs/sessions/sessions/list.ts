@@ -4,9 +4,9 @@ import {
   ArgsType,
   checkAgentCeiling,
   connectionOf,
-  contains,
   createdSession,
   Ctx,
+  DateTime,
   enumType,
   Field,
   ID,
@@ -24,7 +24,7 @@ import {
   sessionsAgentAllows,
   type ValueOf,
 } from "../../../schema";
-import { empty, sql, type Sql, uuidOrNull } from "../../../store";
+import { empty, join, sql, type Sql, uuidOrNull } from "../../../store";
 import { Session, SessionStatus } from "./session";
 
 const SessionConnection = connectionOf(Session);
@@ -41,8 +41,21 @@ class SessionFilter {
   @Field(() => ID, "Only this agent's. An agent key must name its own.", OPTIONAL)
   agentId?: string | null;
 
-  @Field(() => String, "Only those whose title contains this, in any letter case.", OPTIONAL)
+  @Field(
+    () => String,
+    "Only those whose title contains each word of this, in any order and letter case.",
+    OPTIONAL,
+  )
   q?: string | null;
+
+  @Field(() => ID, "Only those that this person started.", OPTIONAL)
+  userId?: string | null;
+
+  @Field(() => DateTime, "Only those started at or after this.", OPTIONAL)
+  since?: Date | null;
+
+  @Field(() => DateTime, "Only those started before this.", OPTIONAL)
+  until?: Date | null;
 
   @Field(() => SessionRelation, "Only those to which the caller stands like this.", OPTIONAL)
   relation?: ValueOf<typeof SessionRelation> | null;
@@ -59,7 +72,7 @@ class SessionCounts {
   @Field(() => Int, "All of them.") total = 0;
 }
 
-function matching(ctx: RequestContext, { agentId, q, relation }: SessionFilter): Sql {
+function matching(ctx: RequestContext, { agentId, q, userId, since, until, relation }: SessionFilter): Sql {
   checkAgentCeiling(ctx, agentId);
   const { caller } = ctx;
   const related = {
@@ -68,8 +81,18 @@ function matching(ctx: RequestContext, { agentId, q, relation }: SessionFilter):
     shared: sql`NOT ${createdSession(caller)}`,
     administered: sessionsAgentAllows(caller, "change_settings"),
   }[relation ?? "all"];
-  const ofAgent = agentId ? sql`AND sessions.agent_id = ${uuidOrNull(agentId)}` : empty;
-  return sql`${seesSession(caller)} AND ${related} AND ${contains(q, "sessions.title")} ${ofAgent}`;
+  const conditions = [seesSession(caller), related];
+  const words = q?.split(/\s+/).filter(Boolean) ?? [];
+  if (words.length > 0) {
+    conditions.push(
+      sql`NOT EXISTS (SELECT FROM unnest(${words}::text[]) word WHERE strpos(lower(sessions.title), lower(word)) = 0)`,
+    );
+  }
+  if (agentId) conditions.push(sql`sessions.agent_id = ${uuidOrNull(agentId)}`);
+  if (userId) conditions.push(sql`sessions.created_by_user_id = ${uuidOrNull(userId)}`);
+  if (since) conditions.push(sql`sessions.created_at >= ${since}`);
+  if (until) conditions.push(sql`sessions.created_at < ${until}`);
+  return join(conditions, " AND ");
 }
 
 @Resolver()

@@ -94,8 +94,8 @@ class QueuedTurn {
   receiptStatus!: ReceiptStatus;
 }
 
-function titleFrom(message: string): string {
-  const characters = [...message.trim().replace(/\s+/g, " ")];
+export function titleFrom(message: string): string {
+  const characters = [...message.replace(/[\s\p{Cc}\p{Cs}]+/gu, " ").trim()];
   return characters.slice(0, TITLE_LENGTH).join("") + (characters.length > TITLE_LENGTH ? "…" : "");
 }
 

@@ -20,7 +20,7 @@ import {
 import { sql } from "../../../store";
 import { Session } from "../sessions/session";
 import { MAX_QUEUED_TURNS } from "../turns/queue";
-import { UsageArgs, usageRange } from "./scope";
+import { DailyUsageArgs, dayOf, UsageArgs, usageRange } from "./scope";
 import { turnSums, usageTotals, UsageTotals } from "./totals";
 
 const CostKind = enumType("CostKind", "How a cost is known.", {
@@ -41,7 +41,7 @@ class SessionUsage {
 
 @ObjectType("What the turns of one day cost.")
 class DailyCost {
-  @Field(() => String, "The day in UTC, such as 2026-01-31.") day!: string;
+  @Field(() => String, "The day, such as 2026-01-31.") day!: string;
   @Field(() => String, "The estimated cost in US dollars, as a decimal.") costUsd!: string;
   @Field(() => Float, "The tokens that they read and wrote.") tokenCount!: number;
 }
@@ -74,10 +74,13 @@ export class UsageResolver {
   @Query(() => [DailyCost], "Cost by day, oldest first. A day with no turn is left out.")
   @Scoped("sessions:read")
   @AgentAccess("change_settings", { id: "agentId" })
-  async dailyCosts(@Args(() => UsageArgs) args: UsageArgs, @Ctx() ctx: RequestContext): Promise<DailyCost[]> {
+  async dailyCosts(
+    @Args(() => DailyUsageArgs) args: DailyUsageArgs,
+    @Ctx() ctx: RequestContext,
+  ): Promise<DailyCost[]> {
     const range = await usageRange(ctx, args);
     return ctx.store.rows(sql`
-      SELECT (turns.created_at AT TIME ZONE 'UTC')::date::text AS day, ${turnSums}
+      SELECT ${dayOf(sql`turns.created_at`, args)} AS day, ${turnSums}
       FROM turns JOIN sessions ON sessions.id = turns.session_id
       WHERE ${range.sessions} AND ${range.during(sql`turns.created_at`)} GROUP BY 1 ORDER BY 1`);
   }

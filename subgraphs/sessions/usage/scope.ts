@@ -1,5 +1,7 @@
+import { z } from "zod";
 import {
   ArgsType,
+  Check,
   checkRole,
   createdSession,
   DateTime,
@@ -36,6 +38,27 @@ export class UsageArgs {
 
   @Field(() => DateTime, "Its end, exclusive. By default, now.", OPTIONAL)
   until?: Date | null;
+}
+
+@ArgsType()
+export class DailyUsageArgs extends UsageArgs {
+  @Field(() => String, "The time zone whose days count, such as Europe/Paris. By default, UTC.", OPTIONAL)
+  @Check(z.string().refine(isTimeZone, "must be the name of a time zone, such as Europe/Paris"))
+  timeZone?: string | null;
+}
+
+/** An offset is not taken, as PostgreSQL would read its sign the other way round. */
+function isTimeZone(timeZone: string): boolean {
+  try {
+    new Intl.DateTimeFormat("en", { timeZone });
+    return /^[a-z]/i.test(timeZone);
+  } catch {
+    return false;
+  }
+}
+
+export function dayOf(time: Sql, { timeZone }: DailyUsageArgs): Sql {
+  return sql`(${time} AT TIME ZONE ${timeZone ?? "UTC"}::text)::date::text`;
 }
 
 export interface UsageRange {

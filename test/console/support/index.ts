@@ -9,6 +9,7 @@ export { wireTo } from "./wire";
 
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 375, height: 740 };
+export const SMALL_PHONE = { width: 320, height: 640 };
 
 const AXE = readFileSync(require.resolve("axe-core/axe.min.js"), "utf8");
 
@@ -95,4 +96,23 @@ export async function expectNoSidewaysScroll(page) {
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
     page.viewportSize().width,
   );
+}
+
+/** A box or a radio button counts with its label. */
+export async function expectTappable(page) {
+  const small = await page.locator("a, button, select, summary, textarea, input").evaluateAll((controls) =>
+    controls
+      .filter(
+        (control) => control.checkVisibility({ visibilityProperty: true }) && control.hash !== "#content",
+      )
+      .filter((control) => {
+        const box = control.closest(
+          "[class*=-body]:has(> * > input), .mantine-SegmentedControl-control, .mantine-Input-wrapper",
+        );
+        const { width, height } = ((control.matches("input") && box) || control).getBoundingClientRect();
+        return height < 43.5 || (width < 43.5 && !control.matches("a"));
+      })
+      .map((control) => `${location.pathname}: ${control.outerHTML.slice(0, 200)}`),
+  );
+  expect(small).toEqual([]);
 }

@@ -1,0 +1,21 @@
+/** The words of a text, as search takes them: runs of letters and digits, in lower case. */
+export function wordsOf(text: string): string[] {
+  return (
+    text
+      .normalize("NFKC")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? []
+  );
+}
+
+/** Each name and value in a piece of JSON, however deep. Its text would not do, as `\n` would join the next word. */
+export function textsIn(json: unknown): string[] {
+  const texts: string[] = [];
+  const values = [json];
+  for (const value of values) {
+    if (value === null || value === undefined) continue;
+    if (typeof value !== "object") texts.push(String(value));
+    else for (const part of Array.isArray(value) ? value : Object.entries(value).flat()) values.push(part);
+  }
+  return texts;
+}

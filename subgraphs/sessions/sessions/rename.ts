@@ -1,0 +1,53 @@
+import {
+  Check,
+  Ctx,
+  Field,
+  ID,
+  Input,
+  InputType,
+  Mutation,
+  type RequestContext,
+  Resolver,
+  Scoped,
+  SessionAccess,
+} from "../../../schema";
+import { MutationInput, write, Written } from "../../access-control";
+import { lockSession } from "./locked-session";
+import { Session } from "./session";
+import { sessionTitle } from "./start";
+
+@InputType("A session's new title.")
+class RenameSessionInput extends MutationInput {
+  @Field(() => ID, "The session.")
+  sessionId!: string;
+
+  @Field(() => String, "Its title.")
+  @Check(sessionTitle)
+  title!: string;
+}
+
+@Resolver()
+export class RenameResolver {
+  @Mutation(() => Written, "Gives a session another title. The audit log records that, and not the title.")
+  @Scoped("sessions:write")
+  @SessionAccess("share", { id: "input.sessionId" })
+  renameSession(
+    @Input(() => RenameSessionInput) input: RenameSessionInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<Written> {
+    const { sessionId, title } = input;
+    const change = {
+      operation: "rename_session",
+      target: { sessionId },
+      input,
+      detail: {},
+      concurrent: true,
+    } as const;
+    return write(ctx, change, async (tx, receipt) => {
+      const { row } = await lockSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId });
+      receipt.unchanged = title === row.title;
+      await tx.repository(Session).update(row.id, { title });
+      return {};
+    });
+  }
+}
