@@ -3,6 +3,7 @@ import { asCall, type InspectedCall } from "./call";
 import { placeOf, withPlace } from "./confinement";
 import { decision, decisionOn, firstOf, type Row, strictest } from "./decision";
 import { type Effects, gravest, gravestOf, isPush, readsSecret, TRAITS } from "./effects";
+import { withinFolders } from "./folders";
 import { houseQuestion } from "./house";
 import { pushApproval } from "./push";
 import { byRange } from "./range";
@@ -21,7 +22,8 @@ const ORDINARY: Row[] = [failedInspection, alwaysAsks, bypass, remoteSubagent, d
 /** The verdict on a call. It touches nothing, and an error while deciding is a denial. */
 export function decide(subject: InspectedCall | Effects, rules: Rules): Decision {
   try {
-    const call = asCall(subject);
+    const given = asCall(subject);
+    const call = { ...given, effects: withinFolders(given.effects, rules) };
     return withWatched(verdictOn(call, rules), rules, (enforced) => verdictOn(call, enforced));
   } catch (error) {
     return failure(error);

@@ -9,6 +9,8 @@ export interface Effects {
   tool: string;
   /** One for each simple command of a shell call; a single one for any other built-in tool. */
   parts: Part[];
+  /** The home folder. It is set where paths outside the workspace were examined as those inside are. */
+  home?: string;
 }
 
 export interface Part {
@@ -90,6 +92,7 @@ const KINDS = {
     says: "uses %, and only `test` and `run` are in range",
   },
   outside_read: { onlyReads: true, walls: "cross", says: "would read %, outside the workspace" },
+  outside_search: { onlyReads: true, says: "would reach more under % than can be checked" },
   hidden_search: {
     onlyReads: true,
     house: "naming",
@@ -232,6 +235,7 @@ export function areWellFormed(value: unknown): value is Effects {
     isObject(value) &&
     value.version === EFFECTS_VERSION &&
     typeof value.tool === "string" &&
+    (value.home === undefined || typeof value.home === "string") &&
     isListOf(value.parts, isPart)
   );
 }

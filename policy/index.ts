@@ -3,6 +3,7 @@ export { type InspectedCall, inspectedCall } from "./call";
 export { splitAdvice } from "./confinement";
 export { decide, denialAtStart } from "./decide";
 export { type Effects, isPush, readsSecret, SECRET_RESULT_NOTE } from "./effects";
+export { folderAt } from "./folders";
 export { normalizeHouseCommand } from "./house";
 export { effectsFor, inspect } from "./inspect";
 export { claudeCodeFolders } from "./paths/agent-folders";

@@ -20,11 +20,10 @@ const SANDBOX_FLAG = "dangerouslyDisableSandbox";
 
 /** Lists what a call would do. With no `files`, whatever depends on them is left unresolved, and asks. */
 export function inspect(call: ToolCall, files: Files | null): Effects {
-  return withSandboxFlag(call, {
-    version: EFFECTS_VERSION,
-    tool: call.tool,
-    parts: partsOrFailure(call, files),
-  });
+  const effects: Effects = { version: EFFECTS_VERSION, tool: call.tool, parts: partsOrFailure(call, files) };
+  if (files && !files.keepsToWorkspace && gravestOf(effects, ["outside_read", "outside_write"]))
+    effects.home = files.home;
+  return withSandboxFlag(call, effects);
 }
 
 /** The effects that a harness sent, if they can be read; else what the call shows with no file system. */

@@ -16,10 +16,16 @@ const MAX_OF_A_KIND = 16;
 /** Team rules see these paths, so more of them are kept. */
 const PATH_KINDS = /^(outside_)?(read|write)$/;
 
+/** Not ordinary files, so a walk could hang or fail in them. */
+const SYSTEM_FOLDER = /^\/(proc|sys|dev)(\/|$)/;
+
 export type Access = "read" | "write";
 
 /** Where one part of a call runs. It judges the paths that the part names, and collects its effects. */
 export class Inspector {
+  /** The folder whose entries are being visited. Its own effect stands for theirs. */
+  private walked: string | null = null;
+
   constructor(
     /** Null when there is no file system to look at. */
     readonly disk: Disk | null,
@@ -59,14 +65,14 @@ export class Inspector {
     return real !== null && this.disk?.roots.of(real)?.kind === "temp";
   }
 
-  /** Judges a read, and gives the real path if it is in the workspace. */
+  /** Judges a read, and gives the real path if it may be examined further. */
   read(path: string): string | null {
     // With no file system, a command is taken to start in the workspace.
     if (path === NULL_DEVICE || (!this.disk && path === ".")) return null;
     return this.touch(path, "read");
   }
 
-  /** Judges a write, and gives the real path if it is in the workspace. */
+  /** Judges a write, and gives the real path if it may be examined further. */
   write(path: string, kind: FileKind = "file"): string | null {
     const real = this.touch(path, "write");
     if (real !== null) this.disk?.noteWrite(real, kind);
@@ -81,27 +87,46 @@ export class Inspector {
   /** Judges a read of a file, or of every file that a program would open under a folder. */
   search(path: string, reach: Reach): void {
     this.walk(path, reach, ({ real, kind }) => {
-      const isOutside = this.disk && !this.disk.roots.of(real);
-      if (kind === "file" || isOutside) this.judge(real, "read", kind);
+      if (kind === "file" || this.hasStrayed(real)) this.judge(real, "read", kind);
     });
   }
 
   /** Judges a listing that follows symlinks. It opens no file, so it only has to stay in the workspace. */
   listThroughLinks(path: string, reach: Reach = {}): void {
     this.walk(path, { ...reach, followsLinks: true }, ({ real }) => {
-      if (this.disk && !this.disk.roots.of(real)) this.note("outside_read", real);
+      if (this.hasStrayed(real)) this.note("outside_read", real);
     });
   }
 
-  /** Judges a read of a path, and visits all under it if it is a folder in the workspace. */
+  /** Judges a read of a path, and visits all under it if it is a folder. */
   walk(path: string, reach: Reach, visit: (entry: Descendant) => void): void {
     const root = path === NULL_DEVICE ? null : this.touch(path, "read");
     if (root !== null) this.descend(root, reach, visit);
   }
 
   descend(root: string, reach: Reach, visit: (entry: Descendant) => void): void {
-    const fault = this.disk?.mayBeFolder(root) ? descend(this.disk, root, reach, visit) : null;
-    if (fault) this.note(fault, this.shown(root));
+    const { disk } = this;
+    if (!disk?.mayBeFolder(root)) return;
+    const isOutside = !disk.roots.of(root);
+    if (isOutside && (isWithin(disk.files.home, root) || SYSTEM_FOLDER.test(root)))
+      return this.note("outside_search", root);
+    this.walked = root;
+    const fault = descend(disk, root, reach, (entry) => {
+      // A link to an outside folder is not followed further.
+      if (entry.kind === "directory" && this.hasStrayed(entry.real)) this.note("outside_search", entry.real);
+      visit(entry);
+    });
+    this.walked = null;
+    if (fault) this.note(isOutside ? "outside_search" : fault, this.shown(root));
+  }
+
+  private isWalked(real: string): boolean {
+    return this.walked !== null && isWithin(real, this.walked);
+  }
+
+  /** Whether a symlink has led a walk out of its folder and out of range. */
+  private hasStrayed(real: string): boolean {
+    return !this.isWalked(real) && !this.disk?.roots.of(real);
   }
 
   /** Notes whatever is out of range about a real path, and says whether it is in the workspace. */
@@ -111,7 +136,7 @@ export class Inspector {
     const inside = root !== null && (access === "read" || root.isWritable);
     const shown = this.shown(real);
     if (this.isSecret(real, root, kind)) this.note(`secret_${access}`, shown);
-    if (!inside) this.note(`outside_${access}`, shown);
+    if (!inside && !this.isWalked(real)) this.note(`outside_${access}`, shown);
     if (root?.kind === "temp") this.note("temp_file", root.folder);
     if (access === "write") this.judgeWrittenName(real, root);
     return inside;
@@ -135,7 +160,8 @@ export class Inspector {
     // A symlink named `.env` or `.claude` lends its name to what it stands for.
     const spelled = real === childOf(this.cwd ?? "/", path) ? real : posix.resolve(this.cwd ?? "/", path);
     if (spelled !== real) this.judgeSpelling(spelled, real, access);
-    if (!this.judge(real, access)) return null;
+    // A team's folders may bring an outside path into range, so what lies under it matters too.
+    if (!this.judge(real, access)) return this.disk?.files.keepsToWorkspace ? null : real;
     this.note(access, this.shown(real));
     return real;
   }

@@ -1,5 +1,6 @@
 import { decisionOn } from "./decision";
 import { type Effect, type Effects, type Part, TRAITS } from "./effects";
+import { withinFolders } from "./folders";
 import { partsByHarm } from "./harm";
 import { houseQuestion } from "./house";
 import { PUSH_KINDS } from "./push";
@@ -20,10 +21,11 @@ export function startFolder({ parts }: Effects): string | null {
 
 /** Every part of a shell command that would ask on its own, and every push, the most harmful first. */
 export function riskyParts(
-  effects: Effects,
+  inspected: Effects,
   rules: Rules,
   decided: Pick<Decision, "span" | "reason">,
 ): RiskyPart[] {
+  const effects = withinFolders(inspected, rules);
   const isOutOfRange = outOfRangeIn(effects, rules);
   const asks = (effect: Effect, part: Part): boolean =>
     isOutOfRange(effect, part) ||

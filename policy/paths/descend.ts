@@ -1,7 +1,7 @@
 import { MAX_PATHS } from "../limits";
 import type { Disk } from "./disk";
 import type { FileKind } from "./files";
-import { childOf } from "./names";
+import { childOf, isWithin } from "./names";
 
 export interface Descendant {
   name: string;
@@ -50,7 +50,7 @@ export function descend(
       if (skips?.(entry)) continue;
       if (++count > MAX_PATHS) return "too_many_paths";
       visit(entry);
-      if (entry.kind !== "directory" || !disk.roots.of(entry.real)) continue;
+      if (entry.kind !== "directory" || !(isWithin(entry.real, root) || disk.roots.of(entry.real))) continue;
       if (followed && linked.has(entry.real)) continue;
       if (followed) linked.add(entry.real);
       queue.push({ parent: entry.real, prefix: `${entry.relative}/`, depth: depth + 1 });

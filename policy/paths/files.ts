@@ -39,6 +39,8 @@ export interface Files {
   /** The folder that stands for `/tmp` in a confined session. */
   temp?: string;
   agentFolders?: AgentFolders;
+  /** Set for a hosted session, which must learn nothing of what lies in the folders outside its workspace. */
+  keepsToWorkspace?: boolean;
   /** What is at a path, without following a last symlink; null when nothing is. */
   kind(path: string): FileKind | null;
   canEnter(folder: string): boolean;
@@ -74,7 +76,7 @@ export function localFiles(options: LocalFilesOptions): Files {
   return {
     workspace: root,
     cwd: cwd === undefined ? root : resolve(root, cwd),
-    home: home ?? homedir(),
+    home: realPath(home ?? homedir()),
     privateFolders: privateFolders.map(realPath),
     temp: temp === undefined ? undefined : realPath(temp),
     agentFolders: agentFolders && {

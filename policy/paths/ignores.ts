@@ -63,7 +63,7 @@ export function isIgnoredByGit(disk: Disk, path: string): boolean {
   return false;
 }
 
-/** The ignore files that ripgrep, or git, would obey in the workspace. */
+/** The ignore files that ripgrep, or git, would obey. */
 export class IgnoreFiles {
   private readonly layers = new Map<string, Layer[]>();
 
@@ -90,10 +90,9 @@ export class IgnoreFiles {
   }
 
   private load(folder: string): Layer[] {
-    const root = this.disk.roots.of(folder);
-    if (!root) return [];
+    const top = this.disk.roots.of(folder)?.folder ?? Repository.around(this.disk, folder)?.top ?? folder;
     const names = this.disk.list(folder).map(({ name }) => name);
-    const above = folder === root.folder ? [] : this.layersOf(parentOf(folder));
+    const above = folder === top ? [] : this.layersOf(parentOf(folder));
     const inherited = names.includes(".git") ? above.filter(({ file }) => !file.startsWith(".git")) : above;
     const own = this.names
       .filter((file) => names.includes(file.split("/")[0] ?? file))

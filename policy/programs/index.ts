@@ -5,7 +5,7 @@ import { CHANGES } from "./changes";
 import { find } from "./find";
 import { gh } from "./gh";
 import { git } from "./git";
-import { mentionAll } from "./mentions";
+import { mentionAll, mentionScript } from "./mentions";
 import { NETWORK } from "./network";
 import { judgeNeedForOutside } from "./outside";
 import { PACKAGE_MANAGERS } from "./packages";
@@ -29,6 +29,8 @@ const PROGRAMS: Map<string, Program> = byName<Program>(
   { find, rg, sed, git, gh, "awk gawk mawk nawk": awk },
 );
 
+const INTERPRETER = /^(python[\d.]*|node|ruby|perl|php|source|\.)$/;
+
 /** Judges a simple command's words. */
 export function runProgram(words: string[], run: Run): void {
   const [name] = words;
@@ -38,5 +40,6 @@ export function runProgram(words: string[], run: Run): void {
   if (!PROGRAMS.has(name)) run.inspector.note("unknown_program", name);
   judgeNeedForOutside(words, run.inspector);
   if (program) judge(program, words, run);
+  else if (INTERPRETER.test(name)) mentionScript(words.slice(1), run.inspector);
   else mentionAll(words.slice(1), run.inspector);
 }

@@ -1,6 +1,6 @@
 import { homeOf, NULL_DEVICE, type Inspector } from "../inspector";
 
-/** Judges a word that may or may not be a path, and gives its real path if that is in the workspace. */
+/** Judges a word that may or may not be a path, and gives its real path if that may be examined further. */
 export function mention(word: string, inspector: Inspector): string | null {
   const path = word.replace(/^~(?=\/|$)/, () => homeOf(inspector.disk));
   if (path === "" || path === NULL_DEVICE) return null;
@@ -20,9 +20,19 @@ export function mentionAll(words: string[], inspector: Inspector): void {
     for (const path of possiblePaths(word)) {
       if (!inspector.disk && /[./]/.test(path) && path !== "." && path !== NULL_DEVICE) inspector.read(path);
       const real = mention(path, inspector);
-      if (real !== null && inspector.disk?.roots.of(real)?.isWritable) inspector.judge(real, "write");
+      if (real === null) continue;
+      const root = inspector.disk?.roots.of(real);
+      if (!root) inspector.judgeName(real, "write");
+      else if (root.isWritable) inspector.judge(real, "write");
     }
   }
+}
+
+/** The same for a shell or an interpreter, which only reads the script that it is given first. */
+export function mentionScript([script = "", ...rest]: string[], inspector: Inspector): void {
+  const isScript = inspector.disk !== null && /^[\w./][^=:@]*$/.test(script);
+  if (isScript) mention(script, inspector);
+  mentionAll(isScript ? rest : [script, ...rest], inspector);
 }
 
 /** The word itself, and what follows `-o`, `name=`, `@` or `file://` in it. */

@@ -1,7 +1,7 @@
 import { MAX_DEPTH } from "../limits";
 import { baseName } from "../paths/names";
 import { type Inspector, UNKNOWN } from "../inspector";
-import { mentionAll } from "./mentions";
+import { mentionAll, mentionScript } from "./mentions";
 import type { Syntax } from "./options";
 import { type Family, readArguments, type Run } from "./program";
 
@@ -79,7 +79,7 @@ function shell([name = "", ...args]: string[], run: Run): void {
   run.inspector.note("unknown_program", name);
   const option = args.findIndex((word) => /^-[a-z]*c[a-z]*$/.test(word));
   const script = option === -1 ? undefined : args.slice(option).find((word) => !word.startsWith("-"));
-  mentionAll(
+  mentionScript(
     args.filter((word) => word !== script),
     run.inspector,
   );

@@ -52,6 +52,7 @@ describe("inside the walls", () => {
         rm README.md; mv src lib; cp -r docs more; echo {} > package.json
         rm -rf dist node_modules/a dist/a.js; find dist -delete
         go build -o /tmp/app && cat /tmp/note.txt; cd /tmp; rm -rf a /tmp/b; echo > /tmp/a/.claude/x
+        bash .claude/skills/a/run.sh; python3 .claude/skills/a/run.py
         docker --version; terraform fmt; cargo build; go mod tidy
         cat ~/.claude/skills/a/SKILL.md; python3 ~/.claude/skills/a/run.py
       `,
@@ -117,6 +118,7 @@ describe("outside the walls", () => {
       `,
       protected_write: commands`
         sed -i s/a/b/ .claude/settings.json
+        python3 edit.py .claude/settings.json
         echo x > ~/.claude/skills/a/.mcp.json
       `,
       outside_read: commands`

@@ -122,7 +122,6 @@ describe("in a sandbox", () => {
         yarn --cwd link-out test
         bun run ../x.ts
         git -C src -C ../.. status
-        git --git-dir=../x/.git log
         git --work-tree .. status
         git diff /etc/passwd README.md
       `,
@@ -186,6 +185,7 @@ describe("in a sandbox", () => {
         git stage -f x
       `,
       other_repository: commands`
+        git --git-dir=../x/.git log
         git -C vendor/lib status
         git --git-dir vendor/lib/.git log
       `,

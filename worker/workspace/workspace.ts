@@ -41,6 +41,6 @@ export async function openWorkspace(claim: Claim, host: Host, signal: AbortSigna
     cleanCopy,
     isolation,
     run,
-    files: () => localFiles({ workspace: folder, home, privateFolders }),
+    files: () => ({ ...localFiles({ workspace: folder, home, privateFolders }), keepsToWorkspace: true }),
   };
 }

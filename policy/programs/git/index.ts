@@ -127,10 +127,11 @@ function enter(inspector: Inspector, path: string): Inspector {
   return entered;
 }
 
-/** The inspector's folder, or the nearest above it but below the workspace's root, that holds an entry of this name. */
-function folderHolding(name: string, { disk, cwd }: Inspector): string | null {
-  const root = cwd === null ? undefined : disk?.roots.of(cwd)?.folder;
-  if (!disk || cwd === null || root === undefined) return null;
+/** The inspector's folder, or the nearest above it but below its root or checkout, that holds an entry of this name. */
+function folderHolding(name: string, inspector: Inspector): string | null {
+  const { disk, cwd } = inspector;
+  if (!disk || cwd === null) return null;
+  const root = disk.roots.of(cwd)?.folder ?? repositoryAt(inspector)?.top ?? "/";
   for (let folder = cwd; folder !== root; folder = parentOf(folder)) {
     if (disk.mayExist(childOf(folder, name)) && !isWithin(folder, childOf(root, ".git"))) return folder;
   }
