@@ -33,6 +33,12 @@ describeWithSandbox("the sandbox", () => {
     expect(await tools.text("Bash", { command })).toBe(".");
   });
 
+  test("knows localhost and its own user, and none of the host's names", async () => {
+    const script = 'dns.lookup("localhost", 4, (_, address) => console.log(address, os.userInfo().username))';
+    expect(await tools.text("Bash", { command: `node -e '${script}'` })).toBe("127.0.0.1 agent");
+    expect(await tools.text("Bash", { command: "wc -l </etc/passwd" })).toBe("1");
+  });
+
   test("has no network, not even the host's loopback", async () => {
     const server = createServer((_request, response) => response.end("reached"));
     await once(server.listen(0, "127.0.0.1"), "listening");

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { Logger } from "pino";
 import { messageOf } from "../../client/http";
+import { bubblewrapOptions, type Mount, SYSTEM_FOLDERS, systemMounts } from "../../client/walls/bubblewrap";
 import { agentEnvironment } from "./environment";
 import { outputOf, runProcess, type Command, type Run, type RunOptions } from "./process";
 
@@ -13,16 +14,16 @@ const CONTAINER_FIX =
 
 const NODE_PREFIX = "/opt/node";
 const PATH = `${NODE_PREFIX}/bin:/usr/local/bin:/usr/bin:/bin`;
-const SYSTEM_PATHS = [
-  "/usr",
-  "/bin",
-  "/sbin",
-  "/lib",
-  "/lib32",
-  "/lib64",
-  "/etc/alternatives",
-  "/etc/ld.so.cache",
-];
+const SYSTEM_PATHS = [...SYSTEM_FOLDERS, "/etc/alternatives", "/etc/ld.so.cache"];
+const HOSTNAME = "sandbox";
+const FIRST_FREE_DESCRIPTOR = 3;
+
+/** Programs look up `localhost` and their own user in these. The host's would tell of its people and neighbours. */
+const SYSTEM_FILES = {
+  "/etc/hosts": `127.0.0.1 localhost ${HOSTNAME}\n::1 localhost\n`,
+  "/etc/passwd": `agent:x:${process.getuid?.()}:${process.getgid?.()}::${SANDBOX_HOME}:/bin/sh\n`,
+  "/etc/group": `agent:x:${process.getgid?.()}:\n`,
+};
 
 /** Tries the sandbox, since an installed bubblewrap may still be barred from making namespaces. */
 export async function findSandbox(log: Logger): Promise<boolean> {
@@ -38,7 +39,7 @@ export async function findSandbox(log: Logger): Promise<boolean> {
 async function whyNoSandbox(): Promise<string | undefined> {
   if (process.env.COUNTERSIGN_SANDBOX?.trim().toLowerCase() === "off") return "COUNTERSIGN_SANDBOX is off.";
   try {
-    outputOf(await bubblewrap([], ["true"]));
+    outputOf(await bubblewrap([], "/", ["true"]));
     return undefined;
   } catch (error) {
     const isMissing = (error as NodeJS.ErrnoException).code === "ENOENT";
@@ -49,48 +50,56 @@ async function whyNoSandbox(): Promise<string | undefined> {
 
 /** Runs programs that see the workspace, read-only system folders, and no network. */
 export function runInSandbox(workspace: string, privateFolders: string[]): Run {
-  const mounts = [
-    ...privateFolders.flatMap(hideIfInSystem),
-    ...["--bind", workspace, workspace],
-    ...["--chdir", workspace],
-  ];
-  return (command, options) => bubblewrap(mounts, command, options);
+  const mounts: Mount[] = [...privateFolders.flatMap(hideIfInSystem), { kind: "write", path: workspace }];
+  return (command, options) => bubblewrap(mounts, workspace, command, options);
 }
 
-function bubblewrap(mounts: string[], command: Command, options?: RunOptions) {
+function bubblewrap(mounts: Mount[], cwd: string, command: Command, options?: RunOptions) {
   const environment = Object.entries(agentEnvironment(PATH, SANDBOX_HOME));
   const args = [
-    ...["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--hostname", "sandbox"],
+    ...bubblewrapOptions([
+      ...systemMounts(SYSTEM_PATHS),
+      ...Object.keys(SYSTEM_FILES).map((path, index): Mount => ({
+        kind: "text",
+        path,
+        descriptor: FIRST_FREE_DESCRIPTOR + index,
+      })),
+      ...nodeMounts(),
+      { kind: "scratch", path: "/tmp" },
+      { kind: "scratch", path: SANDBOX_HOME },
+      ...mounts,
+    ]),
+    ...["--hostname", HOSTNAME, "--chdir", cwd],
     ...["--clearenv", ...environment.flatMap((variable) => ["--setenv", ...variable])],
-    ...SYSTEM_PATHS.flatMap((path) => ["--ro-bind-try", path, path]),
-    ...nodeMounts(),
-    // The kernel lets uid 0 write under /proc/sys with no capability, and a worker may run as root.
-    ...["--proc", "/proc", "--remount-ro", "/proc"],
-    ...["--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", SANDBOX_HOME],
-    ...mounts,
-    ...["--remount-ro", "/"],
   ];
   // The sandbox can read bubblewrap's own environment, under /proc.
-  return runProcess(["bwrap", ...args, "--", ...command], { ...options, env: { PATH: process.env.PATH } });
+  const env = { PATH: process.env.PATH };
+  return runProcess(["bwrap", ...args, "--", ...command], {
+    ...options,
+    env,
+    moreInput: Object.values(SYSTEM_FILES),
+  });
 }
 
 /** The worker's Node and npm, without the folder around them, which may be someone's home. */
-function nodeMounts(): string[] {
+function nodeMounts(): Mount[] {
   const npm = "lib/node_modules/npm";
+  const source = join(process.execPath, "../..", npm);
+  const link = (name: string): Mount => ({
+    kind: "link",
+    path: `${NODE_PREFIX}/bin/${name}`,
+    target: `../${npm}/bin/${name}-cli.js`,
+  });
   return [
-    ...["--ro-bind", process.execPath, `${NODE_PREFIX}/bin/node`],
-    ...["--ro-bind-try", join(process.execPath, "../..", npm), `${NODE_PREFIX}/${npm}`],
-    ...["npm", "npx"].flatMap((name) => [
-      "--symlink",
-      `../${npm}/bin/${name}-cli.js`,
-      `${NODE_PREFIX}/bin/${name}`,
-    ]),
+    { kind: "read", path: `${NODE_PREFIX}/bin/node`, source: process.execPath },
+    ...(existsSync(source) ? [{ kind: "read", path: `${NODE_PREFIX}/${npm}`, source } as const] : []),
+    ...["npm", "npx"].map(link),
   ];
 }
 
 /** Covers a private folder that the system mounts would show, such as one under /usr/local. */
-function hideIfInSystem(folder: string): string[] {
+function hideIfInSystem(folder: string): Mount[] {
   if (!existsSync(folder)) return [];
   const real = realpathSync(folder);
-  return SYSTEM_PATHS.some((path) => real.startsWith(`${path}/`)) ? ["--tmpfs", real] : [];
+  return SYSTEM_PATHS.some((path) => real.startsWith(`${path}/`)) ? [{ kind: "scratch", path: real }] : [];
 }

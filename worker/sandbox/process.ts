@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { addAbortListener, once } from "node:events";
-import type { Readable, Writable } from "node:stream";
+import type { Duplex, Readable, Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Output } from "./output";
@@ -33,7 +33,12 @@ export type Run = (command: Command, options?: RunOptions) => Promise<Finished>;
 /** Runs a program to its end, and then kills whatever it left in its process group. */
 export async function runProcess(
   [program, ...args]: Command,
-  options: RunOptions & { cwd?: string; env: NodeJS.ProcessEnv },
+  options: RunOptions & {
+    cwd?: string;
+    env: NodeJS.ProcessEnv;
+    /** What the program reads from the descriptors after the standard three. */
+    moreInput?: string[];
+  },
 ): Promise<Finished> {
   const {
     cwd,
@@ -41,12 +46,20 @@ export async function runProcess(
     signal,
     input,
     output,
+    moreInput = [],
     timeoutMs = DEFAULT_TIMEOUT_MS,
     maxBytes = DEFAULT_MAX_BYTES,
   } = options;
   signal?.throwIfAborted();
-  const child = spawn(program, args, { cwd, env, detached: true });
+  const stdio = Array<"pipe">(3 + moreInput.length).fill("pipe");
+  const child = spawn(program, args, { cwd, env, stdio, detached: true });
   await once(child, "spawn");
+  moreInput.forEach((text, index) =>
+    (child.stdio[3 + index] as Duplex)
+      .on("error", () => {})
+      .end(text)
+      .resume(),
+  );
 
   const stdout = new Output(maxBytes);
   const stderr = new Output(maxBytes);
