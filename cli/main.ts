@@ -1,13 +1,15 @@
 #!/usr/bin/env node
 const [commandName, ...args] = process.argv.slice(2);
-const isHook = commandName === "hook" && !args.includes("--help") && !args.includes("-h");
+const ownArgs = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+const wantsHelp = ownArgs.includes("--help") || ownArgs.includes("-h");
+const isHook = commandName === "hook" && !wantsHelp;
 
 async function main(): Promise<void> {
-  // The hook starts for every tool call, so it must not pay for loading the other commands.
-  if (isHook) {
+  // These start for every tool call, so they must not pay for loading the other commands.
+  if (isHook || (commandName === "confine" && !wantsHelp)) {
     process.on("uncaughtException", fail);
     const { loadHook } = await import("../client/hook/precompiled");
-    return loadHook().runHook(args);
+    return isHook ? loadHook().runHook(args) : loadHook().runConfine(args);
   }
   const { program } = await import("./program");
   await program().parseAsync();

@@ -3,6 +3,7 @@ import { version } from "../schema/package";
 import { allowPasswordsCommand } from "./allow-passwords";
 import { auditCommand } from "./audit";
 import { checkCommand } from "./check";
+import { confineCommand } from "./confine";
 import { connectCommand } from "./connect";
 import { demoCommand } from "./demo";
 import { gatewayCommand } from "./gateway";
@@ -24,6 +25,7 @@ const commands: (() => Command)[] = [
   rulesCommand,
   loginCommand,
   connectCommand,
+  confineCommand,
   hookCommand,
   mcpCommand,
   workerCommand,

@@ -9,6 +9,9 @@ export interface Target {
   profile?: string;
 }
 
+export const CONFINED_PROFILE = "attached-confined";
+export const WATCH_PROFILE = "attached-watch";
+
 export interface Attachment extends Credentials, Target {
   /** Attaching again with the same id finds the same session, while it is open. */
   externalId: string;
@@ -23,11 +26,24 @@ export function checkTarget({ agent, profile }: Target): void {
   if (agent === "" || profile === "") throw new Error("The agent or profile must not be empty.");
 }
 
+export function targetFlags({ agent, profile }: Target): string[] {
+  return agent ? ["--agent", agent] : profile ? ["--profile", profile] : [];
+}
+
 export function describeTarget({ agent, profile }: Target): string {
   return agent ? `agent ${agent}` : `profile ${profile ?? "attached"}`;
 }
 
-export async function attach(attachment: Attachment): Promise<{ sessionId: string; token: string }> {
+export interface Attached {
+  sessionId: string;
+  token: string;
+  /** Whether its profile confines commands. */
+  confines: boolean;
+  /** Whether its profile only watches. */
+  watches: boolean;
+}
+
+export async function attach(attachment: Attachment): Promise<Attached> {
   checkTarget(attachment);
   const { url, key, timeoutMs, agent, profile, title, prompt, externalId } = attachment;
   const endpoint = { url, token: key, timeoutMs };
@@ -41,5 +57,10 @@ export async function attach(attachment: Attachment): Promise<{ sessionId: strin
   if (typeof body.session_id !== "string" || typeof body.gate_token !== "string") {
     throw badAnswer(endpoint, "the new session has no token");
   }
-  return { sessionId: body.session_id, token: body.gate_token };
+  return {
+    sessionId: body.session_id,
+    token: body.gate_token,
+    confines: body.confines === true,
+    watches: body.watches === true,
+  };
 }

@@ -1,4 +1,5 @@
 import { badAnswer, isObject, type Endpoint, type JsonObject } from "./http";
+import type { Openings } from "./walls/site";
 
 const CALL_STATES = ["pending", "approved", "started", "executed", "failed", "unknown", "denied"] as const;
 export type CallState = (typeof CALL_STATES)[number];
@@ -28,9 +29,25 @@ export interface GateAnswer {
   answers?: QuestionAnswer[];
   /** The commit that a hosted agent's push is to send. */
   gitCommit?: string;
+  /** Set for a command that must run confined. */
+  walls?: Openings;
+  /** Whether the request is to be put in the agent's terminal too. */
+  askInTerminal?: boolean;
+  /** Whether the call is left to the agent's own prompts. */
+  leaveToAgent?: boolean;
 }
 
 const text = (value: unknown) => (typeof value === "string" ? value : undefined);
+
+function openingsIn(walls: JsonObject): Openings {
+  const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+  return {
+    hostPorts: list(walls.host_ports).map(Number),
+    variables: list(walls.variables).map(String),
+    readFolders: list(walls.read_folders).map(String),
+    writeFolders: list(walls.write_folders).map(String),
+  };
+}
 
 /** Only a whole and consistent answer can let a call run. */
 export function readAnswer(endpoint: Endpoint, body: JsonObject): GateAnswer {
@@ -48,6 +65,9 @@ export function readAnswer(endpoint: Endpoint, body: JsonObject): GateAnswer {
     expiresAt: text(body.expires_at),
     url: text(body.url),
     gitCommit: text(body.git_commit),
+    walls: isObject(body.walls) ? openingsIn(body.walls) : undefined,
+    askInTerminal: body.ask_in_terminal === true,
+    leaveToAgent: body.leave_to_agent === true,
     result: isObject(result)
       ? { isError: result.is_error !== false, content: text(result.content) ?? "", link: text(result.link) }
       : undefined,

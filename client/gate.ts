@@ -38,6 +38,8 @@ export interface GateCall {
   userRequest?: string;
   parentCallId?: string;
   runSeconds?: number;
+  /** What a coding agent's hook can do for this call. */
+  client?: { confines: boolean; hasOwnPrompts: boolean; asksInTerminal: boolean };
 }
 
 export interface AskOptions {
@@ -49,6 +51,8 @@ export interface AskOptions {
   onWaiting?: (answer: GateAnswer) => void;
   /** The time (as `Date.now()`) at which to return although the call still waits. */
   until?: number;
+  /** For an attempt that spans several processes. */
+  attempt?: string;
 }
 
 export type Decision =
@@ -69,9 +73,8 @@ export class GateClient {
 
   /** Asks whether a call may run, and waits while it is pending or its session is paused. */
   async ask(call: GateCall, options: AskOptions = {}): Promise<Decision> {
-    const { signal, keepOpen, until = Infinity } = options;
+    const { signal, keepOpen, until = Infinity, attempt = randomUUID() } = options;
     signal?.throwIfAborted();
-    const attempt = randomUUID();
     let effects = await call.inspect?.();
     try {
       // The first request does not wait, so a hung server shows soon and the request's address is known.
@@ -128,10 +131,16 @@ export class GateClient {
   async report(
     callId: string,
     attempt: string,
-    { isError, content, link }: CallResult,
+    { isError, content, link, approvedInTerminal }: CallResult & { approvedInTerminal?: boolean },
     options: Pick<RequestOptions, "signal" | "retryMs"> = {},
   ): Promise<void> {
-    const body = { attempt, is_error: isError, content: cutToFit(content), link };
+    const body = {
+      attempt,
+      is_error: isError,
+      content: cutToFit(content),
+      link,
+      approved_in_terminal: approvedInTerminal,
+    };
     await this.post(callPath(callId, "result"), body, {
       retryMs: this.patience,
       ...options,
@@ -152,6 +161,11 @@ export class GateClient {
     } catch {
       return;
     }
+  }
+
+  /** Changes nothing if the request was settled first. */
+  async reportTerminalAnswer(callId: string, decision: "allow" | "deny", reason?: string): Promise<void> {
+    await this.post(callPath(callId, "answer"), { decision, reason });
   }
 
   async end(): Promise<void> {
@@ -187,6 +201,9 @@ export class GateClient {
       parent_call_id: call.parentCallId,
       wait_seconds: options.waitSeconds,
       run_seconds: call.runSeconds,
+      confines: call.client?.confines,
+      has_own_prompts: call.client?.hasOwnPrompts,
+      asks_in_terminal: call.client?.asksInTerminal,
     };
     const { body } = await this.post("/gate/calls", proposal, options);
     return readAnswer(this.endpoint, body);

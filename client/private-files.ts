@@ -1,7 +1,18 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+
+const LEFTOVER_AGE_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** Holds the key and the sessions' tokens, so the policy treats all of it as secret. */
 export function configFolder(): string {
@@ -27,6 +38,23 @@ export function replaceFile(path: string, text: string, mode: number): void {
   const draft = `${path}.${process.pid}.tmp`;
   writeFileSync(draft, text, { mode });
   renameSync(draft, path);
+}
+
+/** A command can leave folders that cannot be entered, which is no reason to fail. */
+export function removeFolder(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch (error) {
+    process.emitWarning(error as Error);
+  }
+}
+
+/** Removes what has not changed for a week. */
+export function removeLeftovers(folder: string): void {
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const changedAt = lstatSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - changedAt > LEFTOVER_AGE_MS) removeFolder(join(folder, name));
+  }
 }
 
 export function writePrivate(path: string, text: string): void {

@@ -5,12 +5,12 @@ export { decide, denialAtStart } from "./decide";
 export { type Effects, isPush, readsSecret, SECRET_RESULT_NOTE } from "./effects";
 export { folderAt } from "./folders";
 export { normalizeHouseCommand } from "./house";
-export { effectsFor, inspect } from "./inspect";
+export { effectsFor, inspect, withMadePaths } from "./inspect";
 export { claudeCodeFolders } from "./paths/agent-folders";
 export { type Files, localFiles } from "./paths/files";
 export { holdsCredential } from "./paths/git-config";
-export { isProtected, isSecretPath, PROTECTED_PATHS } from "./paths/names";
-export { gitFolders, hooksFolder, inSessionTemp, worktreesOf } from "./paths/walls";
+export { isProtected, isSecretPath, isWithin, PROTECTED_PATHS } from "./paths/names";
+export { gitFolders, gitSettingPaths, inSessionTemp, worktreesOf } from "./paths/walls";
 export { rememberKey } from "./remember";
 export { riskyParts, startFolder } from "./risky-parts";
 export * from "./rules";
@@ -28,6 +28,7 @@ export {
   hasTool,
   isBuiltinTool,
   isOffered,
+  kindOf,
   noSuchToolMessage,
   parseMcpTool,
   PUSH_TOOL,

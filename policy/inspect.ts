@@ -16,6 +16,7 @@ import { inspectShell } from "./shell/walk";
 import { Inspector } from "./inspector";
 import { isFlagSet, kindOf } from "./tools";
 
+const MAX_MADE_PATHS = 20;
 const SANDBOX_FLAG = "dangerouslyDisableSandbox";
 
 /** Lists what a call would do. With no `files`, whatever depends on them is left unresolved, and asks. */
@@ -24,6 +25,16 @@ export function inspect(call: ToolCall, files: Files | null): Effects {
   if (files && !files.keepsToWorkspace && gravestOf(effects, ["outside_read", "outside_write"]))
     effects.home = files.home;
   return withSandboxFlag(call, effects);
+}
+
+/** Adds the protected paths that an earlier confined command made, about which this call must ask. */
+export function withMadePaths(effects: Effects, paths: string[]): Effects {
+  const parts = paths.slice(0, MAX_MADE_PATHS).map((subject): Part => ({
+    text: "This call",
+    words: [],
+    effects: [{ kind: "protected_path_made", subject }],
+  }));
+  return { ...effects, parts: [...effects.parts, ...parts] };
 }
 
 /** The effects that a harness sent, if they can be read; else what the call shows with no file system. */

@@ -1,4 +1,5 @@
-import type { ToolCall } from "../../policy";
+import type { Files, ToolCall } from "../../policy";
+import type { Target } from "../attach";
 import type { JsonObject } from "../http";
 import type { Dialect } from "./dialect";
 
@@ -11,10 +12,32 @@ export interface Adapter {
   dialect: Dialect;
   /** For an agent that runs a call when its hook times out: how long to wait before saying "call again". */
   waitSeconds?: number;
+  /** For an agent whose hook can rewrite a command. */
+  shell?: AgentShell;
   /** Null for an event that is none of ours. It throws on one that it cannot read, which blocks the call. */
-  read(message: JsonObject): HookEvent | null;
+  read(message: JsonObject, target: Target): HookEvent | null;
   /** What to print in answer to `message`, if anything. */
   write(reply: Reply, message: JsonObject): object | undefined;
+}
+
+/** A script that runs its arguments, in walls or after a last word with the gate. */
+export interface Launcher {
+  name: string;
+  path: string;
+  confines: boolean;
+}
+
+export interface AgentShell {
+  /** The command as it must be written to go through the launcher. One that confines must not run any other way. */
+  launch(command: string, launcher: Launcher): string;
+  /** The folder in a workspace from which the agent reads its hooks. It is made, so that no command can make it. */
+  settingsFolder: string;
+  /** How the model asks for a run outside the walls, as the end of a sentence. */
+  wayOut: string;
+  /** What its shell needs to read inside the walls. */
+  files?(): string[];
+  /** The variables that its shell has and its hooks do not. */
+  variables?: string[];
 }
 
 /** A call in the agent's own dialect. */
@@ -29,6 +52,13 @@ export interface CallEvent {
   /** Where the agent was started. It must not follow the agent's `cd`. */
   workspace: string;
   cwd: string;
+  agentFolders?: Files["agentFolders"];
+  /** Whether this call can be rewritten to go through a launcher. */
+  canLaunch?: boolean;
+  /** Whether the agent would put this call to a person itself, if the hook gave no decision. */
+  hasOwnPrompts?: boolean;
+  /** Whether a person is there to see the dialog that `ask` opens. */
+  asksInTerminal?: boolean;
   /** When no result will follow: what the record says in its place. */
   resultNote?: string;
 }
@@ -38,15 +68,38 @@ export interface ResultEvent {
   call: AgentCall;
   isError: boolean;
   output: unknown;
+  /** Set for a command that goes on in the background. */
+  stillRuns?: boolean;
+}
+
+/** The agent's own dialog for a call has opened, and a decision closes it. */
+export interface DialogEvent {
+  type: "dialog";
+  call: ToolCall;
+}
+
+/** These calls are over, with what the model was told. Any that had no result did not run. */
+export interface OverEvent {
+  type: "over";
+  calls: (AgentCall & {
+    told: string;
+    /** Set, though perhaps empty, when the person said No. */
+    comment?: string;
+  })[];
 }
 
 export type HookEvent = { sessionId: string } & (
-  CallEvent | ResultEvent | { type: "prompt"; text: string } | { type: "end" }
+  CallEvent | ResultEvent | DialogEvent | OverEvent | { type: "prompt"; text: string } | { type: "end" }
 );
 
 export interface Reply {
-  decision: "allow" | "deny";
-  reason: string;
+  /** With none, the agent's own prompts apply. */
+  decision?: "allow" | "deny" | "ask";
+  reason?: string;
+  /** What to run in place of the call's input, in the agent's dialect. */
+  input?: JsonObject;
+  /** For the model. */
+  advice?: string;
 }
 
 export function textField(message: JsonObject, name: string): string {

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { attach, describeTarget, type Target } from "../attach";
 import { findCredentials, type Credentials } from "../credentials";
 import type { Adapter } from "./adapter";
-import { SessionFiles } from "./session-files";
+import { type Session, SessionFiles } from "./session-files";
 
 /** One run of the hook. */
 export interface HookRun {
@@ -14,6 +14,8 @@ export interface HookRun {
 
 export interface Context extends HookRun {
   credentials: Credentials;
+  /** The agent's own id for its session. */
+  sessionId: string;
   externalId: string;
   files: SessionFiles;
 }
@@ -23,21 +25,15 @@ export function contextOf(run: HookRun, sessionId: string): Context {
   const credentials = findCredentials();
   const externalId = `${adapter.id} ${sessionId} ${describeTarget(target)}`;
   const files = new SessionFiles(adapter.id, credentials.url, credentials.key, externalId);
-  return { ...run, credentials, externalId, files };
+  return { ...run, credentials, sessionId, externalId, files };
 }
 
-export async function sessionToken(context: Context, workspace: string): Promise<string> {
+export async function sessionOf(context: Context, workspace: string): Promise<Session> {
   const { adapter, credentials, target, externalId, files } = context;
-  const saved = files.token();
+  const saved = files.session();
   if (saved) return saved;
   const title = `${adapter.title} in ${basename(workspace)}`;
-  const { token } = await attach({
-    ...credentials,
-    ...target,
-    externalId,
-    title,
-    prompt: files.firstPrompt(),
-  });
-  files.saveToken(token);
-  return token;
+  const session = await attach({ ...credentials, ...target, externalId, title, prompt: files.firstPrompt() });
+  files.saveSession(session);
+  return session;
 }

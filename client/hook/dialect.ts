@@ -6,6 +6,22 @@ import type { ToolCall } from "../../policy";
  */
 export type Dialect = Record<string, { tool: string; fields?: Record<string, string> }>;
 
+/** The call's input, still in the agent's dialect, with each of these fields of ours changed where it is text. */
+export function rewrite(
+  { tool, input }: ToolCall,
+  dialect: Dialect,
+  fields: string[],
+  change: (text: string) => string,
+): ToolCall["input"] {
+  const names = new Map(Object.entries((Object.hasOwn(dialect, tool) && dialect[tool]?.fields) || {}));
+  return Object.fromEntries(
+    Object.entries(input).map(([name, value]) => [
+      name,
+      typeof value === "string" && fields.includes(names.get(name) ?? name) ? change(value) : value,
+    ]),
+  );
+}
+
 export function translate({ tool, input }: ToolCall, dialect: Dialect): ToolCall {
   const entry = Object.hasOwn(dialect, tool) ? dialect[tool] : undefined;
   if (!entry) return { tool, input };

@@ -1,50 +1,59 @@
 import { randomUUID } from "node:crypto";
-import { GateClient } from "../gate";
+import { parseMcpTool } from "../../policy";
+import type { GateAnswer } from "../gate";
 import { isWaiting, refusalText } from "../gate-answer";
-import { isUnauthorized, messageOf } from "../http";
-import { configFolder } from "../private-files";
+import { messageOf } from "../http";
 import type { CallEvent, Reply } from "./adapter";
-import { type Context, sessionToken } from "./context";
+import { type Context, sessionOf } from "./context";
 import { translate } from "./dialect";
+import { GatedCall } from "./gated-call";
 import { leavePass } from "./pass";
 
-const STOP_HERE = "Stop here: no call runs until the user sends a new message.";
-
-/** Inspects a call where its files are, asks the gate, and waits for the answer. */
+/** Decides what the agent does with a call: run it, drop it, or ask the person at its terminal. */
 export async function gateCall(event: CallEvent, context: Context): Promise<Reply> {
   const { adapter, target, credentials, files, signal } = context;
-  const { url } = credentials;
-  const { workspace, cwd } = event;
   const until = Date.now() + (adapter.waitSeconds ?? Infinity) * 1000;
   const call = translate(event.call, adapter.dialect);
   const callId = files.takeWaitingId(call) ?? event.call.id ?? randomUUID();
+  const attempt = randomUUID();
+  const session = await sessionOf(context, event.workspace);
+  const gated = new GatedCall(context, event, session, { callId, attempt });
 
-  // The other events have no need of the policy and its shell parser.
-  const { inspect, localFiles, parseMcpTool, readsSecret } = await import("../../policy");
-  let secret = false;
-  const inspectNow = () => {
-    const effects = inspect(call, localFiles({ workspace, cwd, privateFolders: [configFolder()] }));
-    secret = readsSecret(effects);
-    return effects;
-  };
-
-  const token = await sessionToken(context, workspace);
-  const gate = new GateClient({ url, token });
-  const proposal = { ...call, callId, inspect: inspectNow, userRequest: files.prompt() };
-  const decision = await gate.ask(proposal, { signal, until }).catch((error: unknown) => {
-    throw isUnauthorized(error) ? new Error(`${messageOf(error)} ${STOP_HERE}`) : error;
-  });
-  if (isWaiting(decision.answer)) files.saveWaitingId(call, callId);
-  if (!decision.run) return { decision: "deny", reason: refusalText(decision) };
-
-  const { attempt } = decision;
-  if (event.resultNote) {
-    await gate.report(callId, attempt, { isError: false, content: event.resultNote }, { signal });
-  } else {
-    files.saveCall(event.call, { callId, token, attempt, readsSecret: secret });
+  let decision = await gated.ask({ signal, until: event.asksInTerminal ? 0 : until });
+  const { askInTerminal } = decision.answer;
+  if (event.asksInTerminal && isWaiting(decision.answer) && !askInTerminal)
+    decision = await gated.ask({ signal, until });
+  const { answer } = decision;
+  if (!decision.run && !askInTerminal) {
+    if (isWaiting(answer)) files.saveWaitingId(call, callId);
+    return { decision: "deny", reason: refusalText(decision) };
   }
-  if (event.call.id && parseMcpTool(call.tool)) leavePass({ url, toolUseId: event.call.id, ...call }, target);
+
+  let prepared: ReturnType<GatedCall["prepare"]>;
+  try {
+    prepared = gated.prepare(answer);
+  } catch (error) {
+    const reason = `Not run: its walls could not be put up. ${messageOf(error)} \`countersign doctor\` checks them.`;
+    if (askInTerminal) await gated.gate.withdraw(callId);
+    else await gated.gate.report(callId, attempt, { isError: true, content: reason });
+    return { decision: "deny", reason };
+  }
+  const { started, reply } = prepared;
+  const asRun = { ...event.call, input: reply.input ?? event.call.input };
+  if (event.resultNote)
+    await gated.gate.report(callId, attempt, { isError: false, content: event.resultNote }, { signal });
+  else files.saveCall(asRun, started);
+  if (askInTerminal) files.expectDialog(asRun);
+  // The proxy has no prompt of its own, so it does not watch.
+  if (event.call.id && parseMcpTool(call.tool) && !(session.watches && answer.leaveToAgent)) {
+    leavePass({ url: credentials.url, toolUseId: event.call.id, ...call }, target);
+  }
+  return { ...reply, ...verdictOf(answer) };
+}
+
+function verdictOf({ askInTerminal, leaveToAgent, requestId, reason, url }: GateAnswer): Reply {
+  if (askInTerminal) return { decision: "ask", reason: `Countersign: ${reason} Answer here, or at ${url}` };
+  if (leaveToAgent) return {};
   // The reason of a call that asked says why it asked, and not why it runs.
-  const { requestId, reason } = decision.answer;
   return { decision: "allow", reason: `Countersign: ${requestId ? "Its request was approved." : reason}` };
 }

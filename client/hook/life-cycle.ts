@@ -3,14 +3,14 @@ import { GateClient } from "../gate";
 import { isUnauthorized, type JsonObject } from "../http";
 import type { HookEvent, Reply } from "./adapter";
 import { type Context, contextOf, type HookRun } from "./context";
-import { gateCall } from "./gate-call";
-import { reportResult } from "./report-result";
+import { removeLaunchers } from "./launchers";
+import { reportResult, reportUnrun } from "./report-result";
 
 const MAX_PROMPT_CHARS = 8_000;
 
 /** Acts on one of the agent's messages, and returns what to print for it, if anything. */
 export async function handleMessage(message: JsonObject, run: HookRun): Promise<object | undefined> {
-  const event = run.adapter.read(message);
+  const event = run.adapter.read(message, run.target);
   const reply = event && (await handleEvent(event, contextOf(run, event.sessionId)));
   return reply ? run.adapter.write(reply, message) : undefined;
 }
@@ -20,7 +20,12 @@ async function handleEvent(event: HookEvent, context: Context): Promise<Reply | 
     case "prompt":
       return context.files.savePrompt(event.text.slice(0, MAX_PROMPT_CHARS));
     case "call":
-      return gateCall(event, context);
+      // Most other events have no need of the policy and its shell parser.
+      return (await import("./gate-call")).gateCall(event, context);
+    case "dialog":
+      return (await import("./terminal")).attendDialog(event, context);
+    case "over":
+      return reportUnrun(event, context);
     case "result":
       return reportResult(event, context);
     case "end":
@@ -28,11 +33,19 @@ async function handleEvent(event: HookEvent, context: Context): Promise<Reply | 
   }
 }
 
-async function endSession({ credentials: { url }, files }: Context): Promise<void> {
+async function endSession(context: Context): Promise<void> {
+  const {
+    credentials: { url },
+    files,
+  } = context;
   const token = files.lastToken();
   files.remove();
-  if (!token) return;
-  await new GateClient({ url, token }).end().catch((error: unknown) => {
+  removeLaunchers(context);
+  try {
+    if (token) await new GateClient({ url, token }).end();
+  } catch (error) {
     if (!isUnauthorized(error)) throw error;
-  });
+  } finally {
+    (await import("./confinement")).removeSessionFolder(context);
+  }
 }

@@ -1,6 +1,7 @@
 // The hook starts for every tool call, and loading and compiling it took longer than starting Node. So the
 // build bundles it into one file, and stores that file's bytecode beside it.
 import { readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { Script } from "node:vm";
 import type * as Hook from "./run";
 
@@ -8,14 +9,14 @@ const BUNDLE = `${__dirname}/bundle.js`;
 const BYTECODE = `${__dirname}/bundle.bytecode`;
 
 function compile(cachedData?: Buffer): Script {
-  const source = `(function (module, require) {${readFileSync(BUNDLE, "utf8")}\n})`;
+  const source = `(function (module, require, __dirname) {${readFileSync(BUNDLE, "utf8")}\n})`;
   return new Script(source, { filename: BUNDLE, cachedData });
 }
 
 /** Under another version of Node than the build's, V8 ignores the bytecode and compiles the source. */
 export function loadHook(): typeof Hook {
   const bundle = { exports: {} };
-  compile(readFileSync(BYTECODE)).runInThisContext()(bundle, require);
+  compile(readFileSync(BYTECODE)).runInThisContext()(bundle, require, dirname(__dirname));
   return bundle.exports as typeof Hook;
 }
 

@@ -1,34 +1,53 @@
-import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { ToolCall } from "../../policy";
-import { configFolder, nameFor, readIfPresent, writePrivate } from "../private-files";
-import type { AgentCall } from "./adapter";
+import { configFolder, nameFor, readIfPresent, removeLeftovers, writePrivate } from "../private-files";
+import type { AgentCall, CallEvent, Launcher } from "./adapter";
 import { passFolder } from "./pass";
 
-const LEFTOVER_AGE_MS = 7 * 24 * 60 * 60 * 1000;
+export interface Session {
+  token: string;
+  confines?: boolean;
+  watches?: boolean;
+}
 
+/** A call that the hook has let through, or put to the person at the terminal. */
 export interface StartedCall {
   /** The id that the gate knows it by. */
   callId: string;
   token: string;
   attempt: string;
   readsSecret: boolean;
+  launcher?: Launcher;
+  /** Where a confined session's call was made. */
+  place?: Pick<CallEvent, "workspace" | "agentFolders">;
+  /** The protected paths that its request named as new. Approving it accepts them. */
+  madePaths?: string[];
+  /** Set while its request is in the terminal: all that another process needs to go on asking. */
+  offered?: { event: CallEvent; session: Session };
 }
 
 const nameOf = ({ id, tool, input }: AgentCall) => (id ? nameFor(id) : nameFor(tool, input));
 const waitingName = ({ tool, input }: ToolCall) => nameFor("waiting", tool, input);
+const dialogName = ({ tool, input }: ToolCall) =>
+  nameFor("dialog", tool, input.command ?? input.file_path ?? Object.entries(input).sort());
 
 /** What one run of the hook leaves for the next, since each event starts a process of its own. */
 export class SessionFiles {
+  readonly name: string;
   private readonly folder: string;
 
   /** Whatever in `identity` changes, the server or the key say, a different token is needed. */
   constructor(agent: string, ...identity: string[]) {
-    this.folder = join(configFolder(), agent, nameFor(...identity));
+    this.name = nameFor(...identity);
+    this.folder = join(configFolder(), agent, this.name);
   }
 
-  token(): string | undefined {
-    return readIfPresent(this.path("token"));
+  session(): Session | undefined {
+    const token = this.token();
+    return token
+      ? { token, ...(JSON.parse(readIfPresent(this.path("terms")) ?? "{}") as object) }
+      : undefined;
   }
 
   /** The token, also when a new prompt has set it aside. */
@@ -36,7 +55,8 @@ export class SessionFiles {
     return this.token() ?? readIfPresent(this.path("last-token"));
   }
 
-  saveToken(token: string): void {
+  saveSession({ token, confines, watches }: Session): void {
+    writePrivate(this.path("terms"), JSON.stringify({ confines, watches }));
     writePrivate(this.path("token"), token);
     this.take("first-prompt");
   }
@@ -64,6 +84,26 @@ export class SessionFiles {
     writePrivate(this.path(nameOf(call)), JSON.stringify(started));
   }
 
+  findCall(call: AgentCall): StartedCall | undefined {
+    const text = readIfPresent(this.path(nameOf(call)));
+    return text === undefined ? undefined : (JSON.parse(text) as StartedCall);
+  }
+
+  /** A dialog names its call by tool and input alone. Of calls that are alike, the first has the first dialog. */
+  expectDialog(call: AgentCall): void {
+    writePrivate(this.path(`${dialogName(call)}-${Date.now()}-${process.pid}`), JSON.stringify(call.id));
+  }
+
+  takeDialog(call: ToolCall): StartedCall | undefined {
+    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
+    for (const name of names.filter((each) => each.startsWith(dialogName(call))).sort()) {
+      const id = JSON.parse(this.take(name) ?? "null") as string | null;
+      const offered = id && this.findCall({ ...call, id });
+      if (offered) return offered;
+    }
+    return undefined;
+  }
+
   takeCall(call: AgentCall): StartedCall | undefined {
     const text = this.take(nameOf(call));
     return text === undefined ? undefined : ({ callId: call.id, ...JSON.parse(text) } as StartedCall);
@@ -81,12 +121,11 @@ export class SessionFiles {
   /** Removes this session's files, and those of sessions that crashed long ago. */
   remove(): void {
     rmSync(this.folder, { recursive: true, force: true });
-    for (const folder of [dirname(this.folder), passFolder()].filter(existsSync)) {
-      for (const path of readdirSync(folder).map((name) => join(folder, name))) {
-        const changedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-        if (Date.now() - changedAt > LEFTOVER_AGE_MS) rmSync(path, { recursive: true, force: true });
-      }
-    }
+    for (const folder of [dirname(this.folder), passFolder()]) removeLeftovers(folder);
+  }
+
+  private token(): string | undefined {
+    return readIfPresent(this.path("token"));
   }
 
   private take(name: string): string | undefined {

@@ -38,11 +38,15 @@ export function readGitConfig(files: Files, paths: string[]): Setting[] {
     if (depth > MAX_INCLUDE_DEPTH || ++count > MAX_FILES) return;
     for (const { key, value } of parse(files.readText(file) ?? "")) {
       settings.push({ key, value, file });
-      if (/^include(if\..*)?\.path$/.test(key)) read(settingPath(value, parentOf(file), files), depth + 1);
+      if (isInclude(key)) read(settingPath(value, parentOf(file), files), depth + 1);
     }
   }
   for (const path of paths) read(path, 0);
   return settings;
+}
+
+export function isInclude(key: string): boolean {
+  return /^include(if\..*)?\.path$/.test(key);
 }
 
 /** Where a setting's value leads, as a path. */

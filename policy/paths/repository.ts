@@ -61,10 +61,15 @@ export class Repository {
     return isWithin(file, this.common);
   }
 
-  /** Where `core.hooksPath` leads, if it is set. */
-  get hooksFolder(): string | null {
+  /** `core.hooksPath`, if it is set, with no link followed. */
+  get hooksPath(): string | null {
     const path = this.settings.findLast(({ key }) => key === "core.hookspath")?.value;
-    return path ? this.disk.resolve("/", settingPath(path, this.top, this.disk.files)) : null;
+    return path ? settingPath(path, this.top, this.disk.files) : null;
+  }
+
+  /** Where that leads. */
+  get hooksFolder(): string | null {
+    return this.hooksPath && this.disk.resolve("/", this.hooksPath);
   }
 
   hasHook(name: string): boolean {

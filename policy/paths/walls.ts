@@ -3,7 +3,8 @@ import { posix } from "node:path";
 import { Budget } from "../limits";
 import { Disk } from "./disk";
 import type { Entry, Files } from "./files";
-import { isWithin } from "./names";
+import { isInclude, settingPath } from "./git-config";
+import { isWithin, parentOf } from "./names";
 import { Roots, TMP } from "./roots";
 
 /** The disk of a shell command. In a confined session, its `/tmp` is the session's own folder. */
@@ -41,14 +42,19 @@ export function worktreesOf(files: Files): string[] {
 }
 
 /** The git folder of the workspace's checkout, and the one that it shares with other worktrees. */
-export function gitFolders(files: Files): { own: string; common: string } | null {
+export function gitFolders(files: Files): { top: string; own: string; common: string } | null {
   const { repository } = rootsOf(files);
-  return repository && { own: repository.own, common: repository.common };
+  return repository && { top: repository.top, own: repository.own, common: repository.common };
 }
 
-/** The folder that git's settings name for hooks, if they name one. */
-export function hooksFolder(files: Files): string | null {
-  return rootsOf(files).repository?.hooksFolder ?? null;
+/** What git's settings name as more of themselves: the folder of hooks, and the files that the repository's include. */
+export function gitSettingPaths(files: Files): string[] {
+  const { repository } = rootsOf(files);
+  if (!repository) return [];
+  const included = repository.settings
+    .filter(({ key, file }) => isInclude(key) && isWithin(file, repository.common))
+    .map(({ value, file }) => settingPath(value, parentOf(file), files));
+  return repository.hooksPath ? [repository.hooksPath, ...included] : included;
 }
 
 function rootsOf(files: Files): Roots {

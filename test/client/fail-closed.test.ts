@@ -116,7 +116,7 @@ test.concurrent.each([
   ],
   ["an unknown option", ["--agnet", "a"], JSON.stringify(readme), "--agnet"],
   ["an agent and a profile", ["--agent", "a", "--profile", "p"], JSON.stringify(readme), "not both"],
-  ["no login", [], JSON.stringify(readme), "countersign login"],
+  ["no login", [], JSON.stringify({ ...readme, session_id: "s", cwd: "/" }), "countersign login"],
 ])("the hook blocks the call when given %s", async (_, flags, input, why) => {
   const result = await newMachine().countersign(["hook", ...flags], input);
   expect(result).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(why) });

@@ -155,7 +155,7 @@ test("the named profile's rules apply, and an unknown agent is named in the refu
   expect(unknown).toMatchObject({ code: 2, stderr: expect.stringContaining("agent nobody") });
 });
 
-test.each([{ hook_event_name: "Stop" }, { ...risky(), hook_event_name: "PermissionRequest" }])(
+test.each([{ hook_event_name: "Stop" }, { ...risky(), hook_event_name: "PermissionDenied" }])(
   "$hook_event_name, which starts no call, is ignored, even with no login",
   async (event) => {
     expect(await newMachine().hook(event)).toEqual({ code: 0, stdout: "", stderr: "" });

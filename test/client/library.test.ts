@@ -101,5 +101,5 @@ test("requiring countersign/client loads no package and none of the server", () 
   const loaded = JSON.parse(execFileSync(process.execPath, ["-e", script], { cwd: ROOT }));
   const folder = join(ROOT, "dist/client");
   expect(loaded).toContain(join(folder, "index.js"));
-  expect(loaded.filter((path) => !path.startsWith(folder))).toEqual([]);
+  expect(loaded.filter((path) => !path.startsWith(folder))).toEqual([join(ROOT, "dist/policy/numbers.js")]);
 });

@@ -18,7 +18,7 @@ export function takesTerminalAnswer({ terms, createdByUserId }: Session, decisio
     createdByUserId !== null &&
     decision.verdict === "ask" &&
     decision.approvals === 1 &&
-    !decision.rule.startsWith("team:")
+    decision.team === undefined
   );
 }
 

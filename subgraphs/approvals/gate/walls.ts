@@ -16,5 +16,6 @@ export async function openingsFor({ store }: RequestContext, call: Call): Promis
     sql`SELECT terms FROM sessions WHERE id = ${call.sessionId}`,
   );
   const { hostPorts = [], variables = [] } = terms.attached ?? {};
-  return { hostPorts, variables, readFolders: [], writeFolders: [] };
+  const { read: readFolders = [], write: writeFolders = [] } = call.rules.team?.folders ?? {};
+  return { hostPorts, variables, readFolders, writeFolders };
 }
