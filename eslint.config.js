@@ -17,11 +17,12 @@ const folders = [
 ];
 const subgraphsLowestFirst = ["access-control", "agents", "sessions", "approvals"];
 const approvalsCoreFirst = [
+  ["team-rules"],
   ["calls"],
   ["answers"],
   ["controls", "deadlines", "requests", "turns", "verdicts"],
   ["notices", "pushes"],
-  ["audit", "channels", "gate", "replay", "usage"],
+  ["audit", "channels", "gate", "replay", "rule-editing", "usage"],
 ];
 
 /** Lets the files import from the named top-level folders and from no other. */

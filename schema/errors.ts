@@ -19,6 +19,7 @@ const ERRORS = {
   INVITE_USED: [409, "The invite was accepted already."],
   LAST_OWNER: [409, "The workspace would have no owner."],
   TEAM_MANAGES_AGENTS: [409, "The team is responsible for agents, which `details.agent_ids` names."],
+  TEAM_NAMED_BY_RULES: [409, "The workspace's rules name the team, in those that `details.rule_ids` lists."],
   PROFILE_BLOCKED: [409, "The profile is blocked."],
   CREDENTIAL_UNBOUND: [409, "The agent card names a credential that is not bound to the agent."],
   RELEASE_PROFILE_MISMATCH: [409, "The release was made on another profile."],
@@ -55,7 +56,8 @@ export const ForbiddenReason = enumType(
   {
     role: "The caller's place in the workspace, team or agent does not allow it.",
     scope: "The credential lacks the scope, or is of the wrong kind.",
-    self_approval: "An agent key cannot answer for a session that it started or a turn that it sent.",
+    self_approval:
+      "An agent key cannot answer for a session that it started or a turn that it sent, nor a named approver for their own request.",
     team_not_allowed: "Anyone below admin can choose only a team of their own.",
     agent_ceiling: "An agent key reaches only its own agent.",
     key_too_strong: "A key that lies beside an agent may only read and write sessions.",

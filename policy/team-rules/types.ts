@@ -1,6 +1,9 @@
 // What a workspace's rules say of one call. It is plain JSON, so `decide` needs neither CEL nor YAML.
 import type { Permission } from "../rules";
 
+/** How many different tools a session is known to have used. With this many, `session.tools` is an error. */
+export const MAX_SESSION_TOOLS = 1000;
+
 export interface TeamFolders {
   read: string[];
   write: string[];

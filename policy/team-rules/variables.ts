@@ -12,6 +12,7 @@ import { KNOWN_ARGS } from "./cel/rewrite";
 import type { Variable } from "./cel/types";
 import type { Command } from "./commands";
 import { type Origin, originName } from "./origins";
+import { MAX_SESSION_TOOLS } from "./types";
 
 /** All but the call itself that a condition may read. It is plain JSON, and is stored for replay. */
 export interface CallContext {
@@ -29,6 +30,7 @@ const UNKNOWN_WORD = celError("a word is unknown until the command runs");
 const UNREAD_COMMAND = celError("the command is unknown until it runs, or could not be parsed");
 const UNKNOWN_PATHS = celError("not every path of the call is known");
 const UNKNOWN_PUSH = celError("where it pushes is not plain from the command");
+const TOO_MANY_TOOLS = celError("the session has used too many different tools");
 const TOO_MANY_ADDRESSES = celError("the input is too large to find all its addresses");
 
 const HIDES_PATHS: EffectKind[] = ["unknown_word", "listed_paths", "unresolved_path", "invalid_input"];
@@ -72,7 +74,8 @@ export const OF_CALL: Record<
   operation: (_, { operation }) => operation,
   input: ({ input }) => fromJson(input),
   paths: ({ effects }) => pathsOf(effects.parts),
-  session: (_, { session }) => fromJson(session),
+  session: (_, { session }) =>
+    session.tools.length < MAX_SESSION_TOOLS ? fromJson(session) : TOO_MANY_TOOLS,
   person: (_, { person }) => fromJson(person),
   now: (_, { now }) => timestampFromDate(new Date(now)),
   addresses({ input }, { origins }) {

@@ -3,6 +3,7 @@ import { Directive } from "type-graphql";
 import { enumName } from "../enums";
 import type { AgentPaths, SessionPaths } from "./directives";
 import type { AgentAccessLevel } from "./matrix";
+import type { RequestAccessLevel } from "./request-access";
 import type { SessionAccessLevel } from "./session-access";
 import type { CredentialKind, Role, Scope } from "./viewer";
 
@@ -42,6 +43,10 @@ export function AgentAccess(level: AgentAccessLevel, paths?: AgentPaths): Guard 
 
 export function SessionAccess(level: SessionAccessLevel, paths?: SessionPaths): Guard {
   return guard("sessionAccess", { level }, paths);
+}
+
+export function RequestAccess(level: RequestAccessLevel, paths: { id: string }): Guard {
+  return guard("requestAccess", { level }, paths);
 }
 
 export function TeamAccess(options?: { inside?: true; id?: string }): Guard {

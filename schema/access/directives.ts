@@ -14,7 +14,8 @@ import { enumDefinition, enumName } from "../enums";
 import { forbidden, notFound, unauthorized } from "../errors";
 import { checkAgentAccess } from "./agent-access";
 import type { AgentAccessLevel } from "./matrix";
-import { checkRequestAccess, checkSessionAccess, type SessionAccessLevel } from "./session-access";
+import { checkRequestAccess, type RequestAccessLevel } from "./request-access";
+import { checkSessionAccess, type SessionAccessLevel } from "./session-access";
 import { checkScope, type CredentialKind, isCaller, type Role, type Scope } from "./viewer";
 import { checkReceiptAccess, checkRole, checkTeamAccess, WHO_HAS_ROLE } from "./workspace-access";
 
@@ -137,18 +138,25 @@ const agentAccessDirective: AccessDirective<{ level: AgentAccessLevel } & AgentP
 
 export interface SessionPaths {
   id?: string;
-  request?: string;
 }
 
 const sessionAccessDirective: AccessDirective<{ level: SessionAccessLevel } & SessionPaths> = {
   definition: define("sessionAccess", "Needs access to this session, or to the one that is named.", {
     level: { type: oneOf("SessionAccessLevel"), description: "What the caller must be allowed." },
     id: pathTo("the session's id"),
-    request: pathTo("the id of one of the session's requests"),
+    request: { ...pathTo("a request's id"), deprecationReason: "No field has it. See @requestAccess." },
   }),
   describe: ({ level }) => `${enumName(level)} on the session (${levelText("SessionAccessLevel", level)})`,
-  checkTarget: ({ level, id, request }, ctx, find) =>
-    (request ? checkRequestAccess : checkSessionAccess)(ctx, level, find(request ?? id) ?? ""),
+  checkTarget: ({ level, id }, ctx, find) => checkSessionAccess(ctx, level, find(id) ?? ""),
+};
+
+const requestAccessDirective: AccessDirective<{ level: RequestAccessLevel; id: string }> = {
+  definition: define("requestAccess", "Needs access to the request that is named.", {
+    level: { type: oneOf("RequestAccessLevel"), description: "What the caller must be allowed." },
+    id: pathTo("the request's id"),
+  }),
+  describe: ({ level }) => `${enumName(level)} on the request (${levelText("RequestAccessLevel", level)})`,
+  checkTarget: ({ level, id }, ctx, find) => checkRequestAccess(ctx, level, find(id) ?? ""),
 };
 
 const teamAccessDirective: AccessDirective<{ inside?: boolean; id?: string }> = {
@@ -173,7 +181,7 @@ const receiptAccessDirective: AccessDirective<{ id: string }> = {
     id: pathTo("the receipt's id"),
   }),
   describe: () =>
-    "SEE on the session that it is about, or READ_SETTINGS on its agent with the scope WORKSPACE_MANAGE; " +
+    "SEE on the session that it is about (for one's own answer, on its request), or READ_SETTINGS on its agent with the scope WORKSPACE_MANAGE; " +
     "for any other receipt, whoever acted or a workspace owner or admin",
   checkTarget: ({ id }, ctx, find) => checkReceiptAccess(ctx, find(id) ?? ""),
 };
@@ -186,6 +194,7 @@ export const ACCESS_DIRECTIVES: AccessDirective[] = [
   workspaceRoleDirective,
   agentAccessDirective,
   sessionAccessDirective,
+  requestAccessDirective,
   teamAccessDirective,
   receiptAccessDirective,
 ];

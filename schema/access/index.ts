@@ -2,14 +2,16 @@ export { checkAgentAccess, checkAgentCeiling, hasAgentAccess } from "./agent-acc
 export { confirmAccess } from "./confirm";
 export * from "./decorators";
 export * from "./predicates";
-export { Rule } from "./rule";
 export {
-  checkAttachingKey,
   checkRequestAccess,
-  checkSessionAccess,
+  isAskedToApprove,
+  requestAnswerRefusal,
+  requestRefusal,
   requestsSessionId,
-  sessionRefusal,
-} from "./session-access";
+  seesRequest,
+} from "./request-access";
+export { Rule } from "./rule";
+export { checkAttachingKey, checkSessionAccess, sessionRefusal } from "./session-access";
 export {
   type Caller,
   checkScope,
@@ -19,5 +21,6 @@ export {
   type Runner,
   Scope,
   scopesOfRole,
+  scopesOpenTo,
 } from "./viewer";
 export { checkRole, hasRole } from "./workspace-access";

@@ -65,33 +65,12 @@ export async function sessionRefusal(
   );
 }
 
-const loadRequestsSession = rowLoader<{ id: string; sessionId: string }>(
-  "id",
-  (ids) => sql`SELECT id, session_id FROM calls WHERE id = ANY(${ids})`,
-);
-
-/** It checks no access. */
-export async function requestsSessionId(ctx: RequestContext, requestId: string): Promise<string | undefined> {
-  return (await loadRequestsSession(ctx, requestId))?.sessionId;
-}
-
 export const checkSessionAccess = confirmable(
   async (ctx: RequestContext, level: SessionAccessLevel, sessionId: string, named: string = "session") => {
     const refusal = await sessionRefusal(ctx, level, sessionId, named);
     if (refusal) throw refusal;
   },
 );
-
-/** As `checkSessionAccess`, for the session of a request. */
-export async function checkRequestAccess(
-  ctx: RequestContext,
-  level: SessionAccessLevel,
-  requestId: string,
-): Promise<void> {
-  const sessionId = await requestsSessionId(ctx, requestId);
-  if (!sessionId) throw notFound("request");
-  await checkSessionAccess(ctx, level, sessionId, "request");
-}
 
 /** The key that starts an attached session lies beside the agent, which could use it to answer for itself. */
 export function checkAttachingKey({ caller }: RequestContext): void {

@@ -8,6 +8,7 @@ export const Scope = enumType("Scope", "What a credential may be used for. A sco
   "sessions:control": "Interrupt, pause, resume and end sessions.",
   "sessions:recover": "Reserved for owners. Nothing needs it yet.",
   "workspace:manage": "Work with people, teams, agents and settings. Every login has it.",
+  "rules:write": "Replay and save the team's rules: the part of `workspace:manage` that a CI job needs.",
 });
 export type Scope = ValueOf<typeof Scope>;
 
@@ -18,8 +19,14 @@ export const Role = enumType("Role", "A person's role in their workspace.", {
 });
 export type Role = ValueOf<typeof Role>;
 
-export function scopesOfRole(role: Role): Scope[] {
+/** Those that a person's key may have. */
+export function scopesOpenTo(role: Role): Scope[] {
   return Object.values(Scope).filter((scope) => role === "owner" || scope !== "sessions:recover");
+}
+
+/** Those of a login, which has `rules:write` as part of `workspace:manage`. */
+export function scopesOfRole(role: Role): Scope[] {
+  return scopesOpenTo(role).filter((scope) => scope !== "rules:write");
 }
 
 export const CredentialKind = enumType("CredentialKind", "The kinds of credential.", {

@@ -5,6 +5,7 @@ import { rowLoader } from "../loaders";
 import { checkAgentAccess } from "./agent-access";
 import { confirmable } from "./confirm";
 import { isWorkspaceAdmin, teamsOf } from "./predicates";
+import { requestRefusal } from "./request-access";
 import { sessionRefusal } from "./session-access";
 import { checkScope, type Role } from "./viewer";
 
@@ -51,11 +52,12 @@ const loadReceiptSubject = rowLoader<{
   id: string;
   sessionId: string | null;
   agentId: string | null;
+  requestId: string | null;
   own: boolean;
 }>(
   "id",
   (ids, { caller }) => sql`
-    SELECT id, session_id, agent_id,
+    SELECT id, session_id, agent_id, target->>'request_id' AS request_id,
       coalesce(actor->>'actorUserId', actor->'principal'->>'id') = ${caller.userId ?? caller.principalId} AS own
     FROM receipts WHERE id = ANY(${ids}) AND workspace_id = ${caller.workspaceId}`,
 );
@@ -64,7 +66,10 @@ export async function checkReceiptAccess(ctx: RequestContext, receiptId: string)
   const receipt = await loadReceiptSubject(ctx, receiptId);
   if (!receipt) throw notFound("receipt");
   if (receipt.sessionId) {
-    if (await sessionRefusal(ctx, "see", receipt.sessionId)) throw notFound("receipt");
+    const refusal = await (receipt.own && receipt.requestId
+      ? requestRefusal(ctx, "see", receipt.requestId)
+      : sessionRefusal(ctx, "see", receipt.sessionId));
+    if (refusal) throw notFound("receipt");
   } else if (receipt.agentId) {
     await checkAgentAccess(ctx, "read_settings", "idEvenIfArchived", receipt.agentId).catch(
       (error: unknown) => {

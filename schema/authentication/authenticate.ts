@@ -1,7 +1,14 @@
 import { raw, sql, type Sql, type Store } from "../../store";
 import type { Services } from "../context";
 import { hashSecret, isSecret, SECRET_PREFIXES } from "./secrets";
-import { type Caller, isCaller, type Runner, scopesOfRole, type Viewer } from "../access/viewer";
+import {
+  type Caller,
+  isCaller,
+  type Runner,
+  scopesOfRole,
+  scopesOpenTo,
+  type Viewer,
+} from "../access/viewer";
 
 export interface Credential {
   source: "header" | "cookie";
@@ -88,7 +95,7 @@ async function findKey(store: Store, hash: Buffer): Promise<Caller | null> {
   if (!found) return null;
   const { usedLately, ...key } = found;
   if (!usedLately) await store.run(sql`UPDATE api_keys SET last_used_at = now() WHERE id = ${key.keyId}`);
-  const ceiling = scopesOfRole(key.role ?? "owner");
+  const ceiling = scopesOpenTo(key.role ?? "owner");
   return { ...key, scopes: key.scopes.filter((scope) => ceiling.includes(scope)) };
 }
 

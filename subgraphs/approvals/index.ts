@@ -20,10 +20,13 @@ import { PushMutations } from "./pushes/mutations";
 import { PushResolver, RequestPushResolver, SessionPushesResolver } from "./pushes/resolver";
 import { PushWorkerResolver } from "./pushes/worker-resolver";
 import { ReplayResolver } from "./replay/resolver";
+import { RequestApproversResolver } from "./requests/approvers-resolver";
 import { InboxResolver } from "./requests/inbox";
 import { RememberResolver } from "./requests/remembered-resolver";
 import { RequestResolver } from "./requests/resolver";
 import { SessionRequestsResolver } from "./requests/session-requests";
+import { RulesResolver } from "./rule-editing/resolver";
+import { forgetOldLimitEntries } from "./team-rules/limits";
 import { recoverLapsedTurns } from "./turns/recover";
 import { FinishTurnResolver } from "./turns/resolver";
 import { CallUsageResolver } from "./usage/resolver";
@@ -37,6 +40,8 @@ export const approvals: SubgraphDefinition = {
   resolvers: [
     GateResolver,
     RequestResolver,
+    RequestApproversResolver,
+    RulesResolver,
     SessionRequestsResolver,
     InboxResolver,
     AnswerResolver,
@@ -64,6 +69,7 @@ export const approvals: SubgraphDefinition = {
     closeFutileRequests,
     recoverLapsedTurns,
     endIdleSessions,
+    forgetOldLimitEntries,
     deliverNotices,
     forgetOldNotices,
   ],

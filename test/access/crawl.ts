@@ -32,11 +32,11 @@ export async function crawler(anyApi, roots) {
       const type = getNamedType(field.type);
       const fields = isLeafType(type) ? [] : Object.values(type.getFields()).filter(needsNoArgument);
       const plain = fields.filter(isPlain).map(({ name }) => name);
-      const steps = isLeafType(type) ? path : [...path, `${plain.join(" ")} reached: __typename`];
+      const steps = isLeafType(type) ? path : [...path, `${plain.join(" ")} crawled: __typename`];
       const answer = await api.sendGraphql(steps.reduceRight((inner, step) => `{ ${step} ${inner} }`, ""));
       if (answer.errors?.[0].extensions.code === "BAD_REQUEST") throw new Error(answer.errors[0].message);
       answers.push(JSON.stringify(answer));
-      if (entered.has(type) || !answers.at(-1).includes('"reached":')) return [];
+      if (entered.has(type) || !answers.at(-1).includes('"crawled":')) return [];
       entered.add(type);
       const onward = fields.filter((next) => !isPlain(next) && !["edges", "pageInfo"].includes(next.name));
       return onward.map((next) => ({ path: [...path, next.name], field: next }));

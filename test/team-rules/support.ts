@@ -16,3 +16,12 @@ export function judged(rules, call, more = {}) {
   const made = typeof call === "string" ? { tool: "Bash", input: { command: call } } : call;
   return tryCall(compiled(rules), trialOf({ ...made, ...more }));
 }
+
+export const rulesPath = (ws) => `/v1/workspaces/${ws.id}/rules`;
+
+/** Puts these rules, or this text, in force. */
+export async function putRules(ws, rules, api = ws.owner) {
+  const { revision } = await api.get(rulesPath(ws));
+  const source = typeof rules === "string" ? rules : fileOf(rules);
+  return api.put(rulesPath(ws), { source, expected_revision: revision });
+}

@@ -1,4 +1,4 @@
-import { ACTOR, type Route } from "../shim/route";
+import { ACTOR, page, PAGE_ARGUMENTS, PAGE_VARIABLES, type Route } from "../shim/route";
 
 const QUESTION = `questionId prompt header options { optionId label description } multiSelect
   allowFreeText: __typename @literal(value: true)`;
@@ -6,9 +6,19 @@ const QUESTION = `questionId prompt header options { optionId label description 
 const REQUEST = `requestId: id turnId attemptId createdAt expiresAt state: __typename @literal(value: "waiting") kind
   tool input summary reason rule autoApproveAt url questions @omitNull { ${QUESTION} }
   push @flatten { pushRequestId: id }
-  rememberable approvalsNeeded tooFewApprovers answers { decision answeredBy { ${ACTOR} displayName } createdAt }`;
+  rememberable approvalsNeeded tooFewApprovers answers { decision answeredBy { ${ACTOR} displayName } createdAt }
+  teamRules places { team teamId role filledBy { ${ACTOR} displayName } } escalations { team teamId at reached }
+  requester { displayName userId agentName } userRequest addresses { value kind domain origin tool hint }`;
 
 export const approvalRoutes: Route[] = [
+  {
+    method: "GET",
+    path: "/v1/pending-requests",
+    summary: "List the caller's inbox, with the requests of sessions that they do not see",
+    operation: `query (${PAGE_VARIABLES}) {
+      pendingRequests(${PAGE_ARGUMENTS}) ${page(`sessionId ${REQUEST} answerable deniable unanswerableReason unanswerableMessage`)}
+    }`,
+  },
   {
     method: "GET",
     path: "/v1/sessions/{session_id}/pending-requests",

@@ -19,6 +19,7 @@ import { receiptRoutes } from "./receipts";
 import { releaseRoutes } from "./releases";
 import { repositoryRoutes } from "./repositories";
 import { replayRoutes } from "./replay";
+import { rulesRoutes } from "./rules";
 import { sessionRoutes } from "./sessions";
 import { shareRoutes } from "./shares";
 import { singleSignOnRoutes } from "./single-sign-on";
@@ -52,6 +53,7 @@ export const ROUTES: Route[] = [
   ...usageRoutes,
   ...haltRoutes,
   ...replayRoutes,
+  ...rulesRoutes,
   ...approvalRoutes,
   ...noticeRoutes,
   ...pushRoutes,

@@ -31,7 +31,8 @@ export function sendRestError(reply: FastifyReply, refusal: ApiError): void {
 /** Names each fault by its place in the request, and not in the operation that the request became. */
 export function inWireNames(refusal: ApiError, wirePath: (path: string) => string): ApiError {
   const { issues, ...rest } = refusal.details ?? {};
-  if (!issues) return refusal;
+  // A rules file's faults have lines in place of paths.
+  if (!Array.isArray(issues) || !issues.every((issue: object) => "path" in issue)) return refusal;
   const renamed = invalid(
     ...(issues as Issue[]).map(({ path, message }) => ({ path: wirePath(path), message })),
   );

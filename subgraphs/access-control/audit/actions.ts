@@ -28,6 +28,7 @@ export type AuditAction =
   // The workspace's settings
   | "create_workspace"
   | "set_permission_policy"
+  | "save_rules"
   | "set_oversight"
   | "set_agent_access_settings"
   | `${"create" | "retire" | "block" | "unblock"}_profile`
@@ -53,6 +54,7 @@ export type AuditAction =
   | "session_ended"
   // Calls and answers
   | "call_verdict"
+  | "call_escalated"
   | `call_${"pending" | "approved" | "denied" | "started" | "executed" | "failed" | "unknown"}`
   | "call_ran_despite_denial"
   | "answer"

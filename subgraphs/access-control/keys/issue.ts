@@ -14,6 +14,7 @@ import {
   ApiError,
   type RequestContext,
   Scope,
+  scopesOpenTo,
 } from "../../../schema";
 import { MutationInput, write } from "../receipts/write";
 import { ApiKey, KeyKind } from "./key";
@@ -55,7 +56,9 @@ export async function issueKey(
   }
   // Not a directive, which would run first and look for an agent that a personal key has no use for.
   if (agentId !== null) await checkAgentAccess(ctx, "change_settings", "id", agentId);
-  const grantable = ctx.caller.scopes.filter((scope) => kind === "personal" || scope !== "workspace:manage");
+  const grantable = scopesOpenTo(ctx.caller.role ?? "member").filter(
+    (scope) => kind === "personal" || scope.startsWith("sessions:"),
+  );
   const beyond = scopes.find((scope) => !grantable.includes(scope));
   if (beyond) throw new ApiError("SCOPE_NOT_GRANTABLE", `You cannot give this key the scope ${beyond}.`);
 

@@ -1,5 +1,5 @@
 import { Field, ID, InputType, notFound, ObjectType, ApiError, type RequestContext } from "../../../schema";
-import { type Queryable, type Transaction } from "../../../store";
+import { type Queryable, sql, type Transaction } from "../../../store";
 import { MutationInput, write, Written } from "../receipts/write";
 import { Team } from "./team";
 import type { AuditAction } from "../audit/actions";
@@ -45,6 +45,19 @@ export async function changeTeam(
   return { receiptId, team: await findTeam(ctx.store, id) };
 }
 
+/** A rule whose team is gone could never be approved. */
+export async function assertNotInRules(
+  tx: Transaction,
+  team: Team,
+  done: "renamed" | "deleted",
+): Promise<void> {
+  const { ids } = await tx.one<{ ids: string[] }>(sql`
+    SELECT ARRAY(SELECT DISTINCT unnest(rule_ids) FROM rule_teams WHERE workspace_id = ${team.workspaceId} AND team_id = ${team.id} ORDER BY 1) AS ids`);
+  if (ids.length === 0) return;
+  const message = `${team.name} cannot be ${done} while the rules name it, in ${ids.slice(0, 10).join(", ")}. Change them first.`;
+  throw new ApiError("TEAM_NAMED_BY_RULES", message, { rule_ids: ids });
+}
+
 /**
  * Deletes a team with its memberships and its places as an administrator, and returns it. The caller holds
  * the workspace's lock exclusively, and has made sure that the team is responsible for no agent.
@@ -52,6 +65,7 @@ export async function changeTeam(
 export async function deleteTeam(tx: Transaction, teamId: string): Promise<Team> {
   const team = await findTeam(tx, teamId);
   if (team.holding) throw new ApiError("BAD_REQUEST", "The holding team cannot be deleted.");
+  await assertNotInRules(tx, team, "deleted");
   await tx.repository(Team).delete(team.id);
   return team;
 }

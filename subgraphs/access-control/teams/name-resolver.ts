@@ -15,7 +15,7 @@ import {
 } from "../../../schema";
 import { sql } from "../../../store";
 import { MutationInput, write } from "../receipts/write";
-import { changeTeam, findTeam, TeamChangeInput, TeamPayload } from "./change";
+import { assertNotInRules, changeTeam, findTeam, TeamChangeInput, TeamPayload } from "./change";
 import { Team } from "./team";
 
 const teamName = line(100);
@@ -78,6 +78,7 @@ export class TeamNameResolver {
       const namesake = await tx.first(sql`SELECT FROM teams
         WHERE workspace_id = ${team.workspaceId} AND lower(name) = lower(${name}) AND NOT holding AND id <> ${team.id}`);
       if (namesake) throw nameTaken(name);
+      if (name.toLowerCase() !== team.name.toLowerCase()) await assertNotInRules(tx, team, "renamed");
       await tx.repository(Team).update(team.id, { name });
       return { name, previousName: team.name };
     });

@@ -45,6 +45,8 @@ export class Answer {
   @Field(() => DateTime, "When it was given.")
   createdAt!: Date;
 
+  /** For an approval under a team's rule: the places that its giver could fill at the time, by their index. */
+  @Column("integer", { array: true, nullable: true }) places!: number[] | null;
   @Column("uuid") callId!: string;
   @Column("uuid", { nullable: true }) receiptId!: string | null;
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { approvalsLeft } from "../../../policy";
 import { type Actor, actorOf, type Channel, invalid, type RequestContext } from "../../../schema";
 import { json, sql, topics } from "../../../store";
 import type { ReceiptDraft } from "../../access-control";
@@ -10,6 +11,7 @@ import { moveCall } from "../calls/move-call";
 import type { QuestionAnswer } from "../calls/questions";
 import { errorResult } from "../calls/result";
 import { Answer, type AnswerDecision } from "./answer";
+import { approvedPlaces, callersPlaces } from "./named-approvers";
 import { abandonedRefusal, approvalRefusal, closedRefusal } from "./refusals";
 import { rememberCall } from "./remembered";
 
@@ -30,9 +32,9 @@ export function recordAnswer(
 ): string {
   const id = randomUUID();
   tx.enqueue(sql`
-    INSERT INTO answers (id, workspace_id, call_id, decision, reason, answered_by, surface, receipt_id, created_at)
+    INSERT INTO answers (id, workspace_id, call_id, decision, reason, answered_by, surface, receipt_id, places, created_at)
     VALUES (${id}, ${call.workspaceId}, ${call.id}, ${answer.decision}, ${answer.reason}, ${json(answer.answeredBy)},
-      ${answer.surface}, ${answer.receiptId}, ${call.now})`);
+      ${answer.surface}, ${answer.receiptId}, ${answer.places}, ${call.now})`);
   return id;
 }
 
@@ -61,10 +63,11 @@ export async function applyAnswer(
   const { tx } = session;
   const { caller } = ctx;
   const { decision, reason, answers, remember, surface } = answering;
+  const locked = ctx.within(tx);
   const refusal =
     closedRefusal(session, call) ??
     (await abandonedRefusal(session, call)) ??
-    (decision === "allow" ? await approvalRefusal(ctx.within(tx), call) : null);
+    (decision === "allow" ? await approvalRefusal(locked, call) : null);
   if (refusal) throw refusal;
   if (remember && (decision === "deny" || !call.rememberable)) {
     throw invalid({
@@ -74,12 +77,16 @@ export async function applyAnswer(
   }
 
   const actor = actorOf(caller);
+  const approvers = decision === "allow" ? call.approvers : null;
+  const places = approvers && (await callersPlaces(locked, call, approvers));
+  const earlier = approvers ? await approvedPlaces(locked, call) : call.answerReceiptIds.map(() => []);
   const answerId = recordAnswer(session, call, {
     decision,
     reason,
     answeredBy: actor,
     surface,
     receiptId: receipt.id,
+    places,
   });
   if (decision === "deny") {
     const content = `Denied by ${caller.displayName ?? "a person"}${reason ? `: ${reason}` : ", who gave no reason."}`;
@@ -89,7 +96,7 @@ export async function applyAnswer(
 
   receipt.status = "accepted";
   const answerReceiptIds = [...call.answerReceiptIds, receipt.id];
-  if (answerReceiptIds.length >= call.approvalsNeeded) {
+  if (approvalsLeft(approvers?.places.length ?? 0, call.approvalsNeeded, [...earlier, places ?? []]) === 0) {
     approveCall(session, call, actor, { answers, answerReceiptIds });
     if (remember) rememberCall(session, call, actor);
   } else {

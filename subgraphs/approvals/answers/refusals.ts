@@ -6,6 +6,7 @@ import type { Call, LockedCall } from "../calls/call";
 import { hasExpired } from "../calls/clock";
 import { callHooks } from "../calls/hooks";
 import { loadAnswers } from "./answer";
+import { namedApproverRefusal } from "./named-approvers";
 
 export function closedRefusal({ row }: LockedSession, call: LockedCall): ApiError | null {
   if (call.state === "pending" && !hasExpired(call)) return null;
@@ -54,5 +55,5 @@ export async function approvalRefusal(ctx: RequestContext, call: Call): Promise<
     const refusal = await hooks.approvalRefusal?.(ctx, call);
     if (refusal) return refusal;
   }
-  return severalPeopleRefusal(ctx, call);
+  return (await severalPeopleRefusal(ctx, call)) ?? namedApproverRefusal(ctx, call);
 }

@@ -1,6 +1,8 @@
 import { Column, Entity, PrimaryColumn } from "typeorm";
 import type { Decision, Effects, Permission, Rules } from "../../../policy";
 import type { CallState, DenialCause } from "../../sessions";
+import type { Approvers } from "../team-rules/approvers";
+import type { RuleFacts } from "../team-rules/rule-facts";
 import type { QuestionAnswer } from "./questions";
 import type { RequestKind } from "./request-kind";
 import type { CallResult } from "./result";
@@ -42,6 +44,19 @@ export class Call {
   /** Whether its request is also put in its creator's terminal, and takes an answer from there. */
   @Column("boolean") inTerminal!: boolean;
   @Column("text", { nullable: true }) linkPath!: string | null;
+
+  /** Null for a call from before team rules. */
+  @Column("json", { nullable: true }) ruleFacts!: RuleFacts | null;
+  /** The team's rules that gave its verdict, and the watched ones that would have changed it. */
+  @Column("text", { array: true, nullable: true }) teamRuleIds!: string[] | null;
+  @Column("text", { array: true, nullable: true }) watchedRuleIds!: string[] | null;
+  /** The person's own words, for a request of an attached session. */
+  @Column("json", { nullable: true }) userRequest!: string | null;
+  /** Set when a team's rule asks. The next three follow from it, as the request ages. */
+  @Column("json", { nullable: true }) approvers!: Approvers | null;
+  @Column("uuid", { array: true, nullable: true }) approverTeamIds!: string[] | null;
+  @Column("boolean", { nullable: true }) adminsApprove!: boolean | null;
+  @Column("timestamptz", { nullable: true }) escalateAt!: Date | null;
 
   @Column("text") state!: CallState;
   @Column("text", { nullable: true }) cause!: DenialCause | null;

@@ -1,7 +1,18 @@
-import { declarationFor, type Operation, type Rules, type Stop, type WritePolicy } from "../../../policy";
+import {
+  declarationFor,
+  inspectedCall,
+  type Operation,
+  type Rules,
+  type Stop,
+  type WritePolicy,
+} from "../../../policy";
+import { type CallContext, rulesMet, type RuleSet, teamRulesFor } from "../../../policy/team-rules";
 import { sql, type Transaction } from "../../../store";
 import { type Declaration, declarationsLike, whyUnrunnable } from "../../agents";
 import { hasEnded, type Session } from "../../sessions";
+import { loadRuleSet, revisionInForce } from "../team-rules/revision";
+import { contextOf } from "../team-rules/rule-facts";
+import type { Call } from "./call";
 import { isCallNamed } from "./find-calls";
 
 /** What a verdict needs beyond the session's own row. It is read after the locks, so it is current. */
@@ -20,6 +31,13 @@ export interface Facts {
   interrupted: boolean | null;
   /** Whether the call has a record already. */
   recorded: boolean;
+  revision: number;
+  ruleSet: RuleSet | null;
+  agentSlug: string;
+  /** The person or agent key that sent the running turn, or else started the session. */
+  requesterId: string;
+  /** Empty for an agent key. */
+  person: CallContext["person"];
 }
 
 /** It needs nothing from the session's row, so that it can follow the locks without a round trip between. */
@@ -28,8 +46,8 @@ export async function loadFacts(
   sessionId: string,
   { tool, toolUseId }: { tool: string; toolUseId: string },
 ): Promise<Facts> {
-  const { declarations, ...facts } = await tx.one<
-    Omit<Facts, keyof Declared> & { declarations: Declaration[] }
+  const { declarations, workspaceId, ...facts } = await tx.one<
+    Omit<Facts, keyof Declared | "ruleSet"> & { declarations: Declaration[]; workspaceId: string }
   >(sql`
     SELECT clock_timestamp() AS now, workspaces.writes, workspaces.countdown_seconds,
       least(workspaces.request_ttl_seconds, sessions.request_ttl_seconds) AS ttl_seconds,
@@ -38,13 +56,19 @@ export async function loadFacts(
         WHEN workspaces.halted_at IS NOT NULL THEN 'workspace_halted'
       END) AS stop,
       ${declarationsLike(sql`workspaces.id`, sql`${tool}::text`)} AS declarations,
-      turns.interrupted,
+      turns.interrupted, sessions.workspace_id, ${revisionInForce(sql`workspaces.id`)} AS revision,
+      coalesce(agents.slug, '') AS agent_slug,
+      coalesce(users.id, turns.sent_by_key_id, sessions.created_by_key_id) AS requester_id,
+      json_build_object('email', coalesce(users.email, ''), 'teams', ARRAY(
+        SELECT name FROM team_members JOIN teams ON teams.id = team_id WHERE user_id = users.id ORDER BY name)) AS person,
       EXISTS (SELECT FROM calls WHERE session_id = sessions.id AND ${isCallNamed(toolUseId, sql`sessions.current_turn_id`)}) AS recorded
     FROM sessions JOIN workspaces ON workspaces.id = sessions.workspace_id
       LEFT JOIN agents ON agents.id = sessions.agent_id
       LEFT JOIN turns ON turns.session_id = sessions.id AND turns.id = sessions.current_turn_id
+      LEFT JOIN users ON users.id = CASE WHEN turns.id IS NULL THEN sessions.created_by_user_id ELSE turns.sent_by_user_id END
     WHERE sessions.id = ${sessionId}`);
-  return { ...facts, ...declaredFacts(tool, declarations) };
+  const ruleSet = await loadRuleSet(tx, workspaceId, facts.revision);
+  return { ...facts, ...declaredFacts(tool, declarations), ruleSet };
 }
 
 type Declared = Pick<Facts, "operation" | "approvals" | "summaryTemplate" | "linkPath">;
@@ -77,4 +101,21 @@ export function rulesFor(
     house,
     remembered: false,
   };
+}
+
+/** The rules of this moment, for a call that has waited. It keeps its place in the team's limits, so those are left out. */
+export function rulesForWaiting(session: Session, call: Call, facts: Facts): Rules {
+  const rules = { ...rulesFor(session, facts), confined: call.rules.confined };
+  const { ruleSet, revision, agentSlug } = facts;
+  if (!ruleSet) return rules;
+  const inspected = inspectedCall(call, call.effects);
+  const now = {
+    revision,
+    tools: session.startedTools.length,
+    person: facts.person,
+    origins: call.ruleFacts?.origins ?? [],
+  };
+  const met = rulesMet(ruleSet, inspected, contextOf({ ...session, agentSlug }, rules, now, facts.now));
+  const holding = met.filter(({ rule }) => !rule.limit && rule.then !== "allow");
+  return { ...rules, team: teamRulesFor(ruleSet, inspected, holding, {}) };
 }

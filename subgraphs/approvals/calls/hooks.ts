@@ -6,6 +6,7 @@ import type { Call } from "./call";
 /** Those that are given a session run in its transaction, and so commit with what they tell of. */
 export interface CallHooks {
   requestOpened?: (session: LockedSession, call: Call) => void;
+  requestEscalated?: (session: LockedSession, call: Call) => void;
   requestClosed?: (session: LockedSession, call: Call) => void;
   /** After every move of a stored call. */
   moved?: (session: LockedSession, call: Call, actor: Actor) => void;

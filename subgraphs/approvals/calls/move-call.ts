@@ -2,6 +2,7 @@ import type { Actor } from "../../../schema";
 import { json, sql, type Sql, topics } from "../../../store";
 import { recordAudit, settleReceipts } from "../../access-control";
 import { type LockedSession, UNKNOWN_OUTCOME } from "../../sessions";
+import { releaseFromLimits } from "../team-rules/limits";
 import { byPolicy } from "./actors";
 import { announceResult, announceState, auditEntry } from "./announce";
 import { type Call, hasAsked, type LockedCall } from "./call";
@@ -43,6 +44,8 @@ export function moveCall(
     WHERE id = ${call.id}`);
   recordAudit(tx, auditEntry(session, moved, `call_${to}`, actor, cause ? { cause } : {}));
 
+  if (to === "started") session.noteStarted(call.tool);
+  if (to === "denied" && call.ruleFacts?.usage) releaseFromLimits(tx, call.id);
   if (to === "started") settleReceipts(tx, moved.answerReceiptIds, "succeeded");
   if (to === "denied") {
     const error = {

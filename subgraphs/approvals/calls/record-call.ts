@@ -1,15 +1,21 @@
 import { randomUUID } from "node:crypto";
 import {
   achieves,
+  clip,
   type Decision,
   type InspectedCall,
   type Permission,
   type Rules,
   summarize,
+  TEAM_RULE,
 } from "../../../policy";
+import type { Met } from "../../../policy/team-rules";
 import { json, sql } from "../../../store";
 import { recordAudit } from "../../access-control";
 import type { LockedSession } from "../../sessions";
+import { type Approvers, audienceAt } from "../team-rules/approvers";
+import { countInLimits, type LimitKeys } from "../team-rules/limits";
+import type { RuleFacts } from "../team-rules/rule-facts";
 import { byPolicy, byRunner } from "./actors";
 import { announceProposal, announceRequest, announceResult, auditEntry, marksOf } from "./announce";
 import type { Call, LockedCall } from "./call";
@@ -21,8 +27,11 @@ import type { RequestKind } from "./request-kind";
 import { refusalResult } from "./result";
 import { runDeadline, type Start } from "./start-call";
 
+export const MAX_USER_REQUEST = 4000;
+
 export interface Proposal extends InspectedCall, Pick<Call, "toolUseId" | "turnId" | "attemptNumber"> {
   parentCallId: string | null;
+  userRequest?: string | null;
   /** What the client beside the agent says that it can do for this call. */
   client?: { confines: boolean; hasOwnPrompts: boolean; asksInTerminal: boolean };
 }
@@ -34,6 +43,28 @@ export interface Judgement {
   /** For a call of which the server knows more than its input says. */
   summary?: string;
   inTerminal?: boolean;
+  ruleFacts: RuleFacts;
+  approvers?: Approvers;
+  /** The rules whose limits it counts in, unless it is denied. */
+  limits?: { met: Met[]; keys: LimitKeys };
+}
+
+/** Who is asked about a request at its present age. */
+export function audienceOf({
+  approvers,
+  createdAt,
+  now,
+}: LockedCall): Pick<Call, "approverTeamIds" | "adminsApprove" | "escalateAt"> {
+  if (!approvers) return { approverTeamIds: null, adminsApprove: null, escalateAt: null };
+  const { teamIds, admins, nextSeconds } = audienceAt(approvers, (Number(now) - Number(createdAt)) / 1000);
+  const escalateAt = nextSeconds === undefined ? null : secondsAfter(createdAt, nextSeconds);
+  return { approverTeamIds: teamIds, adminsApprove: admins, escalateAt };
+}
+
+/** A team's rule sets a request's life in place of the workspace, and a session can still shorten it. */
+function lifeOf({ row }: LockedSession, { decision }: Judgement, facts: Facts): number {
+  const ruled = decision.team?.expiresSeconds;
+  return ruled === undefined ? facts.ttlSeconds : Math.min(ruled, row.requestTtlSeconds ?? ruled);
 }
 
 /** A new call takes its first moves at once, so that an allowed one costs a single insert. */
@@ -41,10 +72,11 @@ function firstState(
   tool: string,
   decision: Judgement["decision"],
   facts: Facts,
+  lifeSeconds: number,
   start: Start | null,
 ): Partial<Call> {
   const { now } = facts;
-  const expiresAt = secondsAfter(now, facts.ttlSeconds);
+  const expiresAt = secondsAfter(now, lifeSeconds);
   switch (decision.verdict) {
     case "deny":
       return {
@@ -77,7 +109,7 @@ function firstState(
 function newCall(
   { row }: LockedSession,
   proposal: Proposal,
-  { kind, rules, decision, summary, inTerminal = false }: Judgement,
+  { kind, rules, decision, summary, inTerminal = false, ruleFacts, approvers }: Judgement,
   facts: Facts,
 ): LockedCall {
   const { tool, input, effects, toolUseId, turnId, attemptNumber } = proposal;
@@ -111,6 +143,19 @@ function newCall(
     wouldAsk: decision.wouldAsk ?? false,
     inTerminal,
     linkPath,
+    ruleFacts,
+    teamRuleIds:
+      decision.team?.rules ??
+      (decision.rule.startsWith(TEAM_RULE) ? [decision.rule.slice(TEAM_RULE.length)] : null),
+    watchedRuleIds: decision.watched ?? null,
+    userRequest:
+      decision.verdict === "ask" && row.kind === "attached" && proposal.userRequest
+        ? clip(proposal.userRequest, MAX_USER_REQUEST)
+        : null,
+    approvers: approvers ?? null,
+    approverTeamIds: null,
+    adminsApprove: null,
+    escalateAt: null,
     state: "pending",
     cause: null,
     runnerAttempt: null,
@@ -137,24 +182,36 @@ export function recordCall(
   start: Start | null,
 ): LockedCall {
   const call = newCall(session, proposal, judgement, facts);
-  Object.assign(call, firstState(proposal.tool, judgement.decision, facts, start));
+  Object.assign(
+    call,
+    firstState(proposal.tool, judgement.decision, facts, lifeOf(session, judgement, facts), start),
+    audienceOf(call),
+  );
   session.tx.enqueue(sql`
     INSERT INTO calls (id, workspace_id, session_id, turn_id, attempt_number, tool_use_id, kind, tool, input, input_salt,
       input_digest, effects, rules, verdict, rule, reason, span, summary, approvals_needed, rememberable, achieves, link_path, state,
       cause, runner_attempt, result, expires_at, auto_approve_at, run_deadline, created_at, decided_at, started_at, finished_at,
-      confined, would_ask, in_terminal)
+      confined, would_ask, in_terminal, rule_facts, team_rule_ids, watched_rule_ids, user_request, approvers,
+      approver_team_ids, admins_approve, escalate_at)
     VALUES (${call.id}, ${call.workspaceId}, ${call.sessionId}, ${call.turnId}, ${call.attemptNumber}, ${call.toolUseId},
       ${call.kind}, ${call.tool}, ${json(call.input)}, ${call.inputSalt}, ${call.inputDigest}, ${json(call.effects)},
       ${json(call.rules)}, ${call.verdict}, ${call.rule}, ${call.reason}, ${json(call.span)}, ${call.summary},
       ${call.approvalsNeeded}, ${call.rememberable}, ${call.achieves}, ${call.linkPath}, ${call.state}, ${call.cause}, ${call.runnerAttempt},
       ${json(call.result)}, ${call.expiresAt}, ${call.autoApproveAt}, ${call.runDeadline}, ${call.createdAt},
-      ${call.decidedAt}, ${call.startedAt}, ${call.finishedAt}, ${call.confined}, ${call.wouldAsk}, ${call.inTerminal})`);
+      ${call.decidedAt}, ${call.startedAt}, ${call.finishedAt}, ${call.confined}, ${call.wouldAsk}, ${call.inTerminal},
+      ${json(call.ruleFacts)}, ${call.teamRuleIds}, ${call.watchedRuleIds}, ${json(call.userRequest)}, ${json(call.approvers)},
+      ${call.approverTeamIds}, ${call.adminsApprove}, ${call.escalateAt})`);
+  const { limits, ruleFacts } = judgement;
+  if (limits && call.state !== "denied") countInLimits(session.tx, call.id, limits.met, limits.keys);
+  if (call.state === "started") session.noteStarted(call.tool);
   recordAudit(
     session.tx,
     auditEntry(session, call, "call_verdict", byPolicy(session), {
       verdict: call.verdict,
       rule: call.rule,
       ...marksOf(call),
+      ...(ruleFacts.revision > 0 && { rulesRevision: ruleFacts.revision }),
+      ...(call.watchedRuleIds && { watchedRules: call.watchedRuleIds }),
     }),
     ...(call.state === "started" ? [auditEntry(session, call, "call_started", byRunner(session))] : []),
   );

@@ -1,6 +1,7 @@
 import { readsSecret, SECRET_RESULT_NOTE } from "../../../policy";
 import { ApiError } from "../../../schema";
 import type { LockedSession } from "../../sessions";
+import { noteAddresses } from "../team-rules/result-addresses";
 import type { LockedCall } from "./call";
 import { safeLink, valueInResult } from "./declared";
 import { moveCall } from "./move-call";
@@ -37,6 +38,7 @@ export function recordResult(
       result: { isError, content: SECRET_RESULT_NOTE, link: null },
     });
 
+  noteAddresses(session, call.tool, content);
   const declaredLink =
     call.linkPath !== null && !isError ? safeLink(valueInResult(call.linkPath, content)) : null;
   const result = { isError, content: cutToFit(content), link: declaredLink ?? safeLink(link) };

@@ -1,7 +1,7 @@
 import { denialAtStart } from "../../../policy";
 import type { LockedSession } from "../../sessions";
 import type { LockedCall } from "../calls/call";
-import { type Facts, rulesFor } from "../calls/facts";
+import { type Facts, rulesForWaiting } from "../calls/facts";
 import { moveCall } from "../calls/move-call";
 import { byPolicy, byRunner } from "./actors";
 import { secondsAfter } from "./clock";
@@ -23,7 +23,7 @@ export function startApproved(
   facts: Facts,
   start: Start,
 ): LockedCall {
-  const refusal = denialAtStart(call.effects, rulesFor(session.row, facts));
+  const refusal = denialAtStart(call.effects, rulesForWaiting(session.row, call, facts));
   if (refusal)
     return moveCall(session, call, "refuse", byPolicy(session), {
       result: refusalResult(call.tool, refusal),

@@ -11,11 +11,11 @@ import {
   Mutation,
   ObjectType,
   OPTIONAL,
+  RequestAccess,
   type RequestContext,
   Resolver,
   Root,
   Scoped,
-  SessionAccess,
 } from "../../../schema";
 import { MutationInput, ReceiptStatus, Written } from "../../access-control";
 import { Answer, AnswerDecision, loadAnswers } from "../answers/answer";
@@ -81,7 +81,7 @@ export class AnswerResolver {
     "Answers a request. Of two answers at once one wins, and the other gets REQUEST_EXPIRED.",
   )
   @Scoped("sessions:approve")
-  @SessionAccess("answer", { request: "input.requestId" })
+  @RequestAccess("answer", { id: "input.requestId" })
   async answerRequest(
     @Input(() => AnswerRequestInput) input: AnswerRequestInput,
     @Ctx() ctx: RequestContext,

@@ -5,19 +5,20 @@ import { approveCall, recordAnswer } from "../answers/apply-answer";
 import { byPolicy } from "../calls/actors";
 import type { LockedCall } from "../calls/call";
 import { hasExpired, hasPassed } from "../calls/clock";
-import { loadFacts, rulesFor } from "../calls/facts";
+import { loadFacts, rulesForWaiting } from "../calls/facts";
 import { findCalls } from "../calls/find-calls";
 import { loseCall, moveCall } from "../calls/move-call";
 import { errorResult } from "../calls/result";
 import { sessionSweep } from "../calls/session-sweep";
+import { escalate } from "./escalate";
 
 const isDue = sql`((state IN ('pending', 'approved') AND least(expires_at, auto_approve_at) <= now())
-  OR (state = 'started' AND run_deadline <= now()))`;
+  OR (state = 'pending' AND escalate_at <= now()) OR (state = 'started' AND run_deadline <= now()))`;
 
 /** A countdown that ends under rules that would not have begun it leaves an ordinary request. */
 async function endCountdown(session: LockedSession, call: LockedCall): Promise<LockedCall> {
   const facts = await loadFacts(session.tx, session.row.id, call);
-  if (!decide(call.effects, rulesFor(session.row, facts)).autoApprovable) {
+  if (!decide(call.effects, rulesForWaiting(session.row, call, facts)).autoApprovable) {
     session.tx.enqueue(sql`UPDATE calls SET auto_approve_at = NULL WHERE id = ${call.id}`);
     session.tx.wake(topics.inbox(call.workspaceId));
     return { ...call, autoApproveAt: null };
@@ -29,6 +30,7 @@ async function endCountdown(session: LockedSession, call: LockedCall): Promise<L
     answeredBy,
     surface: null,
     receiptId: null,
+    places: null,
   });
   return approveCall(session, call, answeredBy);
 }
@@ -43,6 +45,7 @@ export async function applyDeadlines(session: LockedSession, call: LockedCall): 
     });
   }
   if (call.state === "pending" && hasPassed(call.autoApproveAt, call)) return endCountdown(session, call);
+  if (call.state === "pending" && hasPassed(call.escalateAt, call)) return escalate(session, call);
   if (call.state === "started" && hasPassed(call.runDeadline, call)) return loseCall(session, call);
   return call;
 }

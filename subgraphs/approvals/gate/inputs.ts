@@ -53,7 +53,11 @@ export class ProposeCallInput extends AttemptInput {
   @Check(shallowJson)
   effects?: object | null;
 
-  @Field(() => String, "What the person asked the agent for. The classifier of AUTO mode reads it.", OPTIONAL)
+  @Field(
+    () => String,
+    "What the person asked the agent for. Approvers see it, addresses are traced to it, and the classifier of AUTO mode reads it.",
+    OPTIONAL,
+  )
   userRequest?: string | null;
 
   @Field(() => ID, "The call that started the subagent which proposes this one.", OPTIONAL)

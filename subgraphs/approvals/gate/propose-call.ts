@@ -123,6 +123,7 @@ export async function proposeCall(ctx: RequestContext, input: ProposeCallInput):
       attemptNumber,
       toolUseId: input.callId,
       parentCallId: input.parentCallId ?? null,
+      userRequest: input.userRequest,
       client: {
         confines: input.confines ?? false,
         hasOwnPrompts: input.hasOwnPrompts ?? false,

@@ -3,7 +3,7 @@ import { sql, type Transaction } from "../../../store";
 import type { DenialCause, LockedSession } from "../../sessions";
 import type { Call } from "../calls/call";
 import type { CallHooks } from "../calls/hooks";
-import { hearsOfSession } from "./audience";
+import { hearsOfRequest } from "./audience";
 import type { Outcome } from "./notice";
 
 // Passes over a receiver that is being removed, which would otherwise hold up the verdict and then fail it.
@@ -16,12 +16,14 @@ const OUTCOMES: Record<DenialCause, Outcome> = {
   policy: "refused",
 };
 
+/** After an escalation, it goes to those who were not told before. */
 function queueOpened({ tx }: LockedSession, call: Call): void {
   tx.enqueue(sql`
     INSERT INTO notices (workspace_id, receiver_id, event, call_id)
     SELECT receivers.workspace_id, receivers.id, 'request_opened', ${call.id}
-    FROM sessions JOIN receivers ON receivers.workspace_id = sessions.workspace_id
-    WHERE sessions.id = ${call.sessionId} AND ${hearsOfSession} ${unlessBeingRemoved}`);
+    FROM calls JOIN sessions ON sessions.id = calls.session_id JOIN receivers ON receivers.workspace_id = sessions.workspace_id
+    WHERE calls.id = ${call.id} AND ${hearsOfRequest}
+      AND NOT EXISTS (SELECT FROM notices told WHERE told.call_id = calls.id AND told.receiver_id = receivers.id) ${unlessBeingRemoved}`);
 }
 
 /** Goes to the signed webhooks that were told of the opening. */
@@ -33,7 +35,11 @@ function queueClosed({ tx }: LockedSession, { id, cause }: Call): void {
     WHERE opened.call_id = ${id} AND receivers.kind = 'signed' ${unlessBeingRemoved}`);
 }
 
-export const noticeHooks: CallHooks = { requestOpened: queueOpened, requestClosed: queueClosed };
+export const noticeHooks: CallHooks = {
+  requestOpened: queueOpened,
+  requestEscalated: queueOpened,
+  requestClosed: queueClosed,
+};
 
 /** Gives the notice's id, or nothing if the receiver has just gone. */
 export async function queueTest(tx: Transaction, receiverId: string): Promise<string | undefined> {

@@ -3,9 +3,9 @@ import { clip, PUSH_TOOL, visible } from "../../../policy";
 import { ApiError } from "../../../schema";
 import type { LockedSession } from "../../sessions";
 import type { Call } from "../calls/call";
+import { targetBranch } from "../team-rules/rule-facts";
 import { planPush, type PushPlan } from "./propose";
 import { CREATE_PULL_REQUEST, hasOpened } from "./pull-requests";
-import { targetBranch } from "./push";
 
 const TITLE_LENGTH = 120;
 

@@ -6,8 +6,9 @@ import type { Call } from "../calls/call";
 import { findCalls } from "../calls/find-calls";
 import { UNSTARTED } from "../calls/moves";
 import { applyDeadlines } from "../deadlines/apply-deadlines";
+import { targetBranch } from "../team-rules/rule-facts";
 import { latestCheckpoint } from "./checkpoint";
-import { type Push, targetBranch } from "./push";
+import { type Push } from "./push";
 
 export type PushPlan = Pick<Push, "repositoryId" | "repositoryName" | "checkpointRevision"> & {
   summary: string;

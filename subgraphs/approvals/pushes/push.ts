@@ -78,10 +78,6 @@ export class Push {
   releaseId!: string | null;
 }
 
-export function targetBranch(sessionId: string): string {
-  return `agent/${sessionId}`;
-}
-
 function selectPushes(condition: Sql): Sql {
   return sql`
     SELECT pushes.*, git_commit, commits, commit_count, files, file_count, sessions.release_id,

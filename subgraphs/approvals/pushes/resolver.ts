@@ -18,7 +18,8 @@ import type { CallState } from "../../sessions";
 import { type Answer, loadAnswers } from "../answers/answer";
 import type { Call } from "../calls/call";
 import { Request, SessionReference } from "../requests/request";
-import { loadPush, loadSessionsPushes, Push, PushState, targetBranch } from "./push";
+import { targetBranch } from "../team-rules/rule-facts";
+import { loadPush, loadSessionsPushes, Push, PushState } from "./push";
 
 const STATES: Record<CallState, PushState> = {
   pending: "requested",

@@ -1,15 +1,16 @@
 import {
-  answerRefusal,
   credentialIsLive,
   enumType,
   Field,
   ObjectType,
   OPTIONAL,
+  requestAnswerRefusal,
   type RequestContext,
   Resolver,
   Root,
   Scoped,
-  seesSession,
+  seesRequest,
+  teamsOf,
   Subscription,
   type ValueOf,
 } from "../../../schema";
@@ -20,7 +21,7 @@ import { isOpen, Request } from "./request";
 const RequestChange = enumType("RequestChange", "What happened in the inbox.", {
   opened: "A request is open. All that are open come first.",
   synced: "All that were open have been sent. Drop any other request.",
-  updated: "An open request has a new answer, countdown or `answerable`.",
+  updated: "An open request has a new answer, countdown, escalation or `answerable`.",
   closed: "A request was settled, or the viewer no longer sees it.",
 });
 
@@ -56,11 +57,12 @@ function readInbox({ store, caller }: RequestContext, sent: Map<string, OpenRequ
     SELECT seen.id AS request_id, seen.mark, seen.open, changed.*
     FROM workspaces LEFT JOIN LATERAL (
       SELECT calls.id, calls.created_at, ${isOpen} AS open,
-        concat_ws(' ', calls.id, ${isOpen}, cardinality(calls.answer_receipt_ids), ${answerRefusal(caller)},
+        concat_ws(' ', calls.id, ${isOpen}, cardinality(calls.answer_receipt_ids), ${requestAnswerRefusal(caller)},
+          calls.escalate_at, CASE WHEN calls.approvers IS NOT NULL THEN ARRAY(${teamsOf(caller)} ORDER BY 1) END,
           calls.auto_approve_at IS NOT NULL AND workspaces.writes = 'auto_approve') AS mark
       FROM calls JOIN sessions ON sessions.id = calls.session_id
       WHERE ((calls.workspace_id = ${caller.workspaceId} AND ${isOpen}) OR calls.id = ANY(${[...sent.keys()]}))
-        AND ${seesSession(caller)}
+        AND ${seesRequest(caller)}
     ) seen ON true
     LEFT JOIN calls changed ON changed.id = seen.id AND seen.mark <> ALL(${marks})
     WHERE workspaces.id = ${caller.workspaceId} AND ${credentialIsLive(caller)} ORDER BY seen.created_at, seen.id`);

@@ -8,6 +8,8 @@ import {
   Key,
   ObjectType,
   OPTIONAL,
+  type RequestContext,
+  requestRefusal,
   rowLoader,
   Scoped,
   SessionAccess,
@@ -15,10 +17,10 @@ import {
 } from "../../../schema";
 import { sql } from "../../../store";
 import { CallState, DenialCause, SESSION_DESCRIPTION } from "../../sessions";
+import { type Answer, loadAnswers } from "../answers/answer";
 import type { Call } from "../calls/call";
 import { QuestionAnswer } from "../calls/questions";
 import { RequestKind } from "../calls/request-kind";
-import { CallResult } from "../calls/result";
 
 @ObjectType(SESSION_DESCRIPTION, { name: "Session" })
 @Key()
@@ -42,7 +44,7 @@ export class RiskyPart {
     string | null;
 }
 
-/** Its values are `Call` rows. Whoever returns one has checked that the caller sees its session. */
+/** Its values are `Call` rows. Whoever returns one has checked that the caller sees it, which they may without its session. */
 @ObjectType("A call that asked: its card while it is open, and its outcome afterwards.")
 export class Request {
   @Field(() => ID, "Its id.") id!: string;
@@ -69,7 +71,6 @@ export class Request {
   inTerminal!: boolean;
   @Field(() => [QuestionAnswer], "What a question was answered.", { ...OPTIONAL, name: "questionAnswers" })
   answers!: QuestionAnswer[] | null;
-  @Field(() => CallResult, "What came of the call.", OPTIONAL) result!: CallResult | null;
   @Field(() => DateTime, "When it opened.") createdAt!: Date;
   @Field(() => DateTime, "When it is denied if nobody answers or, once approved, if it has not started.")
   expiresAt!: Date;
@@ -84,6 +85,12 @@ export const loadRequest = rowLoader<Call>(
   "id",
   (ids) => sql`SELECT * FROM calls WHERE id = ANY(${ids}) AND approvals_needed > 0`,
 );
+
+/** The inbox closes a card that its viewer has lost sight of, and must tell them nothing newer. */
+export async function visibleAnswers(ctx: RequestContext, { id }: Call): Promise<Answer[]> {
+  const [refusal, answers] = await Promise.all([requestRefusal(ctx, "see", id), loadAnswers(ctx, id)]);
+  return refusal ? [] : answers;
+}
 
 export function requestUrl({ baseUrl }: Settings, requestId: string): string {
   return `${baseUrl}/requests/${requestId}`;

@@ -12,21 +12,23 @@ import {
   PageArgs,
   paginate,
   Query,
+  RequestAccess,
   type RequestContext,
   Resolver,
   Root,
   rowLoader,
   Scoped,
-  seesSession,
-  SessionAccess,
+  seesRequest,
   sessionRefusal,
 } from "../../../schema";
 import { sql } from "../../../store";
 import { attemptId } from "../../sessions";
-import { Answer, loadAnswers } from "../answers/answer";
+import { Answer } from "../answers/answer";
 import type { Call } from "../calls/call";
 import { Question, questionsOf } from "../calls/questions";
-import { requestObstacle, UnanswerableReason } from "./answerable";
+import { CallResult } from "../calls/result";
+import { tooFewForPlaces } from "./approvers-resolver";
+import { denialObstacle, requestObstacle, UnanswerableReason } from "./answerable";
 import {
   isOpen,
   loadRequest,
@@ -35,6 +37,7 @@ import {
   requestUrl,
   RiskyPart,
   SessionReference,
+  visibleAnswers,
 } from "./request";
 
 const loadCountingDown = rowLoader<{ id: string }>(
@@ -53,21 +56,21 @@ const loadApproverCount = rowLoader<{ id: string; count: number }>(
 export class RequestResolver {
   @Query(() => Request, "One request, open or not.", OPTIONAL)
   @Scoped("sessions:read")
-  @SessionAccess("see", { request: "id" })
+  @RequestAccess("see", { id: "id" })
   request(@Arg("id", () => ID, "Its id.") id: string, @Ctx() ctx: RequestContext): Promise<Call | null> {
     return loadRequest(ctx, id);
   }
 
   @Query(
     () => RequestConnection,
-    "The inbox: the open requests of every session that the caller sees, oldest first.",
+    "The inbox: the open requests of every session that the caller sees, and those that they are asked to approve, oldest first.",
   )
   @Scoped("sessions:read")
   pendingRequests(@Args(() => PageArgs) page: PageArgs, @Ctx() ctx: RequestContext): Promise<Page<Call>> {
     return paginate(ctx, page, {
       select: sql`calls.*`,
       from: sql`calls JOIN sessions ON sessions.id = calls.session_id`,
-      where: sql`calls.workspace_id = ${ctx.caller.workspaceId} AND ${isOpen} AND ${seesSession(ctx.caller)}`,
+      where: sql`calls.workspace_id = ${ctx.caller.workspaceId} AND ${isOpen} AND ${seesRequest(ctx.caller)}`,
       orderBy: ["calls.created_at", "calls.id"],
     });
   }
@@ -118,29 +121,40 @@ export class RequestResolver {
   }
 
   @FieldResolver(() => [Answer], "Who has answered it, oldest first.", { name: "answers" })
-  async givenAnswers(@Root() { id, sessionId }: Call, @Ctx() ctx: RequestContext): Promise<Answer[]> {
-    // The inbox closes a card that its viewer has lost sight of, and must tell them nothing newer.
-    const [refusal, answers] = await Promise.all([
-      sessionRefusal(ctx, "see", sessionId),
-      loadAnswers(ctx, id),
-    ]);
-    return refusal ? [] : answers;
+  givenAnswers(@Root() call: Call, @Ctx() ctx: RequestContext): Promise<Answer[]> {
+    return visibleAnswers(ctx, call);
+  }
+
+  @FieldResolver(
+    () => CallResult,
+    "What came of the call. Null for an approver who does not see its session.",
+    { ...OPTIONAL, name: "result" },
+  )
+  async visibleResult(
+    @Root() { result, sessionId }: Call,
+    @Ctx() ctx: RequestContext,
+  ): Promise<CallResult | null> {
+    return result && !(await sessionRefusal(ctx, "see", sessionId)) ? result : null;
   }
 
   @FieldResolver(
     () => Boolean,
-    "Whether it needs several people, and too few of those who may answer can see its session.",
+    "Whether too few people could approve it: of those whom a team's rule names, or else of those who answer for its session.",
   )
-  async tooFewApprovers(
-    @Root() { approvalsNeeded, sessionId }: Call,
-    @Ctx() ctx: RequestContext,
-  ): Promise<boolean> {
+  async tooFewApprovers(@Root() call: Call, @Ctx() ctx: RequestContext): Promise<boolean> {
+    const { approvalsNeeded, sessionId, approvers } = call;
+    if (approvers) return tooFewForPlaces(ctx, call, approvers);
     return approvalsNeeded > 1 && approvalsNeeded > ((await loadApproverCount(ctx, sessionId))?.count ?? 0);
   }
 
   @FieldResolver(() => Boolean, "Whether the caller may approve it now.")
   async answerable(@Root() call: Call, @Ctx() ctx: RequestContext): Promise<boolean> {
     return !(await requestObstacle(ctx, call));
+  }
+
+  @FieldResolver(() => Boolean, "Whether the caller may deny it now.")
+  async deniable(@Root() call: Call, @Ctx() ctx: RequestContext): Promise<boolean> {
+    return !(await denialObstacle(ctx, call));
   }
 
   @FieldResolver(() => UnanswerableReason, "Why not.", OPTIONAL)

@@ -7,6 +7,8 @@ import { type Facts, rulesFor } from "../calls/facts";
 import { questionFault } from "../calls/questions";
 import type { Judgement, Proposal } from "../calls/record-call";
 import type { RequestKind } from "../calls/request-kind";
+import { approversFor } from "../team-rules/approvers";
+import { meetTeamRules } from "./team-rules";
 
 /** What the caller has learnt of the call beforehand. */
 export interface Findings {
@@ -48,6 +50,8 @@ export async function judge(
     inputFault: inputFaultOf(kind, proposal, findings),
     classification: findings.classification,
   };
+  const { team, ...teamFindings } = await meetTeamRules(session, proposal, facts, rules);
+  rules.team = team;
   let decision = decide(proposal, rules);
   if (decision.rememberable && (await isRemembered(session, proposal))) {
     rules.remembered = true;
@@ -57,5 +61,7 @@ export async function judge(
   if (verdict === "classify") return null;
   const summary = verdict === "deny" ? undefined : findings.summary;
   const inTerminal = Boolean(client?.asksInTerminal) && takesTerminalAnswer(session.row, decision);
-  return { kind, rules, decision: { ...decision, verdict }, summary, inTerminal };
+  const approvers =
+    verdict === "ask" && decision.team ? await approversFor(session, decision.team) : undefined;
+  return { kind, rules, decision: { ...decision, verdict }, summary, inTerminal, approvers, ...teamFindings };
 }

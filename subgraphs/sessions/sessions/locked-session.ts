@@ -1,3 +1,4 @@
+import { countsAs, MAX_SESSION_TOOLS } from "../../../policy";
 import { notFound } from "../../../schema";
 import { sql, topics, type Transaction } from "../../../store";
 import { sharedWorkspaceLock } from "../../access-control";
@@ -68,6 +69,14 @@ export class LockedSession {
   update(changes: Partial<Pick<Session, Changeable>>): void {
     this.current = { ...this.current, ...changes };
     this.changed = true;
+  }
+
+  noteStarted(tool: string): void {
+    const { id, startedTools } = this.current;
+    const name = countsAs(tool);
+    if (startedTools.includes(name) || startedTools.length >= MAX_SESSION_TOOLS) return;
+    this.current = { ...this.current, startedTools: [...startedTools, name] };
+    this.tx.enqueue(sql`UPDATE sessions SET started_tools = started_tools || ${name}::text WHERE id = ${id}`);
   }
 
   /** Says whose the events from here on are. Until then they are the running turn's. */

@@ -156,6 +156,8 @@ export class Session {
   /** Its workspace's HEAD after the latest finished call. */
   @Column("text", { nullable: true }) checkpoint!: string | null;
   @Column("integer") lastEventNumber!: number;
+  /** Each tool that has started in it, in the order that they first did. */
+  @Column("text", { array: true }) startedTools!: string[];
 }
 
 /** It checks no access. */

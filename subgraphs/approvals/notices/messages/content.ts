@@ -3,13 +3,13 @@ import type { Services } from "../../../../schema";
 import { sql } from "../../../../store";
 import type { RequestKind } from "../../calls/request-kind";
 import { isOpen, requestUrl } from "../../requests/request";
-import { allReadersSeeSession, hearsOfSession } from "../audience";
+import { allReadersSeeRequest, hearsOfRequest } from "../audience";
 import type { Notice } from "../notice";
 
 // With the rest of a push message, this fits the 4,096 bytes that push services take.
 const SHORT_SUMMARY = 400;
 
-/** What only those who see the session may know. */
+/** What only those who see the request may know. */
 export interface Details {
   kind: RequestKind;
   tool: string;
@@ -43,11 +43,11 @@ export async function loadNoticeContent(
   notice: Notice,
 ): Promise<NoticeContent | null> {
   const row = await store.first<Row>(sql`
-    SELECT calls.id AS request_id, calls.expires_at, ${isOpen} AS is_open, ${allReadersSeeSession} AS all_see,
+    SELECT calls.id AS request_id, calls.expires_at, ${isOpen} AS is_open, ${allReadersSeeRequest} AS all_see,
       calls.kind, calls.tool, calls.summary, calls.session_id, sessions.agent_id,
       (SELECT name FROM agents WHERE agents.id = sessions.agent_id) AS agent_name
     FROM receivers, calls JOIN sessions ON sessions.id = calls.session_id
-    WHERE receivers.id = ${notice.receiverId} AND calls.id = ${notice.callId} AND ${hearsOfSession}`);
+    WHERE receivers.id = ${notice.receiverId} AND calls.id = ${notice.callId} AND ${hearsOfRequest}`);
   if (!row) return null;
   const { requestId, expiresAt, isOpen: open, allSee, ...details } = row;
   const url = requestUrl(settings, requestId);

@@ -1,0 +1,38 @@
+import { ACTOR, page, PAGE_ARGUMENTS, PAGE_VARIABLES, type Route } from "../shim/route";
+
+const PATH = "/v1/workspaces/{workspace_id}/rules";
+const RULES = "revision source warnings { line message }";
+/** A file of 256 KiB, every character of which JSON may escape. */
+export const MAX_RULES_BODY = 2 * 1024 * 1024;
+
+export const rulesRoutes: Route[] = [
+  {
+    method: "GET",
+    path: PATH,
+    summary: "Read the team's rules",
+    operation: `query ($workspaceId: ID!) { teamRules(workspaceId: $workspaceId) { ${RULES} } }`,
+  },
+  {
+    method: "PUT",
+    path: PATH,
+    summary: "Put a rules file in force",
+    maxBodyBytes: MAX_RULES_BODY,
+    operation: `mutation ($input: SaveRulesInput!) { saveRules(input: $input) { rules @flatten { ${RULES} } receiptId } }`,
+  },
+  {
+    method: "GET",
+    path: `${PATH}/revisions`,
+    summary: "List the rules' revisions",
+    operation: `query ($workspaceId: ID!, ${PAGE_VARIABLES}) {
+      ruleRevisions(workspaceId: $workspaceId, ${PAGE_ARGUMENTS}) ${page(`revision source savedBy { ${ACTOR} displayName } createdAt`)}
+    }`,
+  },
+  {
+    method: "GET",
+    path: `${PATH}/counts`,
+    summary: "Count what each rule has done",
+    operation: `query ($workspaceId: ID!, $since: DateTimeISO) {
+      items: ruleCounts(workspaceId: $workspaceId, since: $since) { rule allowed asked approved denied watched }
+    }`,
+  },
+];
