@@ -35,12 +35,12 @@ export async function settingsFrom({ port, host, data, publicUrl }: ServerOption
 /** JSON lines on standard error, which leaves standard output to what a person or script reads. */
 export async function createLog(level: string): Promise<Logger> {
   const { pino, stdSerializers } = await import("pino");
-  const { classifyFailure } = await import("../store/failures");
+  const { isOutage } = await import("../store/failures");
   // A database error also carries its statement's parameters and the failing row, which may be private.
   const err = (error: Error): object => {
     const { type, message, code, stack } = stdSerializers.err(error);
     // An outage is no bug, and its stack says nothing.
-    return classifyFailure(error) === "unavailable" ? { message, code } : { type, message, code, stack };
+    return isOutage(error) ? { message, code } : { type, message, code, stack };
   };
   return pino({ level, serializers: { err } }, process.stderr);
 }

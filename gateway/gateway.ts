@@ -61,6 +61,7 @@ export class Gateway {
       credential,
       fromOwnPage,
       ipAddress: request.ip,
+      clientHasLeft: () => request.socket.destroyed,
       signal: this.drained.signal,
     });
     // Otherwise each made-up credential would bring an allowance of its own.

@@ -20,7 +20,12 @@ export function createSubgraphServer(definition: SubgraphDefinition, services: S
   app.post("/graphql", { bodyLimit: MAX_RUNNER_BODY_BYTES * 2 }, async (request) => {
     const body = operation.safeParse(parseJson(request.body)).data;
     if (!body) throw new ApiError("BAD_REQUEST", "Send a query and its variables.");
-    const facts = { id: request.id, signal: AbortSignal.abort(), ...forwardedFacts(request.headers) };
+    const facts = {
+      id: request.id,
+      signal: AbortSignal.abort(),
+      clientHasLeft: () => request.socket.destroyed,
+      ...forwardedFacts(request.headers),
+    };
     const ctx = await RequestContext.create(services, facts);
     const result = await graphql({
       schema,

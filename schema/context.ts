@@ -19,7 +19,9 @@ export interface RequestFacts {
   fromOwnPage: boolean;
   /** The client's IP address, if it came by HTTP. */
   ipAddress?: string;
-  /** Aborts when the client has left. */
+  /** Whether the HTTP client has stopped waiting for its answer. */
+  clientHasLeft?: () => boolean;
+  /** Aborts when the server drains, and for a stream or long poll when the client has left. */
   signal: AbortSignal;
 }
 

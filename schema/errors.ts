@@ -1,6 +1,6 @@
 import { GraphQLError } from "graphql";
 import type { Logger } from "pino";
-import { classifyFailure } from "../store";
+import { classifyFailure, type Outage } from "../store";
 import { enumType, type ValueOf } from "./enums";
 
 const ERRORS = {
@@ -111,6 +111,13 @@ export function invalid(...issues: Issue[]): ApiError {
   return new ApiError("BAD_REQUEST", message, { issues });
 }
 
+const OUTAGES: Record<Outage, string> = {
+  unavailable: "cannot be reached",
+  read_only: "is read-only",
+  disk_full: "has no disk space left",
+  busy: "is busy with other work on the same session or workspace",
+};
+
 /** What the caller may be told of any error. One that we did not expect goes to the log alone. */
 export function toApiError(error: unknown, log: Logger): ApiError {
   const cause = error instanceof GraphQLError ? (error.originalError ?? error) : error;
@@ -122,7 +129,8 @@ export function toApiError(error: unknown, log: Logger): ApiError {
       cause.extensions.details as ErrorDetails | undefined,
     );
   }
-  switch (classifyFailure(cause)) {
+  const failure = classifyFailure(cause);
+  switch (failure) {
     case "malformed_id":
       return new ApiError("NOT_FOUND", "Nothing has that id.");
     case "unstorable_text":
@@ -130,11 +138,11 @@ export function toApiError(error: unknown, log: Logger): ApiError {
         "BAD_REQUEST",
         "Text cannot contain the NUL character, or half of a surrogate pair.",
       );
-    case "unavailable":
-      log.warn({ err: cause }, "the database cannot be reached");
-      return new ApiError("BACKEND_UNAVAILABLE", "The database cannot be reached. Try again shortly.");
     case null:
       log.error({ err: cause }, "a request failed");
       return new ApiError("INTERNAL_ERROR", ERRORS.INTERNAL_ERROR[1]);
+    default:
+      log.warn({ err: cause }, `the database ${OUTAGES[failure]}`);
+      return new ApiError("BACKEND_UNAVAILABLE", `The database ${OUTAGES[failure]}. Try again shortly.`);
   }
 }

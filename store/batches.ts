@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Client, Pool, PoolClient, QueryArrayConfig, QueryArrayResult } from "pg";
+import { classifyFailure } from "./failures";
 
 /** A slow statement holds up those behind it, so a batch stays small. */
 const MAX_STATEMENTS = 16;
@@ -50,9 +51,12 @@ export class Batches {
     batch.connection.then(async (client) => {
       client.on("error", ignore);
       const outcomes = await Promise.allSettled(batch.results);
-      // A failed statement may have been the connection's last, so the pool replaces it.
+      // After an error that ends the connection, its socket may not have closed yet.
+      const isLost = outcomes.some(
+        (outcome) => outcome.status === "rejected" && classifyFailure(outcome.reason) === "unavailable",
+      );
       client.off("error", ignore);
-      client.release(outcomes.some(({ status }) => status === "rejected"));
+      client.release(isLost);
     }, ignore);
     return batch;
   }

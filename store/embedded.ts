@@ -3,20 +3,42 @@ import { join } from "node:path";
 import { Duplex } from "node:stream";
 import { PGlite } from "@electric-sql/pglite";
 import { tryLock } from "fs-native-extensions";
-import type { PoolConfig } from "pg";
+import type { Logger } from "pino";
 import { embeddedFolder, movedMarker } from "./data-folder";
+import type { Database } from "./open";
 
 const AUTHENTICATION_OK = Buffer.from("R\0\0\0\x08\0\0\0\0", "latin1");
 const READY_FOR_QUERY = Buffer.from("Z\0\0\0\x05I", "latin1");
 const TERMINATE = "X".charCodeAt(0);
+const ERROR_RESPONSE = "E".charCodeAt(0);
 const ENDS_OF_A_QUERY = Buffer.from("SQ");
+
+function* messagesIn(bytes: Buffer): Generator<{ type: number; start: number; end: number }> {
+  for (let start = 0, end; start < bytes.length; start = end) {
+    end = start + 1 + bytes.readInt32BE(start + 1);
+    yield { type: bytes.readUInt8(start), start, end };
+  }
+}
 
 /** PGlite takes one query at a time, and the driver sends several together. */
 function* queriesIn(messages: Buffer): Generator<Buffer> {
-  for (let start = 0, next = 0; next < messages.length;) {
-    const type = messages.readUInt8(next);
-    next += 1 + messages.readInt32BE(next + 1);
-    if (ENDS_OF_A_QUERY.includes(type)) yield messages.subarray(start, (start = next));
+  let start = 0;
+  for (const { type, end } of messagesIn(messages))
+    if (ENDS_OF_A_QUERY.includes(type)) yield messages.subarray(start, (start = end));
+}
+
+/**
+ * PostgreSQL answers a fault in its log, such as a full disk, by starting again. PGlite cannot, and would spin
+ * for ever on the next query. What was committed is recovered at the next start.
+ */
+function exitOnPanic(reply: Buffer, log: Logger): void {
+  for (const { type, start, end } of messagesIn(reply)) {
+    if (type !== ERROR_RESPONSE) continue;
+    const fields = reply.toString("utf8", start + 5, end).split("\0");
+    if (!fields.includes("VPANIC")) continue;
+    const cause = fields.find((field) => field.startsWith("M"))?.slice(1);
+    log.fatal(`the embedded database has stopped: ${cause}`);
+    process.exit(1);
   }
 }
 
@@ -24,7 +46,10 @@ function* queriesIn(messages: Buffer): Generator<Buffer> {
 class EmbeddedSocket extends Duplex {
   private greeted = false;
 
-  constructor(private readonly database: PGlite) {
+  constructor(
+    private readonly database: PGlite,
+    private readonly log: Logger,
+  ) {
     super();
   }
 
@@ -55,8 +80,11 @@ class EmbeddedSocket extends Duplex {
     }
     if (messages[0] === TERMINATE) return null;
     const replies: Buffer[] = [];
-    for (const query of queriesIn(messages))
-      replies.push(Buffer.from(await this.database.execProtocolRaw(query)));
+    for (const query of queriesIn(messages)) {
+      const reply = Buffer.from(await this.database.execProtocolRaw(query));
+      exitOnPanic(reply, this.log);
+      replies.push(reply);
+    }
     return Buffer.concat(replies);
   }
 }
@@ -80,9 +108,7 @@ async function createDatabase(folder: string): Promise<void> {
   renameSync(draft, folder);
 }
 
-export async function openEmbedded(
-  dataDir: string,
-): Promise<{ pool: PoolConfig; release: () => Promise<void> }> {
+export async function openEmbedded(dataDir: string, log: Logger): Promise<Database> {
   const lock = lockFolder(dataDir);
   if (existsSync(movedMarker(dataDir))) {
     throw new Error(`The data in ${dataDir} was moved to PostgreSQL. Set DATABASE_URL.`);
@@ -91,8 +117,9 @@ export async function openEmbedded(
   if (!existsSync(folder)) await createDatabase(folder);
   const database = await PGlite.create(folder);
   return {
-    pool: { max: 1, idleTimeoutMillis: 0, ssl: false, stream: () => new EmbeddedSocket(database) },
-    release: async () => {
+    config: { max: 1, idleTimeoutMillis: 0, ssl: false, stream: () => new EmbeddedSocket(database, log) },
+    async closeWith(goodbye) {
+      await goodbye();
       await database.close();
       closeSync(lock);
     },

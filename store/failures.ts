@@ -1,4 +1,15 @@
-export type StoreFailure = "malformed_id" | "unstorable_text" | "unavailable";
+export type StoreFailure = "malformed_id" | "unstorable_text" | Outage;
+/** What may be over by the next try. */
+export type Outage = "unavailable" | "read_only" | "disk_full" | "busy";
+
+export const READ_ONLY = "25006";
+export const QUEUE_TIMEOUT = "QUEUE_TIMEOUT";
+const OUTAGES: Record<string, Outage> = {
+  [READ_ONLY]: "read_only",
+  "53100": "disk_full",
+  "55P03": "busy",
+  [QUEUE_TIMEOUT]: "busy",
+};
 
 const NUL_IN_TEXT = ["22021", "22P05"];
 // Connection faults, lack of resources, shutdowns, and the loser of a deadlock: all worth a retry.
@@ -14,7 +25,7 @@ const SOCKET_FAULTS = [
 ];
 // The driver gives these no code.
 const LOST_CONNECTION =
-  /Connection terminated|not queryable|timeout exceeded when trying to connect|after calling end|Query read timeout|already released/;
+  /Connection terminated|not queryable|timeout exceeded when trying to connect|after calling end|Query read timeout|timeout expired|already released/;
 
 /** Recognises the database errors that are no bug of ours. */
 export function classifyFailure(error: unknown): StoreFailure | null {
@@ -25,5 +36,10 @@ export function classifyFailure(error: unknown): StoreFailure | null {
   if (NUL_IN_TEXT.includes(code) || isHalfACharacter) return "unstorable_text";
   const isTransient =
     TRANSIENT_SQL_STATE.test(code) || SOCKET_FAULTS.includes(code) || LOST_CONNECTION.test(error.message);
-  return isTransient ? "unavailable" : null;
+  return OUTAGES[code] ?? (isTransient ? "unavailable" : null);
+}
+
+export function isOutage(error: unknown): boolean {
+  const failure = classifyFailure(error);
+  return failure === "unavailable" || Object.values<unknown>(OUTAGES).includes(failure);
 }

@@ -3,6 +3,7 @@ import type { Pool, PoolConfig } from "pg";
 import type { Logger } from "pino";
 import { DataSource, getMetadataArgsStorage } from "typeorm";
 import type { PostgresDriver } from "typeorm/driver/postgres/PostgresDriver";
+import { Connections } from "./connections";
 import { migrate } from "./migrate";
 import { SnakeCaseColumns } from "./naming";
 import { Store } from "./store";
@@ -15,27 +16,18 @@ export interface StoreLocation {
   poolSize?: number;
 }
 
-const CONNECT_TIMEOUT_MS = 5000;
-/** A replica that freezes or is cut off must not keep its locks from the others. */
-const ABANDONED_TRANSACTION_MS = 30_000;
+export interface Database {
+  config: PoolConfig;
+  /** Called once the database is migrated. */
+  watch?: (pool: Pool) => void;
+  /** `goodbye` ends every connection in good order. */
+  closeWith: (goodbye: () => Promise<void>) => Promise<void>;
+}
 
-async function connectionFor({ databaseUrl, dataDir, poolSize }: StoreLocation): Promise<{
-  pool: PoolConfig;
-  release: () => Promise<void>;
-}> {
-  if (!databaseUrl) return (await import("./embedded")).openEmbedded(dataDir);
-  return {
-    pool: {
-      connectionString: databaseUrl,
-      application_name: "countersign",
-      max: poolSize,
-      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-      keepAlive: true,
-      keepAliveInitialDelayMillis: 10_000,
-      idle_in_transaction_session_timeout: ABANDONED_TRANSACTION_MS,
-    },
-    release: async () => {},
-  };
+async function databaseAt({ databaseUrl, dataDir, poolSize }: StoreLocation, log: Logger): Promise<Database> {
+  return databaseUrl
+    ? new Connections(databaseUrl, poolSize, log)
+    : (await import("./embedded")).openEmbedded(dataDir, log);
 }
 
 function describeFailure(databaseUrl: string, error: unknown): Error {
@@ -61,15 +53,16 @@ export function createDataSource(pool: PoolConfig, log: Logger): DataSource {
 
 /** Opens and migrates the database. */
 export async function openStore(location: StoreLocation, log: Logger): Promise<Store> {
-  const connection = await connectionFor(location);
-  const dataSource = createDataSource(connection.pool, log);
+  const database = await databaseAt(location, log);
+  const dataSource = createDataSource(database.config, log);
   await dataSource.initialize().catch((error: unknown) => {
     throw location.databaseUrl ? describeFailure(location.databaseUrl, error) : error;
   });
   await migrate(dataSource);
 
   const pool = (dataSource.driver as PostgresDriver).master as Pool;
+  database.watch?.(pool);
   const embedded = !location.databaseUrl;
-  const wakeups = new Wakeups(embedded ? null : { pool, connection: connection.pool }, log);
-  return new Store({ dataSource, pool, wakeups, embedded, release: connection.release });
+  const wakeups = new Wakeups(embedded ? null : { pool, connection: database.config }, log);
+  return new Store({ dataSource, pool, wakeups, embedded, database });
 }

@@ -3,7 +3,9 @@ import type { Pool, PoolClient } from "pg";
 import type { Sql } from "sql-template-tag";
 import type { DataSource } from "typeorm";
 import { Batches } from "./batches";
+import type { Database } from "./open";
 import { Queryable } from "./queries";
+import { Queues } from "./queues";
 import { Transaction } from "./transaction";
 import type { Wakeups } from "./wakeups";
 
@@ -13,7 +15,7 @@ export interface StoreParts {
   wakeups: Wakeups;
   /** True for the embedded database, which has one connection. */
   embedded: boolean;
-  release: () => Promise<void>;
+  database: Database;
 }
 
 const PING_TIMEOUT_MS = 3000;
@@ -28,6 +30,7 @@ function assertOutsideTransaction(): void {
 
 export class Store extends Queryable {
   readonly wakeups: Wakeups;
+  private readonly queues = new Queues();
 
   constructor(private readonly parts: StoreParts) {
     const batches = new Batches(parts.pool);
@@ -67,16 +70,23 @@ export class Store extends Queryable {
     }
   }
 
-  /** Rejects unless the database answers soon, which one that is frozen or cut off never would. */
+  /** For work that locks a row that many may want at once, such as a session's. Those of one key take turns. */
+  queuedTransaction<Result>(key: string, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    assertOutsideTransaction();
+    return this.queues.run(key, () => this.transaction(work));
+  }
+
+  /** Rejects unless the database answers soon, and would take a write. */
   async ping(): Promise<void> {
-    const probe = { text: "SELECT 1", query_timeout: PING_TIMEOUT_MS };
+    const probe = { text: "UPDATE migrations SET id = id WHERE false", query_timeout: PING_TIMEOUT_MS };
     await this.parts.pool.query(probe);
   }
 
-  async close(): Promise<void> {
-    await this.wakeups.close();
-    // TypeORM's `destroy` would hand the connections of open transactions back to the pool. This waits for them.
-    await this.parts.pool.end();
-    await this.parts.release();
+  close(): Promise<void> {
+    return this.parts.database.closeWith(async () => {
+      await this.wakeups.close();
+      // TypeORM's `destroy` would hand the connections of open transactions back to the pool. This waits for them.
+      await this.parts.pool.end();
+    });
   }
 }

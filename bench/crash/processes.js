@@ -81,8 +81,15 @@ async function postgresProcess(folder) {
   );
 
   let child;
+  function signalAll(signal) {
+    // Stopped, it starts no backend and reaps none, so the list of its children stays true.
+    child.kill("SIGSTOP");
+    for (const pid of output("pgrep", "-P", String(child.pid)).split("\n")) process.kill(Number(pid), signal);
+    child.kill(signal);
+  }
   return {
     url,
+    owner: { uid: options.uid, gid: options.gid },
     async start() {
       const answers = async () => {
         // It refuses to start while a killed backend still holds its shared memory.
@@ -98,12 +105,9 @@ async function postgresProcess(folder) {
       };
       await waitFor(answers, START_MS, "PostgreSQL");
     },
+    signalAll,
     async kill() {
-      // Stopped, it starts no backend and reaps none, so the list of its children stays true.
-      child.kill("SIGSTOP");
-      for (const pid of output("pgrep", "-P", String(child.pid)).split("\n"))
-        process.kill(Number(pid), "SIGKILL");
-      child.kill("SIGKILL");
+      signalAll("SIGKILL");
       await child.ended;
     },
     stop: () => (child.kill("SIGQUIT"), child.ended),

@@ -10,7 +10,7 @@ import type { OfferToolsInput } from "./inputs";
 export function offerTools(ctx: RequestContext, { server, tools }: OfferToolsInput): Promise<string[]> {
   const { runner } = ctx;
   const fullNames = tools.map(({ name }) => `mcp__${server}__${name}`);
-  return ctx.store.transaction((tx) =>
+  return ctx.store.queuedTransaction(runner.sessionId, (tx) =>
     changeSession(tx, runner, async ({ row }) => {
       recordSeenTools(tx, row.workspaceId, server, tools);
       const listed = await tx.rows<{

@@ -87,12 +87,15 @@ function advance(
   classification: Classification | undefined,
 ): Promise<LockedCall | null> {
   const { runner, proposal } = asking;
-  return ctx.store.transaction(async (tx) => {
+  return ctx.store.queuedTransaction(runner.sessionId, async (tx) => {
     const [session, loaded, { abandoned }] = await Promise.all([
       lockSession(tx, runner),
       loadFacts(tx, runner.sessionId, proposal),
       admitRunner(tx, runner),
     ]);
+    // The locks may have been slow to come. A call started now would never run, and be left `unknown`.
+    if (ctx.request.clientHasLeft?.())
+      throw new ApiError("BACKEND_UNAVAILABLE", "The agent stopped waiting.");
     if (abandoned) await withdrawAbandoned(session);
     const facts = abandoned ? { ...loaded, interrupted: true } : loaded;
     const call = await (facts.recorded

@@ -16,7 +16,7 @@ function withOwnCall(
   work: (session: LockedSession, call: LockedCall) => LockedCall,
 ): Promise<LockedCall> {
   const { runner } = ctx;
-  return ctx.store.transaction((tx) =>
+  return ctx.store.queuedTransaction(runner.sessionId, (tx) =>
     changeSession(tx, runner, async (session) => {
       const [call] = await findCalls(session, isCallNamed(callId, runner.turnId));
       if (!call) throw notFound("call");

@@ -70,7 +70,7 @@ export class LeaseResolver {
     @Ctx() ctx: RequestContext,
   ): Promise<boolean> {
     const { runner } = ctx;
-    return ctx.store.transaction((tx) =>
+    return ctx.store.queuedTransaction(runner.sessionId, (tx) =>
       changeSession(tx, runner, async (session) => {
         await heldTurn(session, runner);
         const known = await tx.rows<{ key: string }>(sql`
