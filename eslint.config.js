@@ -22,7 +22,7 @@ const approvalsCoreFirst = [
   ["answers"],
   ["controls", "deadlines", "requests", "turns", "verdicts"],
   ["notices", "pushes"],
-  ["audit", "channels", "gate", "replay", "rule-editing", "usage"],
+  ["audit", "channels", "gate", "replay", "retention", "rule-editing", "usage"],
 ];
 
 /** Lets the files import from the named top-level folders and from no other. */

@@ -27,6 +27,7 @@ const ERRORS = {
   SESSION_PAUSED: [409, "The session is paused."],
   SESSION_STOPPED: [409, "The session was terminated."],
   SESSION_CLOSED: [409, "The session was closed."],
+  SESSION_NOT_ENDED: [409, "Only a session that has ended can be erased."],
   TURN_NOT_STARTED: [409, "The turn is still queued."],
   REQUEST_EXPIRED: [409, "The request was answered already, has expired or was withdrawn."],
   REQUEST_STALE: [409, "What this refers to is over."],

@@ -8,6 +8,7 @@ import type { Host } from "./host";
 import { PushRun } from "./push-run";
 import { findSandbox } from "./sandbox/bubblewrap";
 import { TurnRun } from "./turn-run";
+import { keepRemovingEmptied } from "./workspace/remove-emptied";
 
 const DEFAULT_CONCURRENCY = 32;
 const FULL_PAUSE_MS = 100;
@@ -73,13 +74,13 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   }
 
   start(await claimWork(server, { sandboxed, wait: false, signal }));
-  const claiming = keepClaiming();
+  const loops = [keepClaiming(), keepRemovingEmptied(server, host, signal)];
   return {
     sandboxed,
     failure: () => lastFailure,
     async stop() {
       stopping.abort();
-      await claiming;
+      await Promise.all(loops);
       await Promise.all([...runs].map((run) => run.abandon()));
     },
   };

@@ -2,6 +2,7 @@ import { Anchor, Badge, Code, Drawer, Stack, Text, Title } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { graphql, type ResultOf } from "../api/graphql";
+import { RedactionNote } from "../requests/redaction";
 import { Summary } from "../requests/summary";
 import { type Closable, CodeBlock, Facts, Muted, Safe, sentenceCase } from "../ui";
 import { formatExactTime } from "../ui/time";
@@ -28,6 +29,7 @@ export const EntryFields = graphql(`
       summary
       reason
       input
+      redaction
     }
   }
 `);
@@ -140,6 +142,7 @@ export function EntryDrawer({ entry, onClose }: { entry: Entry } & Closable): Re
           }}
         />
         {call && block("Parameters", call.input)}
+        {call && <RedactionNote redaction={call.redaction} />}
         {callId && !call && (
           <Text c="dimmed">The call's parameters stay with its session, which you do not see.</Text>
         )}

@@ -19,7 +19,7 @@ const KINDS = Object.entries({
     answer_device_login link_identity unlink_identity`,
   "Workspace settings": `set_permission_policy set_agent_access_settings create_profile retire_profile block_profile
     unblock_profile put_* delete_tool delete_mcp_server delete_repository create_webhook delete_webhook
-    set_sso remove_sso set_oversight limit_credential remove_credential_limit set_slack_app remove_slack_app`,
+    set_data_policy set_sso remove_sso set_oversight limit_credential remove_credential_limit set_slack_app remove_slack_app`,
 }).map(([label, actions]) => ({ label, value: actions.replace(/\s+/g, ",") }));
 
 type Filter = "action" | "actor" | "agent" | "session" | "call";

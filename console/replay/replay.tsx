@@ -16,6 +16,7 @@ export const REPLAYED_DAYS = 90;
 const Outcome = graphql(`
   fragment Outcome on Replay {
     total
+    skipped
     changed
     changedUnseen
     shifts {
@@ -82,7 +83,7 @@ function headline({ total, changed }: ResultOf<typeof Outcome>): string {
 }
 
 function Result({ replay }: { replay: ResultOf<typeof Outcome> }): ReactNode {
-  const { changed, changedUnseen, shifts, calls } = replay;
+  const { skipped, changed, changedUnseen, shifts, calls } = replay;
   return (
     <>
       <Text role="status">{headline(replay)}</Text>
@@ -113,6 +114,7 @@ function Result({ replay }: { replay: ResultOf<typeof Outcome> }): ReactNode {
         {calls.length < changed - changedUnseen && `These are the newest ${calls.length}. `}
         {changedUnseen > 0 &&
           `Only counted: ${count(changedUnseen, "call")} in sessions that you do not see. `}
+        {skipped > 0 && `Left out: ${count(skipped, "call")} whose input was masked or removed. `}
         The last {REPLAYED_DAYS} days were judged again. Nothing was run.
       </Text>
     </>

@@ -13,6 +13,7 @@ import { Parameters } from "./parameters/parameters";
 import { PushView } from "./parameters/push-view";
 import { QuestionForm } from "./question-form";
 import { Reasons } from "./reasons";
+import { RedactionNote } from "./redaction";
 import { type Request, useRequest } from "./request";
 import { StateBadge } from "./state-badge";
 import { Summary } from "./summary";
@@ -92,6 +93,7 @@ function LoadedCard({ request, place }: { request: Request; place: Place }): Rea
             )}
           </>
         )}
+        <RedactionNote redaction={request.redaction} />
         {request.approvalsNeeded > 1 && <Approvals request={request} />}
       </div>
       {!isOpen ? (

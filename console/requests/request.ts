@@ -11,6 +11,7 @@ export const CardFields = graphql(`
     kind
     tool
     input
+    redaction
     summary
     reason
     rule

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql";
 import { useChange } from "../api/hooks";
 import { Confirm } from "../ui/dialogs";
+import { EraseButton } from "./erase";
 import { hasEnded, type Session } from "./session";
 
 const InterruptSession = graphql(`
@@ -57,7 +58,8 @@ export function Controls({ session }: { session: Session }): ReactNode {
   const close = useChange(CloseSession, { inline: true, onSuccess: () => setEnding(false) });
   const { id: sessionId, currentTurnId: targetTurnId, revision: expectedRevision } = session;
   const input = { sessionId, expectedRevision };
-  if (hasEnded(session)) return null;
+  if (hasEnded(session))
+    return session.viewerCanErase && !session.erasedAt && <EraseButton sessionId={sessionId} />;
 
   return (
     <>

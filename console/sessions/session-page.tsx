@@ -31,7 +31,7 @@ function SessionView({ session, onChange }: { session: Session; onChange: () => 
           <Title order={1} size="h2" lineClamp={1}>
             <Safe>{session.title}</Safe>
           </Title>
-          {session.viewerCanShare && <RenameButton session={session} />}
+          {session.viewerCanShare && !session.erasedAt && <RenameButton session={session} />}
           <StatusBadge {...session} />
           {session.overseen && (
             <Tooltip label="Owners and admins see this session whatever its share, and only they can erase it.">
@@ -65,7 +65,7 @@ function SessionView({ session, onChange }: { session: Session; onChange: () => 
         </Group>
       </div>
       <div className={classes.conversation}>
-        <Thread session={session} onChange={onChange} />
+        <Thread key={session.erasedAt} session={session} onChange={onChange} />
         <Composer session={session} />
       </div>
       <aside className={classes.details} aria-label="Details">

@@ -18,6 +18,8 @@ export const SessionQuery = graphql(`
       answerable
       viewerCanMessage
       viewerCanShare
+      viewerCanErase
+      erasedAt
       agent {
         id
         haltedAt

@@ -11,6 +11,7 @@ import { McpServers } from "../tools/mcp-servers";
 import { Page, PageTabs } from "../ui";
 import { AgentAccess } from "./agent-access";
 import { CredentialLimits } from "./credential-limits";
+import { DataPolicy } from "./data-policy";
 import { Oversight } from "./oversight";
 import { PermissionPolicy } from "./permission-policy";
 import { Repositories } from "./repositories";
@@ -41,6 +42,7 @@ function Settings(): ReactNode {
           { path: "mcp-servers", label: "MCP servers", element: <McpServers editable={editable} /> },
           { path: "tools", label: "Declared tools", element: <DeclaredTools editable={editable} /> },
           { path: "credentials", label: "Credentials", element: <CredentialLimits editable={editable} /> },
+          { path: "data", label: "Data", element: <DataPolicy editable={editable} /> },
           { path: "oversight", label: "Oversight", element: <Oversight editable={editable} /> },
           editable && { path: "single-sign-on", label: "Single sign-on", element: <SingleSignOn /> },
           editable && { path: "questions", label: "Questions", element: <QuestionReport /> },

@@ -17,6 +17,7 @@ export {
   checkScope,
   isCaller,
   personId,
+  type Redact,
   Role,
   type Runner,
   Scope,

@@ -106,6 +106,11 @@ export function shareRefusal(subject: Subject): Sql {
     OR (sessions.created_by_user_id IS NULL AND ${sessionsAgentAllows(subject, "change_settings")})) THEN 'role' END`;
 }
 
+/** As `answerRefusal`, for erasing. */
+export function eraseRefusal(subject: Subject): Sql {
+  return sql`CASE WHEN NOT (${isWorkspaceAdmin(subject)} OR (${createdSession(subject)} AND NOT sessions.overseen)) THEN 'role' END`;
+}
+
 /** The person in a row of `users`, under this alias. */
 export function personAt(alias: Sql): Subject {
   return { workspaceId: sql`${alias}.workspace_id`, userId: sql`${alias}.id`, keyId: null, agentId: null };

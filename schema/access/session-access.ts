@@ -4,7 +4,15 @@ import { enumType, type ValueOf } from "../enums";
 import { forbidden, type ForbiddenReason, notFound, type ApiError } from "../errors";
 import { rowLoader } from "../loaders";
 import { confirmable } from "./confirm";
-import { answerRefusal, messageRefusal, seesSession, shareRefusal, type Subject } from "./predicates";
+import {
+  answerRefusal,
+  eraseRefusal,
+  isWorkspaceAdmin,
+  messageRefusal,
+  seesSession,
+  shareRefusal,
+  type Subject,
+} from "./predicates";
 
 export const SessionAccessLevel = enumType("SessionAccessLevel", "What someone may do with a session.", {
   see: "Its creator, those whom its share names and, if it is overseen, owners and admins. To anyone else it is NOT_FOUND.",
@@ -13,6 +21,7 @@ export const SessionAccessLevel = enumType("SessionAccessLevel", "What someone m
     "Those who see it and created it, administer its agent, or are workspace owners or admins. An agent key " +
     "answers for its agent's sessions, but not one that it started or a turn that it sent.",
   share: "Its creator or, if that is an agent key, the agent's administrators.",
+  erase: "Its creator, unless it is overseen, and workspace owners and admins, who need not see it.",
 });
 export type SessionAccessLevel = ValueOf<typeof SessionAccessLevel>;
 
@@ -23,12 +32,17 @@ interface Sight {
 
 function sightLoader(
   refusal: (subject: Subject) => Sql,
+  reaches: (subject: Subject) => Sql = seesSession,
 ): (ctx: RequestContext, id: string) => Promise<Sight | null> {
   return rowLoader<Sight>(
     "id",
     (ids, { caller }) =>
-      sql`SELECT id, ${refusal(caller)} AS refusal FROM sessions WHERE id = ANY(${ids}) AND ${seesSession(caller)}`,
+      sql`SELECT id, ${refusal(caller)} AS refusal FROM sessions WHERE id = ANY(${ids}) AND ${reaches(caller)}`,
   );
+}
+
+function seesOrAdministers(subject: Subject): Sql {
+  return sql`(${seesSession(subject)} OR (sessions.workspace_id = ${subject.workspaceId} AND ${isWorkspaceAdmin(subject)}))`;
 }
 
 const LEVELS = {
@@ -45,6 +59,11 @@ const LEVELS = {
   share: {
     load: sightLoader(shareRefusal),
     message: "Only the session's creator may rename it, or change who sees it.",
+  },
+  erase: {
+    load: sightLoader(eraseRefusal, seesOrAdministers),
+    message:
+      "Only workspace owners and admins, and the creator of a session that is not overseen, may erase it.",
   },
 };
 

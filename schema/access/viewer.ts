@@ -58,6 +58,13 @@ export interface Caller {
   renewed: boolean;
 }
 
+/** What a workspace masks before it is stored. */
+export interface Redact {
+  credentials: boolean;
+  cardNumbers: boolean;
+  patterns: string[];
+}
+
 /** A running agent, which reaches its own session's gate and nothing else. */
 export interface Runner {
   kind: "gate_token" | "lease_token";
@@ -67,6 +74,8 @@ export interface Runner {
   turnId: number | null;
   attemptNumber: number | null;
   tokenHash: Buffer;
+  /** Read with the token, so that masking needs no round trip of its own. */
+  dataPolicy: { recordResults: boolean; redact: Redact };
 }
 
 export type Viewer = Caller | Runner | { kind: "worker_token" | "operator_token" };

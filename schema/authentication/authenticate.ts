@@ -104,7 +104,9 @@ async function findRunner(
   select: (hash: Buffer) => Sql,
   tokenHash: Buffer,
 ): Promise<Runner | null> {
-  const runner = await store.first<Omit<Runner, "tokenHash">>(select(tokenHash));
+  const runner = await store.first<Omit<Runner, "tokenHash">>(sql`
+    SELECT runner.*, json_build_object('recordResults', record_results, 'redact', redact) AS data_policy
+    FROM (${select(tokenHash)}) runner JOIN workspaces ON workspaces.id = runner.workspace_id`);
   return runner ? { ...runner, tokenHash } : null;
 }
 

@@ -4,6 +4,7 @@ import { AuditResolver } from "./audit/resolver";
 import { sealAuditLog } from "./audit/seal";
 import { VerifyResolver } from "./audit/verify-resolver";
 import { DeviceLoginResolver } from "./device-logins/resolver";
+import { DataPolicyResolver } from "./data-policy/resolver";
 import { gauges } from "./gauges";
 import { AcceptInviteResolver } from "./invites/accept-resolver";
 import { InviteResolver } from "./invites/resolver";
@@ -34,10 +35,14 @@ export {
 } from "./administrators/administrators";
 export type { AuditAction } from "./audit/actions";
 export { recordAudit } from "./audit/record";
+export { maskForCaller } from "./data-policy/data-policy";
+export { MASK, maskFragments, maskWhole } from "./data-policy/masking/fragments";
+export { findMasked, mask, type Masked } from "./data-policy/masking/mask";
 export { revokeAgentKeys } from "./keys/revoke";
 export { loadUser, Person } from "./people/user";
 export { insertReceipt } from "./receipts/insert";
 export { ReceiptStatus } from "./receipts/receipt";
+export { removeReceiptTexts } from "./receipts/remove-texts";
 export { settleReceipts } from "./receipts/settle";
 export { type Change, MutationInput, type ReceiptDraft, write, Written } from "./receipts/write";
 export { deleteTeam } from "./teams/change";
@@ -53,6 +58,7 @@ export const accessControl: SubgraphDefinition = {
   resolvers: [
     SetupResolver,
     SettingsResolver,
+    DataPolicyResolver,
     LoginResolver,
     SsoLoginResolver,
     SsoSettingsResolver,

@@ -25,6 +25,8 @@ import { InboxResolver } from "./requests/inbox";
 import { RememberResolver } from "./requests/remembered-resolver";
 import { RequestResolver } from "./requests/resolver";
 import { SessionRequestsResolver } from "./requests/session-requests";
+import { EraseResolver } from "./retention/resolver";
+import { removeOldTexts } from "./retention/sweep";
 import { RulesResolver } from "./rule-editing/resolver";
 import { forgetOldLimitEntries } from "./team-rules/limits";
 import { recoverLapsedTurns } from "./turns/recover";
@@ -47,6 +49,7 @@ export const approvals: SubgraphDefinition = {
     AnswerResolver,
     RememberResolver,
     ControlResolver,
+    EraseResolver,
     FinishTurnResolver,
     PushResolver,
     RequestPushResolver,
@@ -69,6 +72,7 @@ export const approvals: SubgraphDefinition = {
     closeFutileRequests,
     recoverLapsedTurns,
     endIdleSessions,
+    removeOldTexts,
     forgetOldLimitEntries,
     deliverNotices,
     forgetOldNotices,

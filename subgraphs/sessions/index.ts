@@ -18,6 +18,13 @@ export { CallState, DenialCause, UNKNOWN_OUTCOME } from "./events/call-state";
 export { heldTurn, releaseLapsedLease } from "./leases/lease";
 export { changeSession, type LockedSession, lockSession, type SessionKey } from "./sessions/locked-session";
 export { assertOpen, hasEnded, SESSION_DESCRIPTION, type Session } from "./sessions/session";
+export {
+  forgetExactTurns,
+  markErased,
+  type Removal,
+  removeConversation,
+  setTextsSince,
+} from "./sessions/texts";
 export { cancelQueuedTurns, endTurn, interruptTurn, type TurnEnding } from "./turns/ending";
 export { lostAccess, senderLostAccess } from "./turns/sender";
 export { attemptId, findTurn, type Turn } from "./turns/turn";

@@ -55,7 +55,7 @@ beforeAll(async () => {
 });
 
 test("under unchanged rules every call gets its recorded verdict", async () => {
-  const unchanged = { changed: 0, changed_unseen: 0, shifts: [], calls: [] };
+  const unchanged = { skipped: 0, changed: 0, changed_unseen: 0, shifts: [], calls: [] };
   expect(await replay()).toEqual({ total: 271, ...unchanged });
   expect(await lead.post(`/v1/agents/${agent.id}/replay`, { card: cardWith(), writes: "ask" })).toEqual({
     total: 268,

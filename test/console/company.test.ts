@@ -85,6 +85,41 @@ inBrowser("what a company sets up", () => {
     await shows(page, "Oversight is on");
   });
 
+  test("a data policy is set, a card says that it was masked, and its session is erased", async () => {
+    const ws = await newWorkspace();
+    const page = await openAs(ws.owner, "/settings/data");
+    await fill(page, { "Days to keep": "30", "Your own patterns": "CUST-(\n" });
+    await press(page, "Save");
+    await page.getByRole("dialog").getByRole("button", { name: "Save data policy" }).click();
+    await page
+      .getByText(/is not a pattern/)
+      .first()
+      .waitFor();
+    await page.keyboard.press("Escape");
+    await fill(page, { "Your own patterns": "\n CUST-\\d{6} \n" });
+    await press(page, "Save");
+    await shows(page, /older than 30 days are then removed/);
+    await confirm(page, "Save data policy");
+    expect(await ws.owner.get(`/v1/workspaces/${ws.id}/data-policy`)).toMatchObject({
+      retention_days: 30,
+      redact: { credentials: true, patterns: ["CUST-\\d{6}"] },
+    });
+
+    const gate = await attach(ws.owner);
+    await gate.call("one", "Bash", { command: "rm -rf customers/CUST-123456" });
+    await gate.call("two", "Bash", { command: "echo marmalade" });
+    await gate.end();
+    await visit(page, `/sessions/${gate.sessionId}`);
+    await shows(page, /were masked when the call ended/, "echo marmalade");
+    await press(page, "Erase");
+    await confirm(page, "Erase session");
+    await shows(page, /were erased with their session/);
+    await page
+      .getByText(/marmalade|customers/)
+      .first()
+      .waitFor({ state: "detached" });
+  });
+
   test("a credential is limited to a team", async () => {
     const ws = await newWorkspace();
     const { id, name } = await addTeam(ws, { name: "Finance" });

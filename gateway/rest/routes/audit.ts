@@ -23,5 +23,5 @@ export function auditList(fields: string): Route {
 }
 
 export const auditRoutes: Route[] = [
-  auditList(`${SEALED_ENTRY} decision call { summary reason input inputSalt }`),
+  auditList(`${SEALED_ENTRY} decision call { summary reason input redaction inputSalt }`),
 ];

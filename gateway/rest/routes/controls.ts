@@ -27,4 +27,10 @@ export const controlRoutes: Route[] = [
     "ControlSessionInput",
     "externalEffectsReverted: __typename @literal(value: false)",
   ),
+  {
+    method: "POST",
+    path: "/v1/sessions/{session_id}/erase",
+    summary: "Erase an ended session",
+    operation: `mutation ($input: EraseSessionInput!) { eraseSession(input: $input) { receiptId } }`,
+  },
 ];

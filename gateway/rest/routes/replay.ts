@@ -1,7 +1,7 @@
 import type { Route } from "../shim/route";
 
 const REPLAY =
-  "total changed changedUnseen shifts { from to count } calls { callId sessionId tool summary from to rule reason }";
+  "total skipped changed changedUnseen shifts { from to count } calls { callId sessionId tool summary from to rule reason }";
 const TALLY = "asked approved denied";
 const REPORT = `asked unseen rules { rule ${TALLY} } commands { command ${TALLY} example profileIds narrower { command ${TALLY} } }`;
 

@@ -4,7 +4,7 @@ const AUTHOR = "createdBy { userId displayName }";
 
 const SESSION = `id kind title agent: agentSummary { id name releaseVersionNo releaseLabel } ${AUTHOR} channel revision status
   admissionState runtime { kind version profileId model permissionMode tools } model repositoryId repository { id fullName branch }
-  isolation overseen currentTurnId queuedTurnCount lastEventAt createdAt updatedAt`;
+  isolation overseen currentTurnId queuedTurnCount lastEventAt createdAt updatedAt erasedAt`;
 
 const TURN = `turnId sessionId status message channel ${AUTHOR} terminalReason createdAt startedAt endedAt`;
 

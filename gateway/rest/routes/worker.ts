@@ -25,6 +25,12 @@ export const workerRoutes: Route[] = [
   },
   {
     ...WORKER,
+    path: "/worker/emptied",
+    summary: "Internal: which sessions' folders must go",
+    operation: `query ($among: [ID!]!) { sessionIds: emptiedSessions(among: $among) }`,
+  },
+  {
+    ...WORKER,
     path: "/worker/renew",
     summary: "Internal: renew a lease",
     longPoll: { wakeOn: "interrupt", maxSeconds: 5, isFinal: ({ interrupted }) => interrupted === true },

@@ -2,6 +2,8 @@ import type { Route } from "../shim/route";
 
 const AGENT_ACCESS = "agentOutsiderAccess agentOutsiderSessionVisibility";
 const PERMISSION_POLICY = "writes countdownSeconds requestTtlSeconds";
+const DATA_POLICY =
+  "dataPolicy @flatten { retentionDays recordResults redact { credentials cardNumbers patterns } }";
 
 export const WORKSPACE = `id slug name createdAt haltedAt haltReason oversight ... @nest(as: "settings") { ${AGENT_ACCESS} }`;
 
@@ -45,5 +47,19 @@ export const workspaceRoutes: Route[] = [
     path: "/v1/workspaces/{workspace_id}/oversight",
     summary: "Turn oversight on or off",
     operation: `mutation ($input: SetOversightInput!) { setOversight(input: $input) { workspace @flatten { oversight } receiptId } }`,
+  },
+  {
+    method: "GET",
+    path: "/v1/workspaces/{workspace_id}/data-policy",
+    summary: "Read the data policy",
+    operation: `query ($workspaceId: ID!) { workspace(id: $workspaceId) { ${DATA_POLICY} } }`,
+  },
+  {
+    method: "PATCH",
+    path: "/v1/workspaces/{workspace_id}/data-policy",
+    summary: "Change the data policy",
+    operation: `mutation ($input: SetDataPolicyInput!) {
+      setDataPolicy(input: $input) { workspace @flatten { ${DATA_POLICY} } receiptId }
+    }`,
   },
 ];

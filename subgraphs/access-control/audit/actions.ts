@@ -29,6 +29,7 @@ export type AuditAction =
   | "create_workspace"
   | "set_permission_policy"
   | "save_rules"
+  | "set_data_policy"
   | "set_oversight"
   | "set_agent_access_settings"
   | `${"create" | "retire" | "block" | "unblock"}_profile`
@@ -44,7 +45,7 @@ export type AuditAction =
   | "limit_credential"
   | "remove_credential_limit"
   // Sessions
-  | `${"create" | "attach" | "share" | "rename"}_session`
+  | `${"create" | "attach" | "share" | "rename" | "erase"}_session`
   | "append_message"
   | "interrupt"
   | "pause"

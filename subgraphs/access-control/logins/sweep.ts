@@ -11,6 +11,8 @@ export const forgetOldLogins: Sweep<Services> = {
     );
     await store.run(sql`DELETE FROM device_logins WHERE expires_at < now()`);
     await store.run(sql`DELETE FROM login_attempts WHERE forgotten_at < now()`);
+    await store.run(sql`DELETE FROM password_resets WHERE expires_at < now()`);
+    await store.run(sql`DELETE FROM setup_tokens WHERE expires_at < now() - interval '30 days'`);
     return false;
   },
 };

@@ -7,6 +7,7 @@ import {
   Int,
   ObjectType,
   OPTIONAL,
+  type Redact,
   type RequestContext,
   rowLoader,
   type ValueOf,
@@ -84,6 +85,10 @@ export class Workspace {
   @Column("timestamptz")
   @Field(() => DateTime, "When it was made.")
   createdAt!: Date;
+
+  @Column("integer", { nullable: true }) retentionDays!: number | null;
+  @Column("boolean") recordResults!: boolean;
+  @Column("jsonb") redact!: Redact;
 }
 
 const loadById = rowLoader<Workspace>("id", (ids, { db }) =>

@@ -9,10 +9,11 @@ import {
   requestsSessionId,
 } from "../../../schema";
 import { sql } from "../../../store";
-import { MutationInput, write, Written } from "../../access-control";
+import { maskForCaller, MutationInput, write, Written } from "../../access-control";
 import { changeSession } from "../../sessions";
 import { type Call, hasAsked } from "../calls/call";
 import { findCalls } from "../calls/find-calls";
+import { maskWhenEnded } from "../calls/masking";
 import { QuestionAnswerInput, readAnswers } from "../calls/questions";
 import { RequestKind } from "../calls/request-kind";
 import { AnswerDecision } from "./answer";
@@ -73,16 +74,27 @@ export async function answerRequest(
   const sessionId = await requestsSessionId(ctx, input.requestId);
   if (!sessionId || sessionId !== (input.sessionId?.toLowerCase() ?? sessionId)) throw notFound("request");
 
+  const reason = await maskForCaller(ctx, input.reason);
+  const freeTexts = input.answers?.map(({ freeText }) => freeText?.trim() || null) ?? [];
+  const maskedTexts = input.answers ? await maskForCaller(ctx, freeTexts) : [];
   const change = { operation: "answer", target: { sessionId }, input, detail: {}, concurrent: true } as const;
   return write(ctx, change, (tx, receipt) =>
     changeSession(tx, { workspaceId, sessionId }, async (session) => {
       const [call] = await findCalls(session, sql`id = ${input.requestId}`);
       if (!call || !hasAsked(call)) throw notFound("request");
-      const answering = answeringOf(call, input, surface);
+      const answering = answeringOf(call, { ...input, reason }, surface);
       const { decision, remember } = answering;
       receipt.target = { sessionId, turnId: call.turnId, requestId: call.id };
       receipt.detail = { tool: call.tool, inputDigest: call.inputDigest, decision, remember, surface };
-      return { requestId: call.id, answerId: await applyAnswer(ctx, session, call, answering, receipt) };
+      const answerId = await applyAnswer(ctx, session, call, answering, receipt);
+      if (answering.answers) {
+        const answers = answering.answers.map((answer) => ({
+          ...answer,
+          freeText: maskedTexts[freeTexts.indexOf(answer.freeText)] ?? null,
+        }));
+        maskWhenEnded(session, call, { answers });
+      }
+      return { requestId: call.id, answerId };
     }),
   );
 }

@@ -16,6 +16,7 @@ import {
   WorkspaceRole,
 } from "../../../schema";
 import { sql } from "../../../store";
+import { Redaction } from "../calls/masking";
 
 @ObjectType("One thing that happened in the workspace, sealed into its hash chain.", { name: "AuditEntry" })
 @Key()
@@ -36,6 +37,12 @@ class AuditedCall {
   reason!: string | null;
   @Field(() => JSONObject, "Its exact parameters.") input!: object;
   @Field(
+    () => Redaction,
+    "Set if `input` is no longer what ran, and so no longer gives the digest.",
+    OPTIONAL,
+  )
+  redaction!: Redaction | null;
+  @Field(
     () => String,
     "The entry's `input_digest` is the SHA-256 of this salt and `[tool, input]`, as compact JSON with sorted keys.",
   )
@@ -51,7 +58,7 @@ const reason = sql`CASE WHEN entry.action = 'call_verdict' THEN calls.reason ELS
 const loadAuditedCall = rowLoader<AuditedCall>(
   "position",
   (positions, { caller }) => sql`
-    SELECT entry.position::text, calls.summary, calls.input, calls.input_salt, ${reason} AS reason
+    SELECT entry.position::text, calls.summary, calls.input, calls.redaction, calls.input_salt, ${reason} AS reason
     FROM audit_entries entry JOIN calls ON calls.id = entry.call_id JOIN sessions ON sessions.id = calls.session_id
     WHERE entry.workspace_id = ${caller.workspaceId} AND entry.position = ANY(${positions.filter((text) => /^\d{1,18}$/.test(text))})
       AND ${seesSession(caller)}`,

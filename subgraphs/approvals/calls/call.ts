@@ -3,6 +3,7 @@ import type { Decision, Effects, Permission, Rules } from "../../../policy";
 import type { CallState, DenialCause } from "../../sessions";
 import type { Approvers } from "../team-rules/approvers";
 import type { RuleFacts } from "../team-rules/rule-facts";
+import type { PendingMask, Redaction } from "./masking";
 import type { QuestionAnswer } from "./questions";
 import type { RequestKind } from "./request-kind";
 import type { CallResult } from "./result";
@@ -23,6 +24,12 @@ export class Call {
   /** Stays with the session, so that readers of the audit log cannot guess an input from its digest. */
   @Column("text") inputSalt!: string;
   @Column("text") inputDigest!: string;
+  /** Set once the input is no longer the exact one. Its effects and rules are then gone too. */
+  @Column("text", { nullable: true }) redaction!: Redaction | null;
+  /** What takes the place of its secrets when it ends. */
+  @Column("json", { nullable: true }) masked!: PendingMask | null;
+  /** For a hosted model alone, while the turn runs: what was masked or not recorded. */
+  @Column("json", { nullable: true }) exact!: Partial<Pick<Call, "input" | "result">> | null;
 
   // All that `decide` was given, and what it said.
   @Column("json") effects!: Effects;

@@ -8,11 +8,15 @@ import { announceResult, announceState, auditEntry } from "./announce";
 import { type Call, hasAsked, type LockedCall } from "./call";
 import { findCalls } from "./find-calls";
 import { callHooks } from "./hooks";
+import { applyMask } from "./masking";
 import { canMove, type MoveName, moveNamed } from "./moves";
 import { errorResult } from "./result";
 
 type Changes = Partial<
-  Pick<Call, "runnerAttempt" | "answers" | "answerReceiptIds" | "result" | "expiresAt" | "runDeadline">
+  Pick<
+    Call,
+    "runnerAttempt" | "answers" | "answerReceiptIds" | "result" | "exact" | "expiresAt" | "runDeadline"
+  >
 >;
 
 /** The only way that a stored call changes state. Its events, audit entry and receipts go with the move. */
@@ -27,7 +31,7 @@ export function moveCall(
   const { tx } = session;
   const { to, cause = null } = moveNamed(name);
   const closesRequest = call.state === "pending";
-  const moved: LockedCall = {
+  const changed: LockedCall = {
     ...call,
     ...changes,
     state: to,
@@ -37,11 +41,12 @@ export function moveCall(
     finishedAt: changes.result ? call.now : null,
   };
   tx.enqueue(sql`
-    UPDATE calls SET state = ${to}, cause = ${cause}, runner_attempt = ${moved.runnerAttempt}, answers = ${json(moved.answers)},
-      answer_receipt_ids = ${moved.answerReceiptIds}, result = ${json(moved.result)}, expires_at = ${moved.expiresAt},
-      auto_approve_at = NULL, run_deadline = ${moved.runDeadline}, decided_at = ${moved.decidedAt},
-      started_at = ${moved.startedAt}, finished_at = ${moved.finishedAt}
+    UPDATE calls SET state = ${to}, cause = ${cause}, runner_attempt = ${changed.runnerAttempt}, answers = ${json(changed.answers)},
+      answer_receipt_ids = ${changed.answerReceiptIds}, result = ${json(changed.result)}, expires_at = ${changed.expiresAt},
+      exact = ${json(changed.exact)}, auto_approve_at = NULL, run_deadline = ${changed.runDeadline}, decided_at = ${changed.decidedAt},
+      started_at = ${changed.startedAt}, finished_at = ${changed.finishedAt}
     WHERE id = ${call.id}`);
+  const moved = applyMask(session, changed);
   recordAudit(tx, auditEntry(session, moved, `call_${to}`, actor, cause ? { cause } : {}));
 
   if (to === "started") session.noteStarted(call.tool);

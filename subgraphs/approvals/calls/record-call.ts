@@ -32,6 +32,8 @@ export const MAX_USER_REQUEST = 4000;
 export interface Proposal extends InspectedCall, Pick<Call, "toolUseId" | "turnId" | "attemptNumber"> {
   parentCallId: string | null;
   userRequest?: string | null;
+  /** The same, as it may be stored. */
+  maskedUserRequest?: string | null;
   /** What the client beside the agent says that it can do for this call. */
   client?: { confines: boolean; hasOwnPrompts: boolean; asksInTerminal: boolean };
 }
@@ -127,6 +129,9 @@ function newCall(
     input,
     inputSalt,
     inputDigest: digestOf(inputSalt, proposal),
+    redaction: null,
+    masked: null,
+    exact: null,
     effects,
     rules,
     verdict: decision.verdict,
@@ -149,8 +154,8 @@ function newCall(
       (decision.rule.startsWith(TEAM_RULE) ? [decision.rule.slice(TEAM_RULE.length)] : null),
     watchedRuleIds: decision.watched ?? null,
     userRequest:
-      decision.verdict === "ask" && row.kind === "attached" && proposal.userRequest
-        ? clip(proposal.userRequest, MAX_USER_REQUEST)
+      decision.verdict === "ask" && row.kind === "attached" && proposal.maskedUserRequest
+        ? clip(proposal.maskedUserRequest, MAX_USER_REQUEST)
         : null,
     approvers: approvers ?? null,
     approverTeamIds: null,

@@ -1,6 +1,12 @@
 import type { Actor } from "../../../schema";
 import { recordAudit } from "../../access-control";
-import { cancelQueuedTurns, hasEnded, interruptTurn, type LockedSession } from "../../sessions";
+import {
+  cancelQueuedTurns,
+  forgetExactTurns,
+  hasEnded,
+  interruptTurn,
+  type LockedSession,
+} from "../../sessions";
 import { cancelUnstarted, loseStarted } from "../calls/move-call";
 
 /** Leaves no card open. A hosted runner is told to stop and still reports; an attached one loses its token. */
@@ -15,6 +21,7 @@ export async function endSession(
   if (kind === "attached") await loseStarted(session);
   await cancelQueuedTurns(session, "session_ended");
   await interruptTurn(session);
+  if (kind === "hosted") forgetExactTurns(session);
   session.update({ admissionState, activity: "stopped", revision: revision + 1 });
   recordAudit(session.tx, {
     workspaceId,

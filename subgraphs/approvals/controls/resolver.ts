@@ -20,6 +20,7 @@ import {
 import { topics } from "../../../store";
 import {
   type AuditAction,
+  maskForCaller,
   MutationInput,
   type ReceiptDraft,
   ReceiptStatus,
@@ -75,12 +76,13 @@ function control(
   );
 }
 
-function changeAdmission(
+async function changeAdmission(
   ctx: RequestContext,
   operation: AuditAction,
   input: ControlSessionInput,
   work: (session: LockedSession) => Promise<void> | void,
 ): Promise<ControlPayload> {
+  const reason = await maskForCaller(ctx, input.reason ?? null);
   return control(ctx, operation, input, async (session) => {
     const { revision } = session.row;
     if (input.expectedRevision !== revision) {
@@ -96,7 +98,8 @@ function changeAdmission(
     return {
       admissionState: session.row.admissionState,
       revision: session.row.revision,
-      reason: input.reason ?? null,
+      // Last, where erasing looks for it.
+      reason,
     };
   });
 }

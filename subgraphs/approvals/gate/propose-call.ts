@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type Classification, effectsFor, inspectedCall } from "../../../policy";
 import { ApiError, type RequestContext, type Runner } from "../../../schema";
 import { sql } from "../../../store";
+import { findMasked, mask, type Masked } from "../../access-control";
 import { findTurn, type LockedSession, lockSession } from "../../sessions";
 import { withdrawAbandoned } from "../calls/abandoned";
 import { byPolicy, byRunner } from "../calls/actors";
@@ -9,6 +10,7 @@ import type { LockedCall } from "../calls/call";
 import { digestOf } from "../calls/digest";
 import { type Facts, loadFacts } from "../calls/facts";
 import { findCalls, isCallNamed } from "../calls/find-calls";
+import { maskWhenEnded } from "../calls/masking";
 import { moveCall } from "../calls/move-call";
 import { canMove } from "../calls/moves";
 import { type Proposal, recordCall } from "../calls/record-call";
@@ -32,6 +34,8 @@ interface Asking {
   /** Whether the effects are the runner's own, and not the server's guess at them. */
   inspected: boolean;
   start: Start;
+  /** Null if the input holds no secret. */
+  masked: Masked<Proposal["input"]> | null;
 }
 
 /** Takes a call that has a record as far as it can go. */
@@ -67,7 +71,7 @@ async function resume(
 /** Null when the classifier has yet to be asked. */
 async function record(
   session: LockedSession,
-  { proposal, start }: Asking,
+  { proposal, start, masked }: Asking,
   facts: Facts,
   classification: Classification | undefined,
 ): Promise<LockedCall | null> {
@@ -77,7 +81,7 @@ async function record(
   const isPaused = session.row.admissionState === "paused";
   const call = recordCall(session, proposal, judgement, facts, isPaused ? null : start);
   if (push && call.verdict !== "deny") recordPush(session, call, push, byRunner(session));
-  return call;
+  return masked ? maskWhenEnded(session, call, { input: masked.value, secrets: masked.secrets }) : call;
 }
 
 /** An allowed call takes two round trips here: the locks with the facts, then the writes with the commit. */
@@ -127,12 +131,14 @@ export async function proposeCall(ctx: RequestContext, input: ProposeCallInput):
       toolUseId: input.callId,
       parentCallId: input.parentCallId ?? null,
       userRequest: input.userRequest,
+      maskedUserRequest: await mask(input.userRequest, runner.dataPolicy.redact),
       client: {
         confines: input.confines ?? false,
         hasOwnPrompts: input.hasOwnPrompts ?? false,
         asksInTerminal: input.asksInTerminal ?? false,
       },
     },
+    masked: await findMasked(input.input, runner.dataPolicy.redact),
     inspected: Object.is(call.effects, input.effects),
     start: {
       attempt: input.attempt,

@@ -1,4 +1,5 @@
 import { notFound, type RequestContext } from "../../../schema";
+import { mask } from "../../access-control";
 import { changeSession, type LockedSession } from "../../sessions";
 import { answerInTerminal, startAfterTheFact } from "../answers/terminal";
 import { byRunner } from "../calls/actors";
@@ -6,7 +7,7 @@ import type { LockedCall } from "../calls/call";
 import { findCalls, isCallNamed } from "../calls/find-calls";
 import { moveCall } from "../calls/move-call";
 import { canMove } from "../calls/moves";
-import { recordResult } from "../calls/record-result";
+import { prepareReport, recordResult } from "../calls/record-result";
 import { errorResult } from "../calls/result";
 import type { ReportCallInput, TerminalAnswerInput } from "./inputs";
 
@@ -27,9 +28,10 @@ function withOwnCall(
 
 export async function reportCall(ctx: RequestContext, input: ReportCallInput): Promise<LockedCall> {
   const { callId, attempt, approvedInTerminal } = input;
+  const report = await prepareReport(input, ctx.runner.dataPolicy);
   if (approvedInTerminal) await answerInTerminal(ctx, callId, { decision: "allow" });
   return withOwnCall(ctx, callId, (session, call) =>
-    recordResult(session, approvedInTerminal ? startAfterTheFact(session, call, attempt) : call, input),
+    recordResult(session, approvedInTerminal ? startAfterTheFact(session, call, attempt) : call, report),
   );
 }
 
@@ -37,7 +39,8 @@ export async function reportTerminalAnswer(
   ctx: RequestContext,
   input: TerminalAnswerInput,
 ): Promise<LockedCall> {
-  const { callId, decision, reason } = input;
+  const { callId, decision } = input;
+  const reason = await mask(input.reason, ctx.runner.dataPolicy.redact);
   await answerInTerminal(ctx, callId, { decision, reason });
   return withOwnCall(ctx, callId, (_session, call) => call);
 }

@@ -77,7 +77,8 @@ class GateAnswer {
 }
 
 function answerFor(ctx: RequestContext, call: Call, attempt?: string): GateAnswer {
-  const { state, cause, result, answers } = call;
+  const { state, cause, answers } = call;
+  const result = call.exact?.result ?? call.result;
   const asked = hasAsked(call);
   return {
     state,

@@ -14,7 +14,7 @@ import {
   SessionAccess,
   sessionRefusal,
 } from "../../../schema";
-import { MutationInput } from "../../access-control";
+import { maskForCaller, MutationInput } from "../../access-control";
 import type { AnswerDecision } from "../answers/answer";
 import { answerReason } from "../answers/answer-request";
 import { commitHash } from "./checkpoint";
@@ -59,7 +59,11 @@ async function resolve(
 ): Promise<Push | null> {
   const push = await loadPush(ctx, input.pushRequestId);
   if (push?.sessionId !== input.sessionId.toLowerCase()) throw notFound("push request");
-  const resolving = { decision, gitCommit: input.gitCommit, reason: input.reason ?? null };
+  const resolving = {
+    decision,
+    gitCommit: input.gitCommit,
+    reason: await maskForCaller(ctx, input.reason ?? null),
+  };
   return writePush(
     ctx,
     { operation: "resolve_push", action: decision === "allow" ? "approve" : "reject", input },

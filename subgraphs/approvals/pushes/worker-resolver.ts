@@ -14,9 +14,10 @@ import {
   Resolver,
 } from "../../../schema";
 import { sql } from "../../../store";
+import { loadWorkspace } from "../../access-control";
 import { CallState, changeSession, heldTurn, type SessionKey } from "../../sessions";
 import { findCalls } from "../calls/find-calls";
-import { recordResult } from "../calls/record-result";
+import { prepareReport, recordResult } from "../calls/record-result";
 import { commitHash, FileChange, saveCheckpoint } from "./checkpoint";
 import { claimPush, PushClaim } from "./claim-push";
 
@@ -80,17 +81,19 @@ export class PushWorkerResolver {
   @ByCredential("worker_token")
   async reportPush(
     @Input(() => ReportPushInput) input: ReportPushInput,
-    @Ctx() { store }: RequestContext,
+    @Ctx() ctx: RequestContext,
   ): Promise<CallState> {
+    const { store } = ctx;
     const key = await store.first<SessionKey>(
       sql`SELECT workspace_id, session_id FROM pushes WHERE id = ${input.id}`,
     );
     if (!key) throw notFound("push");
+    const report = await prepareReport(input, await loadWorkspace(ctx, key.workspaceId));
     return store.transaction((tx) =>
       changeSession(tx, key, async (session) => {
         const [call] = await findCalls(session, sql`id = ${input.id} AND turn_id IS NULL`);
         if (!call) throw notFound("push");
-        return recordResult(session, call, input).state;
+        return recordResult(session, call, report).state;
       }),
     );
   }

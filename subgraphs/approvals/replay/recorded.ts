@@ -10,7 +10,17 @@ const BATCH_BYTES = 128 * 1024;
 
 export interface RecordedCall extends Pick<
   Call,
-  "id" | "sessionId" | "kind" | "tool" | "summary" | "effects" | "rules" | "verdict" | "rule" | "cause"
+  | "id"
+  | "sessionId"
+  | "kind"
+  | "tool"
+  | "summary"
+  | "effects"
+  | "rules"
+  | "verdict"
+  | "rule"
+  | "cause"
+  | "redaction"
 > {
   profileId: string;
   releaseId: string | null;
@@ -42,7 +52,7 @@ export async function* recordedCalls(
   if (profileId) await assertProfileExists(ctx, profileId);
   for (let before = empty; ;) {
     const next = sql`
-      SELECT calls.id, calls.session_id, calls.kind, tool, summary, effects, rules, verdict, rule, cause, calls.created_at::text,
+      SELECT calls.id, calls.session_id, calls.kind, tool, summary, effects, rules, verdict, rule, cause, redaction, calls.created_at::text,
         sum(pg_column_size(effects)) OVER newest - pg_column_size(effects) AS bytes_before,
         sessions.profile_id, sessions.release_id, ${seesSession(caller)} AS seen,
         verdict = 'ask' AND cardinality(answer_receipt_ids) >= approvals_needed AS approved

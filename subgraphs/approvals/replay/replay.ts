@@ -35,6 +35,7 @@ class ChangedCall {
 @ObjectType("What a change would have done to recorded calls. Nothing was run.")
 export class Replay {
   @Field(() => Int, "How many calls were replayed.") total = 0;
+  @Field(() => Int, "How many more were not, as their input has been masked or removed.") skipped = 0;
   @Field(() => Int, "How many would get another verdict.") changed = 0;
   @Field(() => Int, "How many of those are in sessions that the caller does not see.") changedUnseen = 0;
   @Field(() => [VerdictShift], "All of those, by their old and new verdict.") shifts: VerdictShift[] = [];
@@ -57,8 +58,10 @@ export async function replay(ctx: RequestContext, draft: Draft): Promise<Replay>
   const rulesOf = await redraft(ctx, draft);
   const replayed = new Replay();
   for await (const batch of recordedCalls(ctx, draft)) {
-    replayed.total += batch.length;
-    for (const call of batch) {
+    const whole = batch.filter(({ redaction }) => redaction === null);
+    replayed.total += whole.length;
+    replayed.skipped += batch.length - whole.length;
+    for (const call of whole) {
       const decision = decide(call.effects, await rulesOf(call));
       if (decision.verdict !== call.verdict) count(replayed, call, decision);
     }

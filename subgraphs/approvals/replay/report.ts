@@ -102,8 +102,8 @@ export async function questionReport(ctx: RequestContext, selection: Selection):
       counts.asked++;
       if (!rules.has(call.rule)) rules.set(call.rule, Object.assign(new AskingRule(), { rule: call.rule }));
       rules.get(call.rule)?.add(call);
-      if (call.seen) tallyCommand(commands, call);
-      else counts.unseen++;
+      if (!call.seen) counts.unseen++;
+      else if (call.redaction === null) tallyCommand(commands, call);
     }
   }
   const suggested = ranked(commands.values());

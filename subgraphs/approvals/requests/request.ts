@@ -19,6 +19,7 @@ import { sql } from "../../../store";
 import { CallState, DenialCause, SESSION_DESCRIPTION } from "../../sessions";
 import { type Answer, loadAnswers } from "../answers/answer";
 import type { Call } from "../calls/call";
+import { Redaction } from "../calls/masking";
 import { QuestionAnswer } from "../calls/questions";
 import { RequestKind } from "../calls/request-kind";
 
@@ -55,6 +56,8 @@ export class Request {
   @Field(() => String, "The tool.") tool!: string;
   @Field(() => JSONObject, "The exact parameters. What runs is this, and it cannot be edited.")
   input!: object;
+  @Field(() => Redaction, "Set once the call has ended, if `input` is no longer what ran.", OPTIONAL)
+  redaction!: Redaction | null;
   @Field(() => String, "One line on what it would do, made from the parameters.") summary!: string;
   @Field(() => String, "Why it asks.") reason!: string;
   @Field(() => String, "The id of the rule that asks.") rule!: string;

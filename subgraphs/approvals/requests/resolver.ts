@@ -94,8 +94,8 @@ export class RequestResolver {
     () => [RiskyPart],
     "Each part of a shell command that would ask on its own, and each push, the most harmful first.",
   )
-  riskyParts(@Root() { effects, rules, span, reason }: Call): RiskyPart[] {
-    return riskyParts(effects, rules, { span: span ?? undefined, reason });
+  riskyParts(@Root() { effects, rules, span, reason, redaction }: Call): RiskyPart[] {
+    return redaction ? [] : riskyParts(effects, rules, { span: span ?? undefined, reason });
   }
 
   @FieldResolver(

@@ -16,6 +16,7 @@ import {
   Resolver,
   type ValueOf,
 } from "../../../schema";
+import { mask } from "../../access-control";
 import { changeSession, heldTurn, type TurnEnding } from "../../sessions";
 import { finishTurn } from "./finish-turn";
 
@@ -55,14 +56,16 @@ class FinishTurnInput implements TurnEnding {
 export class FinishTurnResolver {
   @Mutation(() => ID, "Internal: ends the worker's turn and its lease, and gives the turn's id.")
   @ByCredential("lease_token")
-  finishTurn(
+  async finishTurn(
     @Input(() => FinishTurnInput) input: FinishTurnInput,
     @Ctx() ctx: RequestContext,
   ): Promise<number> {
+    const text = await mask(input.text, ctx.runner.dataPolicy.redact);
+    const ending = { ...input, text, exactText: text === input.text ? null : input.text };
     return ctx.store.transaction((tx) =>
       changeSession(tx, ctx.runner, async (session) => {
         const turn = await heldTurn(session, ctx.runner);
-        await finishTurn(session, turn, input);
+        await finishTurn(session, turn, ending);
         return turn.id;
       }),
     );

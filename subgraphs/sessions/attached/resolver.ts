@@ -17,10 +17,10 @@ import {
   Scoped,
 } from "../../../schema";
 import { sql } from "../../../store";
-import { MutationInput, write } from "../../access-control";
+import { maskForCaller, MutationInput, write } from "../../access-control";
 import { sessionConfigFor, type SessionTerms } from "../../agents";
 import { insertSession } from "../sessions/insert";
-import { sessionTitle, titleFrom } from "../sessions/start";
+import { sessionTitle, titleFrom } from "../sessions/title";
 import { findOpen } from "./find-open";
 
 @InputType(
@@ -86,6 +86,8 @@ export class AttachResolver {
     const { caller } = ctx;
     const { externalId = null } = input;
     const agentId = input.agentId ?? (input.agentSlug || input.profileId ? null : caller.agentId);
+    const masked = await maskForCaller(ctx, { prompt: input.prompt, title: input.title });
+    const title = titleFrom(masked.prompt ?? "") || (masked.title ?? "Attached session");
     const { sessionId } = await write(
       ctx,
       { operation: "attach_session", input, detail: {}, concurrent: true },
@@ -96,7 +98,6 @@ export class AttachResolver {
         if (found) return { sessionId: found };
 
         const config = await sessionConfigFor(tx, ctx, request);
-        const title = titleFrom(input.prompt ?? "") || (input.title ?? "Attached session");
         const id = await insertSession(tx, ctx, config, { kind: "attached", title, externalId });
         receipt.target = { sessionId: id };
         receipt.detail = { profileId: config.profileId, releaseId: config.releaseId };

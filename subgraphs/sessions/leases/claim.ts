@@ -75,11 +75,19 @@ export async function describeClaim(
   const history = await tx.rows<StoredEvent>(
     sql`${withCalls(sql`SELECT * FROM events WHERE session_id = ${id} AND turn_id = ${turn.id}`)} ORDER BY number`,
   );
+  const exactCalls = await tx.rows<{ id: string; exact: Partial<StoredEvent> }>(
+    sql`SELECT id, exact FROM calls WHERE session_id = ${id} AND exact IS NOT NULL`,
+  );
+  const exact = new Map(exactCalls.map((call) => [call.id, call.exact]));
+  for (const event of history) {
+    const { input = event.input, result = event.result } = exact.get(event.callId) ?? {};
+    Object.assign(event, { input, result: event.result && result });
+  }
   return {
     sessionId: id,
     turnId: turn.id,
     attemptId: attemptId(turn.attempts),
-    message: turn.message,
+    message: turn.exactMessage ?? turn.message,
     runtimeKind: row.runtimeKind,
     model: row.model,
     permissionMode: row.permissionMode,
@@ -92,7 +100,8 @@ export async function describeClaim(
     mcpServers: servers.filter(({ name }) => terms.tools.reachableServers?.includes(name)),
     history: history.map((event) => ({ type: event.type, data: v1Data(event) })),
     earlierTurns: await tx.rows(sql`
-      SELECT message, CASE WHEN state = 'completed' THEN result_text END AS result
+      SELECT coalesce(exact_message, message) AS message,
+        CASE WHEN state = 'completed' THEN coalesce(exact_result_text, result_text) END AS result
       FROM turns WHERE session_id = ${id} AND id < ${turn.id} ORDER BY id`),
   };
 }

@@ -4,16 +4,19 @@ import {
   Ctx,
   enumType,
   Field,
+  ID,
   InputType,
   JSONObject,
   Mutation,
   OPTIONAL,
+  Query,
   type RequestContext,
   Resolver,
   unauthorized,
   type ValueOf,
 } from "../../../schema";
-import { sql } from "../../../store";
+import { isUuid, sql } from "../../../store";
+import { mask } from "../../access-control";
 import { fromEngine } from "../events/present";
 import { changeSession } from "../sessions/locked-session";
 import { Claim } from "./claim";
@@ -53,6 +56,21 @@ export class LeaseResolver {
     return claimTurn(ctx.services, sandboxed);
   }
 
+  @Query(
+    () => [ID],
+    "Internal: those of a worker's sessions whose folders must go, as they are erased or past retention.",
+  )
+  @ByCredential("worker_token")
+  async emptiedSessions(
+    @Arg("among", () => [ID], "The sessions that it has folders of.") among: string[],
+    @Ctx() { store }: RequestContext,
+  ): Promise<string[]> {
+    const emptied = await store.rows<{ id: string }>(
+      sql`SELECT id FROM sessions WHERE id = ANY(${among.filter(isUuid)}) AND texts_since IS NULL`,
+    );
+    return emptied.map(({ id }) => id);
+  }
+
   @Mutation(() => Boolean, "Internal: renews the lease, and says whether the turn has been interrupted.")
   @ByCredential("lease_token")
   async renewLease(@Ctx() ctx: RequestContext): Promise<boolean> {
@@ -65,20 +83,27 @@ export class LeaseResolver {
 
   @Mutation(() => Boolean, "Internal: appends events to the worker's turn, and says whether any was new.")
   @ByCredential("lease_token")
-  appendEvents(
+  async appendEvents(
     @Arg("events", () => [EngineEventInput], "The events, in order.") events: EngineEventInput[],
     @Ctx() ctx: RequestContext,
   ): Promise<boolean> {
     const { runner } = ctx;
+    const masked = await Promise.all(
+      events.map(async ({ type, key, data }) => {
+        const content = fromEngine(type, data);
+        content.detail = await mask(content.detail, runner.dataPolicy.redact);
+        return { key, content };
+      }),
+    );
     return ctx.store.queuedTransaction(runner.sessionId, (tx) =>
       changeSession(tx, runner, async (session) => {
         await heldTurn(session, runner);
         const known = await tx.rows<{ key: string }>(sql`
           SELECT key FROM events WHERE session_id = ${runner.sessionId} AND turn_id = ${runner.turnId}
             AND key = ANY(${events.map(({ key }) => key)})`);
-        const fresh = events.filter((event) => !known.some(({ key }) => key === event.key));
+        const fresh = masked.filter((event) => !known.some(({ key }) => key === event.key));
         session.attribute(runner);
-        for (const { type, data, key } of fresh) session.emit(fromEngine(type, data), { key });
+        for (const { content, key } of fresh) session.emit(content, { key });
         return fresh.length > 0;
       }),
     );

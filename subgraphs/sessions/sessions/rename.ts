@@ -1,4 +1,5 @@
 import {
+  ApiError,
   Check,
   Ctx,
   Field,
@@ -11,10 +12,10 @@ import {
   Scoped,
   SessionAccess,
 } from "../../../schema";
-import { MutationInput, write, Written } from "../../access-control";
+import { maskForCaller, MutationInput, write, Written } from "../../access-control";
 import { lockSession } from "./locked-session";
 import { Session } from "./session";
-import { sessionTitle } from "./start";
+import { sessionTitle } from "./title";
 
 @InputType("A session's new title.")
 class RenameSessionInput extends MutationInput {
@@ -31,11 +32,12 @@ export class RenameResolver {
   @Mutation(() => Written, "Gives a session another title. The audit log records that, and not the title.")
   @Scoped("sessions:write")
   @SessionAccess("share", { id: "input.sessionId" })
-  renameSession(
+  async renameSession(
     @Input(() => RenameSessionInput) input: RenameSessionInput,
     @Ctx() ctx: RequestContext,
   ): Promise<Written> {
-    const { sessionId, title } = input;
+    const { sessionId } = input;
+    const title = await maskForCaller(ctx, input.title);
     const change = {
       operation: "rename_session",
       target: { sessionId },
@@ -45,6 +47,7 @@ export class RenameResolver {
     } as const;
     return write(ctx, change, async (tx, receipt) => {
       const { row } = await lockSession(tx, { workspaceId: ctx.caller.workspaceId, sessionId });
+      if (row.erasedAt) throw new ApiError("SESSION_CLOSED", "The session has been erased.");
       receipt.unchanged = title === row.title;
       await tx.repository(Session).update(row.id, { title });
       return {};

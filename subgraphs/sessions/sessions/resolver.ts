@@ -153,6 +153,11 @@ export class SessionResolver {
     return status === "needs_input" || status === "failed" ? status : null;
   }
 
+  @FieldResolver(() => Boolean, "Whether the caller may erase it, once it has ended.")
+  async viewerCanErase(@Root() { id }: Session, @Ctx() ctx: RequestContext): Promise<boolean> {
+    return ctx.caller.scopes.includes("sessions:control") && !(await sessionRefusal(ctx, "erase", id));
+  }
+
   @FieldResolver(() => Boolean, "Whether the caller is among those who may send it messages.")
   async viewerCanMessage(@Root() session: Session, @Ctx() ctx: RequestContext): Promise<boolean> {
     const mayWrite = session.kind === "hosted" && ctx.caller.scopes.includes("sessions:write");

@@ -133,6 +133,12 @@ export class Session {
   )
   overseen!: boolean;
 
+  @Column("timestamptz", { nullable: true })
+  @Field(() => DateTime, "When it was erased, if it was.", OPTIONAL)
+  erasedAt!: Date | null;
+
+  /** None of its text is older than this. Null once it has ended and has none left. */
+  @Column("timestamptz", { nullable: true }) textsSince!: Date | null;
   @Column("uuid") workspaceId!: string;
   @Column("text", { nullable: true }) externalId!: string | null;
   @Column("uuid", { nullable: true }) createdByUserId!: string | null;

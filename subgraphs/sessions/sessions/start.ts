@@ -12,7 +12,6 @@ import {
   InputType,
   Int,
   invalid,
-  line,
   Mutation,
   ObjectType,
   OPTIONAL,
@@ -23,16 +22,15 @@ import {
   Scoped,
   SessionAccess,
 } from "../../../schema";
-import { MutationInput, ReceiptStatus, write } from "../../access-control";
+import { maskForCaller, MutationInput, ReceiptStatus, write } from "../../access-control";
 import { assertRunnable, sessionConfigFor } from "../../agents";
 import { queueTurn } from "../turns/queue";
 import { insertSession } from "./insert";
 import { changeSession } from "./locked-session";
 import { assertOpen, loadSession, Session } from "./session";
+import { sessionTitle, titleFrom } from "./title";
 
 const MAX_MESSAGE_BYTES = 32_768;
-const TITLE_LENGTH = 80;
-export const sessionTitle = line(200);
 
 @InputType("How long a session's requests wait.")
 class PermissionWaitInput {
@@ -94,11 +92,6 @@ class QueuedTurn {
   receiptStatus!: ReceiptStatus;
 }
 
-export function titleFrom(message: string): string {
-  const characters = [...message.replace(/[\s\p{Cc}\p{Cs}]+/gu, " ").trim()];
-  return characters.slice(0, TITLE_LENGTH).join("") + (characters.length > TITLE_LENGTH ? "…" : "");
-}
-
 @Resolver(() => QueuedTurn)
 export class StartResolver {
   @FieldResolver(() => Session, "The session as it is now.", OPTIONAL)
@@ -117,6 +110,7 @@ export class StartResolver {
     if (!input.profileId && !input.agentReleaseId) {
       throw invalid({ path: "profileId", message: "is required when no release is given" });
     }
+    const [masked, title] = await maskForCaller(ctx, [input.message, input.title] as const);
     const written = await write(
       ctx,
       { operation: "create_session", input, detail: {}, concurrent: true },
@@ -124,12 +118,12 @@ export class StartResolver {
         const config = await sessionConfigFor(tx, ctx, { ...input, hosted: true });
         const sessionId = await insertSession(tx, ctx, config, {
           kind: "hosted",
-          title: input.title ?? titleFrom(input.message),
+          title: title ?? titleFrom(masked),
           requestTtlSeconds: input.permissionWait?.expireAfterSeconds ?? null,
         });
         const key = { workspaceId: ctx.caller.workspaceId, sessionId };
         const turnId = await changeSession(tx, key, (session) =>
-          queueTurn(session, ctx.caller, input.message, receipt),
+          queueTurn(session, ctx.caller, { exact: input.message, masked }, receipt),
         );
         receipt.detail = { profileId: config.profileId, releaseId: config.releaseId };
         return { sessionId, turnId: String(turnId) };
@@ -147,6 +141,7 @@ export class StartResolver {
   ): Promise<QueuedTurn> {
     assertFits("message", input.message, MAX_MESSAGE_BYTES);
     const { sessionId } = input;
+    const masked = await maskForCaller(ctx, input.message);
     const written = await write(
       ctx,
       { operation: "append_message", target: { sessionId }, input, detail: {}, concurrent: true },
@@ -165,7 +160,7 @@ export class StartResolver {
           await assertRunnable(tx, row);
           return {
             sessionId: row.id,
-            turnId: String(await queueTurn(session, ctx.caller, input.message, receipt)),
+            turnId: String(await queueTurn(session, ctx.caller, { exact: input.message, masked }, receipt)),
           };
         }),
     );

@@ -7,6 +7,8 @@ import { isFailure, type Turn } from "./turn";
 export interface TurnEnding {
   outcome: "completed" | "failed" | "interrupted" | "outcome_unknown";
   text: string;
+  /** What the model said, if `text` is masked. */
+  exactText?: string | null;
   terminalReason?: string | null;
   inputTokens?: number | null;
   outputTokens?: number | null;
@@ -21,6 +23,7 @@ export async function endTurn(session: LockedSession, turn: Turn, ending: TurnEn
   const usage = { inputTokens: ending.inputTokens ?? 0, outputTokens: ending.outputTokens ?? 0 };
   const { moreQueued } = await tx.one<{ moreQueued: boolean }>(sql`
     UPDATE turns SET state = ${outcome}, terminal_reason = ${terminalReason}, result_text = ${json(ending.text)},
+      exact_result_text = ${json(hasEnded(row) ? null : ending.exactText)},
       input_tokens = ${usage.inputTokens}, output_tokens = ${usage.outputTokens}, cost_usd = ${ending.costUsd ?? null},
       lease_hash = NULL, lease_expires_at = NULL, ended_at = now()
     WHERE session_id = ${row.id} AND id = ${turn.id}

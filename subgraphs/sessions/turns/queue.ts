@@ -9,7 +9,7 @@ export const MAX_QUEUED_TURNS = 20;
 export async function queueTurn(
   session: LockedSession,
   caller: Caller,
-  message: string,
+  { exact, masked }: { exact: string; masked: string },
   receipt: ReceiptDraft,
 ): Promise<number> {
   const { tx, row } = session;
@@ -22,8 +22,9 @@ export async function queueTurn(
     });
   }
   tx.enqueue(sql`
-    INSERT INTO turns (session_id, id, workspace_id, message, channel, sent_by_user_id, sent_by_key_id, receipt_id)
-    VALUES (${row.id}, ${turnId}, ${row.workspaceId}, ${message}, ${channelOf(caller)}, ${caller.userId}, ${caller.keyId}, ${receipt.id})`);
+    INSERT INTO turns (session_id, id, workspace_id, message, exact_message, channel, sent_by_user_id, sent_by_key_id, receipt_id)
+    VALUES (${row.id}, ${turnId}, ${row.workspaceId}, ${masked}, ${exact === masked ? null : exact},
+      ${channelOf(caller)}, ${caller.userId}, ${caller.keyId}, ${receipt.id})`);
   receipt.target = { sessionId: row.id, turnId };
   receipt.status = "accepted";
   if (row.currentTurnId === null) {

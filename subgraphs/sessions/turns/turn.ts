@@ -68,6 +68,9 @@ export class Turn {
   @Column("boolean") interrupted!: boolean;
   @Column("uuid", { array: true }) interruptReceiptIds!: string[];
   @Column("json", { nullable: true }) resultText!: string | null;
+  /** For the model alone, where the message or the reply was masked. They go when the session ends. */
+  @Column("text", { nullable: true }) exactMessage!: string | null;
+  @Column("json", { nullable: true }) exactResultText!: string | null;
   @Column("integer") inputTokens!: number;
   @Column("integer") outputTokens!: number;
   @Column("numeric", { nullable: true }) costUsd!: string | null;

@@ -46,7 +46,8 @@ export const forgetOldNotices: Sweep<Services> = {
   async run({ store }) {
     const forgotten = await store.rows(sql`
       DELETE FROM notices WHERE id IN (
-        SELECT id FROM notices WHERE created_at < now() - make_interval(days => ${LOG_DAYS}) LIMIT ${FORGOTTEN_PER_SWEEP})
+        SELECT notices.id FROM workspaces JOIN notices ON notices.workspace_id = workspaces.id
+        WHERE notices.created_at < now() - make_interval(days => least(retention_days, ${LOG_DAYS})) LIMIT ${FORGOTTEN_PER_SWEEP})
       RETURNING id`);
     return forgotten.length === FORGOTTEN_PER_SWEEP;
   },

@@ -1,0 +1,107 @@
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import { LRUCache } from "lru-cache";
+import { RE2JS } from "re2js";
+import type { Redact } from "../../../../schema";
+
+/** From its first character to just past its last. */
+export type Range = [start: number, end: number];
+
+// Secretlint's engine keeps every run's timings for ever, and obeys comments in the text that turn it off.
+// So its rules are run directly, less the one that reads those comments.
+const SCANNERS = rules.filter(({ meta }) => !meta.id.endsWith("filter-comments"));
+
+interface Report {
+  range: Range;
+  message: Record<string, string>;
+}
+
+let reports: Report[] = [];
+const context = {
+  createTranslator: () => (_: string, values: object) => values,
+  report: (report: Report) => reports.push(report),
+};
+const scanners = SCANNERS.map((rule) => rule.create(context as never, {}));
+
+function* bySecretlint(content: string): Generator<Range> {
+  reports = [];
+  // Under this name the rule for npm also looks for `_authToken=`.
+  for (const scanner of scanners) void scanner.file?.({ content, filePath: ".npmrc", ext: "" } as never);
+  for (const { range, message } of reports.splice(0)) {
+    // Some rules' ranges have the secret's length, but start at the name before it.
+    const [secret = ""] = Object.values(message);
+    const start = secret ? content.indexOf(secret, range[0]) : -1;
+    yield start < 0 ? range : [start, start + secret.length];
+  }
+}
+
+const VALUE = String.raw`([^\s"'\\$<{(\[][^\s"'\\]{7,})`;
+
+/** What Secretlint lacks. The secret is a pattern's group, if it has one. */
+const MORE_CREDENTIALS = [
+  /\bcs[lkgto]_[\w-]{43}/dg,
+  /\b[sr]k_(?:live|test)_\w{16,}/dg,
+  /\bsk-(?:ant|proj)-[\w-]{20,}/dg,
+  /\bAIza[\w-]{35}/dg,
+  /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/dg,
+  /\bauthorization"?: {0,2}"?(?:bearer|basic|token) ([\w.~+/=-]{8,})/dgi,
+  /:\/\/[^\s:/@]{0,100}:([^\s/@$"]{4,200})@/dg,
+  new RegExp(String.raw`(?:SECRET|TOKEN|PASSWORD|PASSWD|_KEY|APIKEY|--password|--token)=["']?${VALUE}`, "dg"),
+  new RegExp(
+    String.raw`(?:password|secret|api_?key|(?:access|auth|refresh)_?token) ?": {0,2}"${VALUE}`,
+    "dgi",
+  ),
+];
+
+function* byMorePatterns(text: string): Generator<Range> {
+  for (const pattern of MORE_CREDENTIALS) {
+    for (const { indices } of text.matchAll(pattern)) {
+      const range = indices?.at(-1);
+      if (range) yield range;
+    }
+  }
+}
+
+const CARD_NUMBER =
+  /(?<!\w|\d\.)[2-6]\d{3}(?:\d{9,15}|([ -])\d{4}\1\d{4}\1\d{4}|([ -])\d{6}\2\d{4,5})(?!\w)/g;
+
+function passesLuhn(number: string): boolean {
+  const digits = [...number.replace(/\D/g, "")].reverse().map(Number);
+  const weighted = digits.map((digit, place) => (place % 2 ? digit * 2 - (digit > 4 ? 9 : 0) : digit));
+  return weighted.reduce((sum, digit) => sum + digit) % 10 === 0;
+}
+
+function* cardNumbers(text: string): Generator<Range> {
+  for (const { 0: number, index } of text.matchAll(CARD_NUMBER))
+    if (passesLuhn(number)) yield [index, index + number.length];
+}
+
+const compiled = new LRUCache<string, RE2JS>({
+  max: 200,
+  memoMethod: (pattern) => RE2JS.compile(pattern, RE2JS.MULTILINE),
+});
+
+function* byOwnPattern(text: string, pattern: string): Generator<Range> {
+  const matcher = compiled.memo(pattern).matcher(text);
+  while (matcher.find()) if (matcher.end() > matcher.start()) yield [matcher.start(), matcher.end()];
+}
+
+/** An escaped line end or a colour ends in a letter, which would hide the start of the next word. */
+// eslint-disable-next-line no-control-regex
+const ESCAPES = /\\[nrt]|\\(?=")|(?:\x1b|\\u001b)\[[\d;]{0,20}m/g;
+
+/** In order, with those that overlap joined. */
+export function findSecrets(text: string, redact: Redact): Range[] {
+  const plain = text.replace(ESCAPES, (escape) => " ".repeat(escape.length));
+  const found = [
+    ...(redact.credentials ? [...bySecretlint(plain), ...byMorePatterns(plain)] : []),
+    ...(redact.cardNumbers ? cardNumbers(plain) : []),
+    ...redact.patterns.flatMap((pattern) => [...byOwnPattern(text, pattern)]),
+  ];
+  const joined: Range[] = [];
+  for (const [start, end] of found.sort(([a], [b]) => a - b)) {
+    const last = joined.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else joined.push([start, end]);
+  }
+  return joined;
+}
