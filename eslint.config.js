@@ -22,7 +22,8 @@ const approvalsCoreFirst = [
   ["answers"],
   ["controls", "deadlines", "requests", "turns", "verdicts"],
   ["notices", "pushes"],
-  ["audit", "channels", "gate", "replay", "retention", "rule-editing", "usage"],
+  ["audit", "channels", "gate", "replay", "retention", "usage"],
+  ["rule-editing"],
 ];
 
 /** Lets the files import from the named top-level folders and from no other. */

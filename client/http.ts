@@ -17,6 +17,8 @@ export class CountersignError extends Error {
     /** `UNREACHABLE`, `BAD_ANSWER`, `NOT_CONFIGURED`, or the server's own error code. */
     readonly code: string,
     readonly status?: number,
+    /** What the server added to its error, as the REST page lists for each code. */
+    readonly details?: JsonObject,
   ) {
     super(message);
   }
@@ -159,5 +161,6 @@ function readBody(endpoint: Endpoint, status: number, text: string): JsonObject 
   const { error } = body;
   if (!isObject(error) || typeof error.code !== "string")
     throw badAnswer(endpoint, `status ${status}`, status);
-  throw new CountersignError(`Countersign answered ${status}: ${String(error.message)}`, error.code, status);
+  const details = isObject(error.details) ? error.details : undefined;
+  throw new CountersignError(`Countersign answered ${status}: ${String(error.message)}`, error.code, status, details);
 }

@@ -19,7 +19,7 @@ export { houseCommandFor, narrowerHouseCommand } from "./suggest";
 export { summarize } from "./summarize";
 export { approvalsLeft, fillPlaces } from "./team-rules/places";
 export * from "./team-rules/types";
-export { TEAM_RULE } from "./team-rules/verdict";
+export { teamRuleIdsOf } from "./team-rules/verdict";
 export {
   BUILTIN_TOOLS,
   countsAs,

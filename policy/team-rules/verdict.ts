@@ -9,6 +9,11 @@ import type { RuleMatch } from "./types";
 /** Before a team rule's id, in a verdict's `rule`. */
 export const TEAM_RULE = "team:";
 
+/** The team's rules that gave a verdict: all that ask, or the one that allowed or denied. */
+export function teamRuleIdsOf({ team, rule }: Decision): string[] | null {
+  return team?.rules ?? (rule.startsWith(TEAM_RULE) ? [rule.slice(TEAM_RULE.length)] : null);
+}
+
 /** A team's rule says all that these would. */
 const SAID_BY_RULE = ["declared_write", "undeclared_tool", "unknown_program"];
 const MAX_REASONS = 5;

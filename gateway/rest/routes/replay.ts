@@ -1,6 +1,6 @@
 import type { Route } from "../shim/route";
 
-const REPLAY =
+export const REPLAY =
   "total skipped changed changedUnseen shifts { from to count } calls { callId sessionId tool summary from to rule reason }";
 const TALLY = "asked approved denied";
 const REPORT = `asked unseen rules { rule ${TALLY} } commands { command ${TALLY} example profileIds narrower { command ${TALLY} } }`;

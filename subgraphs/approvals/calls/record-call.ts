@@ -7,7 +7,7 @@ import {
   type Permission,
   type Rules,
   summarize,
-  TEAM_RULE,
+  teamRuleIdsOf,
 } from "../../../policy";
 import type { Met } from "../../../policy/team-rules";
 import { json, sql } from "../../../store";
@@ -149,9 +149,7 @@ function newCall(
     inTerminal,
     linkPath,
     ruleFacts,
-    teamRuleIds:
-      decision.team?.rules ??
-      (decision.rule.startsWith(TEAM_RULE) ? [decision.rule.slice(TEAM_RULE.length)] : null),
+    teamRuleIds: teamRuleIdsOf(decision),
     watchedRuleIds: decision.watched ?? null,
     userRequest:
       decision.verdict === "ask" && row.kind === "attached" && proposal.maskedUserRequest

@@ -4,9 +4,9 @@ import { findAllProfiles } from "../../agents";
 import type { Call } from "../calls/call";
 
 // Small enough that parsing one batch holds up no gate request for long.
-const BATCH = 250;
+export const BATCH = 250;
 /** A batch ends early once its effects take this much as stored, where they may be compressed to a hundredth. */
-const BATCH_BYTES = 128 * 1024;
+export const BATCH_BYTES = 128 * 1024;
 
 export interface RecordedCall extends Pick<
   Call,

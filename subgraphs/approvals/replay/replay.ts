@@ -3,7 +3,7 @@ import { enumType, Field, ID, Int, ObjectType, type RequestContext } from "../..
 import { type Draft, redraft } from "./draft";
 import { type RecordedCall, recordedCalls } from "./recorded";
 
-const EXAMPLES = 100;
+export const EXAMPLES = 100;
 
 type Verdict = Decision["verdict"];
 const Verdict = enumType<Verdict>("Verdict", "What the rules make of a call.", {
@@ -43,7 +43,11 @@ export class Replay {
     [];
 }
 
-function count(replayed: Replay, call: RecordedCall, { verdict: to, rule, reason }: Decision): void {
+export function countChange(
+  replayed: Replay,
+  call: Pick<RecordedCall, "id" | "sessionId" | "tool" | "summary" | "verdict" | "seen">,
+  { verdict: to, rule, reason }: Decision,
+): void {
   const { id: callId, sessionId, tool, summary, verdict: from } = call;
   replayed.changed++;
   const shift = replayed.shifts.find((known) => known.from === from && known.to === to);
@@ -63,7 +67,7 @@ export async function replay(ctx: RequestContext, draft: Draft): Promise<Replay>
     replayed.skipped += batch.length - whole.length;
     for (const call of whole) {
       const decision = decide(call.effects, await rulesOf(call));
-      if (decision.verdict !== call.verdict) count(replayed, call, decision);
+      if (decision.verdict !== call.verdict) countChange(replayed, call, decision);
     }
   }
   return replayed;

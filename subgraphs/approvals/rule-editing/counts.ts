@@ -1,8 +1,13 @@
 import { Field, ID, Int, ObjectType, type RequestContext, seesSession } from "../../../schema";
 import { sql, type Sql } from "../../../store";
 
-export const DEFAULT_DAYS = 30;
+const DEFAULT_DAYS = 30;
+export const SINCE = `From this time on: by default, the last ${DEFAULT_DAYS} days.`;
 export const WATCHED_EXAMPLES = 50;
+
+export function orDefault(since: Date | null | undefined): Date {
+  return since ?? new Date(Date.now() - DEFAULT_DAYS * 86_400_000);
+}
 
 @ObjectType("What one rule has done to recorded calls, in every session.")
 export class RuleCount {

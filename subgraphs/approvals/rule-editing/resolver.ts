@@ -22,10 +22,12 @@ import {
   WorkspaceRole,
 } from "../../../schema";
 import { sql } from "../../../store";
+import { replayRules, RulesReplay } from "../replay/team-rules";
 import { loadRuleSet, RuleRevision } from "../team-rules/revision";
 import {
   countByRule,
-  DEFAULT_DAYS,
+  orDefault,
+  SINCE,
   findWatchedCalls,
   RuleCount,
   WATCHED_EXAMPLES,
@@ -33,13 +35,9 @@ import {
 } from "./counts";
 import { compileOrRefuse, failingTests, findNamedTeams, findWarnings, RulesIssue } from "./review";
 import { saveRules } from "./save";
-import { RulesReview, SaveRulesInput, SaveRulesPayload, TeamRules, TriedCall, TryRulesInput } from "./types";
+import { ReplayRulesInput, RulesReview, SaveRulesInput, SaveRulesPayload, TeamRules, TriedCall, TryRulesInput } from "./types";
 
 const RuleRevisionConnection = connectionOf(RuleRevision);
-const SINCE = `From this time on: by default, the last ${DEFAULT_DAYS} days.`;
-
-const orDefault = (since: Date | null | undefined): Date =>
-  since ?? new Date(Date.now() - DEFAULT_DAYS * 86_400_000);
 
 @Resolver(() => TeamRules)
 export class RulesResolver {
@@ -143,6 +141,19 @@ export class RulesResolver {
       ...decided,
       approvers: decided.team?.places.flatMap(({ team, role }) => team ?? role ?? []) ?? [],
     };
+  }
+
+  @Query(
+    () => RulesReplay,
+    "Judges recorded calls again under a rules file, limits and history included. It lists calls only with the scope `sessions:read`.",
+  )
+  @Scoped("workspace:manage", "rules:write")
+  @WorkspaceRole("admin", { id: "input.workspaceId" })
+  replayRules(
+    @Input(() => ReplayRulesInput) { source, since }: ReplayRulesInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<RulesReplay> {
+    return replayRules(ctx, compileOrRefuse(source), orDefault(since));
   }
 
   @Query(() => [RuleCount], "What each rule has done.")

@@ -2,6 +2,7 @@ import { z } from "zod";
 import {
   between,
   Check,
+  DateTime,
   Field,
   ID,
   InputType,
@@ -12,6 +13,7 @@ import {
   OPTIONAL,
 } from "../../../schema";
 import { MutationInput, Written } from "../../access-control";
+import { SINCE } from "./counts";
 import { RulesIssue } from "./review";
 
 @ObjectType("A workspace's rules, as they are in force.")
@@ -33,6 +35,13 @@ export class SaveRulesInput extends MutationInput {
 @ObjectType("Rules that have been put in force.")
 export class SaveRulesPayload extends Written {
   @Field(() => TeamRules, "The revision that was saved.") rules!: TeamRules;
+}
+
+@InputType("A rules file to try on the workspace's recorded calls.")
+export class ReplayRulesInput {
+  @Field(() => ID, "If given, it must be the caller's own.", OPTIONAL) workspaceId?: string | null;
+  @Field(() => String, "The file's text.") source!: string;
+  @Field(() => DateTime, SINCE, OPTIONAL) since?: Date | null;
 }
 
 @ObjectType("One rule of a file.")

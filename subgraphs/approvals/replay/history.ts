@@ -1,0 +1,56 @@
+// Recorded calls with all that team rules see of them. They come oldest first, since limits look back.
+import { type RequestContext, seesSession } from "../../../schema";
+import { sql } from "../../../store";
+import type { Session } from "../../sessions";
+import type { Call } from "../calls/call";
+import type { RuleFacts, SessionFacts } from "../team-rules/rule-facts";
+import { BATCH, BATCH_BYTES, type RecordedCall } from "./recorded";
+
+/** Bounds a replay's time, and the memory of its limits. */
+export const MAX_REPLAYED = 100_000;
+
+export interface PastCall
+  extends
+    Pick<RecordedCall, "id" | "sessionId" | "tool" | "summary" | "effects" | "rules" | "verdict" | "seen">,
+    Pick<Call, "input" | "ruleFacts" | "redaction" | "state" | "createdAt" | "decidedAt" | "startedAt"> {
+  session: SessionFacts & Pick<Session, "agentId" | "releaseId" | "createdByKeyId">;
+  /** Only for a call that has no `ruleFacts`: its session's creator, as they are today. */
+  creator: RuleFacts["person"] | null;
+}
+
+/** The time asked for, or a later one if too many calls follow it. */
+export async function startOfHistory({ store, caller }: RequestContext, since: Date): Promise<Date> {
+  const [beyond] = await store.rows<{ at: Date }>(sql`
+    SELECT created_at + interval '1 millisecond' AS at FROM calls
+    WHERE workspace_id = ${caller.workspaceId} AND created_at >= ${since}
+    ORDER BY created_at DESC OFFSET ${MAX_REPLAYED} LIMIT 1`);
+  return beyond?.at ?? since;
+}
+
+export async function* history({ store, caller }: RequestContext, since: Date): AsyncGenerator<PastCall> {
+  const size = sql`pg_column_size(effects) + pg_column_size(input)`;
+  for (let after = sql`calls.created_at >= ${since}`; ;) {
+    const next = sql`
+      SELECT calls.id, session_id, tool, summary, input, effects, rules, verdict, rule_facts, redaction, calls.state,
+        calls.created_at, calls.created_at::text AS place, decided_at, calls.started_at, ${seesSession(caller)} AS seen,
+        sum(${size}) OVER oldest - (${size}) AS bytes_before,
+        json_build_object('id', sessions.id, 'kind', sessions.kind, 'profileId', sessions.profile_id,
+          'startedTools', started_tools, 'agentId', sessions.agent_id, 'releaseId', sessions.release_id,
+          'createdByKeyId', sessions.created_by_key_id,
+          'agentSlug', coalesce((SELECT slug FROM agents WHERE id = sessions.agent_id), '')) AS session,
+        (SELECT json_build_object('email', email, 'teams', ARRAY(
+            SELECT name FROM team_members JOIN teams ON teams.id = team_id WHERE user_id = users.id ORDER BY name))
+          FROM users WHERE rule_facts IS NULL AND users.id = sessions.created_by_user_id) AS creator
+      FROM calls JOIN sessions ON sessions.id = session_id
+      WHERE calls.workspace_id = ${caller.workspaceId} AND ${after}
+      WINDOW oldest AS (ORDER BY calls.created_at, calls.id ROWS UNBOUNDED PRECEDING)
+      ORDER BY calls.created_at, calls.id LIMIT ${BATCH}`;
+    const batch = await store.rows<PastCall & { place: string }>(
+      sql`SELECT * FROM (${next}) next WHERE bytes_before < ${BATCH_BYTES} ORDER BY bytes_before`,
+    );
+    const last = batch.at(-1);
+    if (!last) return;
+    yield* batch;
+    after = sql`(calls.created_at, calls.id) > (${last.place}::timestamptz, ${last.id}::uuid)`;
+  }
+}
