@@ -2,7 +2,7 @@
 const { parseArgs } = require("node:util");
 const { cleanUp } = require("./support");
 
-const BENCHMARKS = ["gate", "federation", "latency", "scale", "replay", "report", "memory", "storage"];
+const BENCHMARKS = ["gate", "federation", "latency", "scale", "rules", "replay", "report", "memory", "storage"];
 
 async function main() {
   const { values, positionals } = parseArgs({

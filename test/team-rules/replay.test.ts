@@ -93,8 +93,8 @@ test("it only counts what the reader does not see, and skips what was erased", a
 test("a build replays and applies a file with a key that can do nothing else", async () => {
   const file = join(temporaryFolder(), "rules.yaml");
   const [key, loginKey] = [await owner.key(["rules:write"]), await owner.key(["sessions:write"])];
-  const run = (command, { token } = key) =>
-    countersign(["rules", command, file], { COUNTERSIGN_URL: ws.server.url, COUNTERSIGN_KEY: token }).ended;
+  const run = (command, { secret } = key) =>
+    countersign(["rules", command, file], { COUNTERSIGN_URL: ws.server.url, COUNTERSIGN_KEY: secret }).ended;
   await call(await attach(owner), "refund");
 
   writeFileSync(file, fileOf([refunds]));
