@@ -26,6 +26,7 @@ function trackerServer(tasks, origin) {
         title: z.string(),
         assignee: z.string().optional(),
         due: z.string().optional(),
+        budget: z.number().optional(),
       }),
       annotations: { destructiveHint: false },
     },

@@ -11,7 +11,7 @@ export interface SessionEvent {
   data: JsonObject;
 }
 
-/** The demo's person, who has the public API and nothing else. */
+/** A person of the demo, who has the public API and nothing else. */
 export class Api {
   private cookie = "";
 
@@ -28,6 +28,16 @@ export class Api {
       ...workspace,
     });
     await this.send("POST", "/v1/auth/login", login);
+  }
+
+  /** Invites a member, and gives them logged in. */
+  async invite(name: string): Promise<{ api: Api; userId: string }> {
+    const email = `${randomUUID()}@countersign.invalid`;
+    const { invite_token: token } = await this.send<JsonObject>("POST", "/v1/invites", { email, role: "member" });
+    const api = new Api(this.url);
+    const joining = { token, password: randomUUID(), display_name: name };
+    const { user_id } = await api.send<{ user_id: string }>("POST", "/v1/invites/accept", joining);
+    return { api, userId: user_id };
   }
 
   async send<Answer>(method: RequestOptions["method"], path: string, body?: object): Promise<Answer> {

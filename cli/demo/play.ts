@@ -7,7 +7,7 @@ import type { DemoSession } from "./session";
 
 const LABEL_WIDTH = 13;
 
-interface OpenRequest {
+export interface OpenRequest {
   request_id: string;
   summary: string;
   reason: string;
@@ -16,7 +16,7 @@ interface OpenRequest {
   expires_at: string;
 }
 
-interface Result {
+export interface Result {
   state: string;
   content: string;
   link?: string;
@@ -28,7 +28,7 @@ function parameters(input: object): string {
     .join("\n");
 }
 
-function showRequest(title: string, { summary, reason, tool, input, expires_at }: OpenRequest): void {
+export function showRequest(title: string, { summary, reason, tool, input, expires_at }: OpenRequest): void {
   const minutes = Math.max(0, Math.round((Date.parse(expires_at) - Date.now()) / 60_000));
   const rows = {
     Tool: tool,
@@ -44,7 +44,7 @@ function showRequest(title: string, { summary, reason, tool, input, expires_at }
   ]);
 }
 
-function showResult({ state, content, link }: Result, hasAsked: boolean): void {
+export function showResult({ state, content, link }: Result, hasAsked: boolean): void {
   const ran = hasAsked ? "Allowed, and run once" : "In range, so it ran at once";
   const stopped = hasAsked ? "Not run" : "Refused, and nobody is asked";
   if (state === "executed") say(`${styled("green", `✓ ${ran}:`)} ${link ?? ""}`.trimEnd());

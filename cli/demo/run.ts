@@ -12,13 +12,15 @@ import { showRecord } from "./record";
 import { DECLARED_TOOLS, SCENES } from "./scenes";
 import { columns, dim, heading, say, wrap } from "./screen";
 import { DemoSession } from "./session";
+import { playTeamRule } from "./team-rule";
 
 const INTRODUCTION =
-  "A scripted agent makes six tool calls. The gate, the tools and the record are real. It all happens in a temporary folder, which is removed afterwards.";
+  "A scripted agent makes seven tool calls. The gate, the tools and the record are real. It all happens in a temporary folder, which is removed afterwards.";
 
 const NEXT_STEPS = [
   ["countersign serve", "start a server, with its web console"],
   ["countersign connect claude-code", "put Claude Code behind it"],
+  ["countersign rules --help", "state your team's own policy"],
   ["countersign mcp --help", "put any MCP server behind it"],
 ];
 
@@ -75,7 +77,9 @@ export async function runDemo(yes: boolean): Promise<void> {
     heading(place + 1, title);
     await play(api, session, steps, answer);
   }
-  heading(SCENES.length + 1, "The audit log says who allowed what");
+  heading(SCENES.length + 1, "Your team writes its own rule, and the agent meets it");
+  await playTeamRule(api, session);
+  heading(SCENES.length + 2, "The audit log says who allowed what");
   await showRecord(api, session.id);
   heading("◆", "Next");
   say(...columns(NEXT_STEPS.map(([command = "", purpose = ""]) => [command, dim(purpose)])));

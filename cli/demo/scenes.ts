@@ -22,6 +22,20 @@ export const DECLARED_TOOLS = [
   },
 ];
 
+export const TEAM_RULES = `version: 1
+rules:
+  - id: large-budgets
+    tools: [${CREATE_TASK}]
+    when: input.budget > 500
+    then: ask
+    reason: Budgets over 500 need two from Finance.
+    approvers: [{ team: Finance, count: 2 }]`;
+
+export const COSTLY_STEP: Step = {
+  tool: CREATE_TASK,
+  input: { title: "Buy a server", assignee: "Sam", due: "June", budget: 900 },
+};
+
 export const SCENES: Scene[] = [
   {
     title: "The agent reads a file in its workspace",

@@ -22,7 +22,7 @@ function demo(args, env = {}) {
 }
 
 const decisionsIn = (stdout) =>
-  [...stdout.matchAll(/((?:allowed|denied) by \w+) +(.*)/g)].map(([, who, outcome]) => `${who}: ${outcome}`);
+  [...stdout.matchAll(/((?:allowed|denied) by [\w ]+?)  +(.*)/g)].map(([, who, outcome]) => `${who}: ${outcome}`);
 
 test.concurrent(
   "--yes runs the command and two tasks, denies a third, and uses none of this machine's settings",
@@ -39,13 +39,15 @@ test.concurrent(
       "Denied by kim: We keep backups for a year.",
     ])
       expect(stdout).toContain(shown);
-    expect(stdout).not.toContain("/tasks/3");
+    expect(stdout).toMatch(/You try to allow it[^]*Ada, of Finance[^]*It still waits[^]*Lee, of Finance[^]*\/tasks\/3/);
+    expect(stdout).not.toContain("/tasks/4");
     expect(stdout).not.toContain("\u001b");
     expect(decisionsIn(stdout)).toEqual([
       "allowed by policy: executed",
       "denied by policy: never ran",
       ...Array(3).fill("allowed by kim: executed"),
       "denied by kim: never ran",
+      "allowed by Ada and Lee: executed",
     ]);
   },
 );
@@ -65,7 +67,7 @@ test.concurrent(
       "No answer was given.",
     ])
       expect(stdout).toContain(shown);
-    expect(decisionsIn(stdout).slice(2)).toEqual([
+    expect(decisionsIn(stdout).slice(2, 6)).toEqual([
       "allowed by kim: executed",
       "denied by kim: never ran",
       "allowed by kim: executed",
