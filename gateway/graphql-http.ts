@@ -2,13 +2,16 @@ import { ApolloServer, type ApolloServerPlugin, HeaderMap } from "@apollo/server
 import * as disabled from "@apollo/server/plugin/disabled";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { type ExecutionResult, GraphQLError, type GraphQLFormattedError } from "graphql";
+import { isCaller } from "../schema/access";
 import type { RequestContext } from "../schema/context";
 import { isErrorCode, ApiError, toApiError } from "../schema/errors";
 import { sendCookie } from "./authentication";
 import type { GatewayContext } from "./data-sources";
 import type { Gateway } from "./gateway";
 import type { Variables } from "./graph";
+import { bodyTooLarge } from "./http";
 import { parseJson } from "./json-body";
+import { MAX_BODY_BYTES, MAX_RULES_BODY_BYTES } from "./limits";
 import { findOutage, withoutVariableValues } from "./public-errors";
 
 interface Sent {
@@ -95,9 +98,19 @@ function apolloServer(gateway: Gateway): ApolloServer<GatewayContext> {
   });
 }
 
-function jsonBodyOf({ method, headers, body }: FastifyRequest): unknown {
+const fits = (text: string = ""): boolean => Buffer.byteLength(text) <= MAX_BODY_BYTES;
+const withoutRulesFile = (key: string, value: unknown): unknown =>
+  key === "source" && typeof value === "string" ? "" : value;
+
+/** Only a rules file, which only an admin has a use for, may take a body past the usual limit. */
+function jsonBodyOf({ method, headers, body }: FastifyRequest, { viewer }: RequestContext): unknown {
+  const isLarge = !fits(body as string | undefined);
+  const isAdmin = isCaller(viewer) && (viewer.role === "owner" || viewer.role === "admin");
+  if (isLarge && !isAdmin) throw bodyTooLarge(MAX_BODY_BYTES);
   const isJson = method === "POST" && headers["content-type"]?.toLowerCase().startsWith("application/json");
-  return isJson ? parseJson(body) : undefined;
+  const parsed = isJson ? parseJson(body) : undefined;
+  if (isLarge && !fits(JSON.stringify(parsed, withoutRulesFile))) throw bodyTooLarge(MAX_BODY_BYTES);
+  return parsed;
 }
 
 export async function mountGraphqlHttp(app: FastifyInstance, gateway: Gateway): Promise<void> {
@@ -108,10 +121,11 @@ export async function mountGraphqlHttp(app: FastifyInstance, gateway: Gateway): 
   app.route({
     method: ["GET", "POST"],
     url: "/graphql",
+    bodyLimit: MAX_RULES_BODY_BYTES,
     async handler(request, reply) {
       const ctx = await gateway.contextFor(request);
       const { method, headers } = request;
-      const body = jsonBodyOf(request);
+      const body = jsonBodyOf(request, ctx);
       const { search, searchParams } = new URL(request.url, "http://gateway");
       const query: unknown = method === "POST" ? Object(body).query : searchParams.get("query");
       try {

@@ -27,15 +27,14 @@ class Incoming extends IncomingMessage {
   }
 }
 
+export function bodyTooLarge(limit: number): ApiError {
+  limitsHit.inc({ limit: "body" });
+  return new ApiError("PAYLOAD_TOO_LARGE", `The body must be at most ${limit} bytes.`);
+}
+
 function refusalOf(error: unknown, request: FastifyRequest, { log }: Services): ApiError {
   const { statusCode = 500, message } = error as { statusCode?: number; message: string };
-  if (statusCode === 413) {
-    limitsHit.inc({ limit: "body" });
-    return new ApiError(
-      "PAYLOAD_TOO_LARGE",
-      `The body must be at most ${request.routeOptions.bodyLimit} bytes.`,
-    );
-  }
+  if (statusCode === 413) return bodyTooLarge(request.routeOptions.bodyLimit);
   return statusCode < 500
     ? new ApiError("BAD_REQUEST", message)
     : toApiError(error, log.child({ requestId: request.id }));

@@ -78,6 +78,14 @@ describe("saving", () => {
     expect((await owner.get(rulesPath(ws))).revision).toBe(0);
   });
 
+  test("a file near its limit is saved through GraphQL too, where no other body may be so large", async () => {
+    const save = "mutation ($input: SaveRulesInput!) { saveRules(input: $input) { rules { revision } } }";
+    const input = { source: `version: 1\n${"# a comment\n".repeat(21_000)}`, expectedRevision: 0 };
+    expect(await owner.graphql(save, { input })).toEqual({ saveRules: { rules: { revision: 1 } } });
+    const { errors } = await (await addPerson(ws)).sendGraphql(save, { input });
+    expect(errors).toMatchObject([{ extensions: { code: "PAYLOAD_TOO_LARGE" } }]);
+  });
+
   test("`rules:write` saves rules and does nothing else, and only for an admin", async () => {
     const [key, membersKey] = [
       await owner.key(["rules:write"]),

@@ -1,10 +1,9 @@
+import { MAX_RULES_BODY_BYTES } from "../../limits";
 import { ACTOR, page, PAGE_ARGUMENTS, PAGE_VARIABLES, type Route } from "../shim/route";
 import { REPLAY } from "./replay";
 
 const PATH = "/v1/workspaces/{workspace_id}/rules";
 const RULES = "revision source warnings { line message }";
-/** A file of 256 KiB, every character of which JSON may escape. */
-const MAX_RULES_BODY = 2 * 1024 * 1024;
 
 export const rulesRoutes: Route[] = [
   {
@@ -17,14 +16,14 @@ export const rulesRoutes: Route[] = [
     method: "PUT",
     path: PATH,
     summary: "Put a rules file in force",
-    maxBodyBytes: MAX_RULES_BODY,
+    maxBodyBytes: MAX_RULES_BODY_BYTES,
     operation: `mutation ($input: SaveRulesInput!) { saveRules(input: $input) { rules @flatten { ${RULES} } receiptId } }`,
   },
   {
     method: "POST",
     path: `${PATH}/replay`,
     summary: "Judge recorded calls again, under a rules file",
-    maxBodyBytes: MAX_RULES_BODY,
+    maxBodyBytes: MAX_RULES_BODY_BYTES,
     operation: `query ($input: ReplayRulesInput!) {
       replayRules(input: $input) { since ${REPLAY} rules { rule allowed asked denied watched } }
     }`,
