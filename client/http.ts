@@ -162,5 +162,10 @@ function readBody(endpoint: Endpoint, status: number, text: string): JsonObject 
   if (!isObject(error) || typeof error.code !== "string")
     throw badAnswer(endpoint, `status ${status}`, status);
   const details = isObject(error.details) ? error.details : undefined;
-  throw new CountersignError(`Countersign answered ${status}: ${String(error.message)}`, error.code, status, details);
+  throw new CountersignError(
+    `Countersign answered ${status}: ${String(error.message)}`,
+    error.code,
+    status,
+    details,
+  );
 }

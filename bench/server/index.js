@@ -2,7 +2,17 @@
 const { parseArgs } = require("node:util");
 const { cleanUp } = require("./support");
 
-const BENCHMARKS = ["gate", "federation", "latency", "scale", "rules", "replay", "report", "memory", "storage"];
+const BENCHMARKS = [
+  "gate",
+  "federation",
+  "latency",
+  "scale",
+  "rules",
+  "replay",
+  "report",
+  "memory",
+  "storage",
+];
 
 async function main() {
   const { values, positionals } = parseArgs({

@@ -21,7 +21,8 @@ function addedToVerdict(name, calls) {
   const inspected = calls.map((call) => inspectedCall(call, inspect(call, files)));
   const rules = defaultRules();
   const judges = [
-    (call) => decide(call, { ...rules, team: teamRulesFor(ruleSet, call, rulesMet(ruleSet, call, CONTEXT), {}) }),
+    (call) =>
+      decide(call, { ...rules, team: teamRulesFor(ruleSet, call, rulesMet(ruleSet, call, CONTEXT), {}) }),
     (call) => decide(call, rules),
   ];
   const times = judges.map(() => []);
@@ -66,8 +67,13 @@ async function limitAfter(counts) {
 
 module.exports = async function rules() {
   const lines = readFileSync(join(__dirname, "../policy-commands.jsonl"), "utf8").trim().split("\n");
-  addedToVerdict("a shell command", lines.map((line) => JSON.parse(line)));
-  addedToVerdict("a refund", [{ tool: "refund", input: { amount: 20, note: "Late parcel, for kim@customer.test" } }]);
+  addedToVerdict(
+    "a shell command",
+    lines.map((line) => JSON.parse(line)),
+  );
+  addedToVerdict("a refund", [
+    { tool: "refund", input: { amount: 20, note: "Late parcel, for kim@customer.test" } },
+  ]);
 
   const thousand = Array.from({ length: 10 }, (_, n) => hundredRules("Bash", `set${n}`)).flat();
   const time = await milliseconds(() => compileRules(rulesFile(thousand)).ruleSet.rules);

@@ -33,7 +33,10 @@ export class Api {
   /** Invites a member, and gives them logged in. */
   async invite(name: string): Promise<{ api: Api; userId: string }> {
     const email = `${randomUUID()}@countersign.invalid`;
-    const { invite_token: token } = await this.send<JsonObject>("POST", "/v1/invites", { email, role: "member" });
+    const { invite_token: token } = await this.send<JsonObject>("POST", "/v1/invites", {
+      email,
+      role: "member",
+    });
     const api = new Api(this.url);
     const joining = { token, password: randomUUID(), display_name: name };
     const { user_id } = await api.send<{ user_id: string }>("POST", "/v1/invites/accept", joining);

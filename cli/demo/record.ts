@@ -20,7 +20,8 @@ function shortened(summary: string): string {
 /** A call's line, from its entries: the first is its verdict, and the last its outcome. */
 function lineFor(entries: Entry[]): string[] {
   const [first, last] = [entries[0], entries.at(-1)];
-  const isAllowed = first?.detail.verdict === "allow" || entries.some(({ action }) => action === "call_approved");
+  const isAllowed =
+    first?.detail.verdict === "allow" || entries.some(({ action }) => action === "call_approved");
   const answers = entries.filter(({ action }) => action === "answer");
   const who = answers.map(({ actor }) => actor.display_name).join(" and ") || "policy";
   return [

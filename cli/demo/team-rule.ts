@@ -40,7 +40,11 @@ export async function playTeamRule(api: Api, session: DemoSession): Promise<void
   const { request_id } = await session.eventOf(callId, "question");
   for (const request of await inboxOf(api)) showRequest("Waiting for Finance", request);
   const allowAs = (person: Api): Promise<unknown> =>
-    person.send("POST", `/v1/sessions/${session.id}/answers`, { request_id, kind: "permission", action: "allow" });
+    person.send("POST", `/v1/sessions/${session.id}/answers`, {
+      request_id,
+      kind: "permission",
+      action: "allow",
+    });
   await allowAs(api).catch(showRefusal);
   for (const member of finance) {
     await allowAs(member.api);

@@ -14,7 +14,8 @@ interface Replay {
 }
 
 export function parseDays(typed: string): number {
-  if (!/^\s*[1-9]\d{0,3}\s*$/.test(typed)) throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
+  if (!/^\s*[1-9]\d{0,3}\s*$/.test(typed))
+    throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
   return Number(typed);
 }
 
@@ -23,7 +24,9 @@ function describe({ since, total, skipped, changed, shifts, rules, calls }: Repl
     const parts = Object.entries(counts).flatMap(([what, count]) => (count > 0 ? `${count} ${what}` : []));
     return `  ${rule}: ${parts.join(", ") || "no call"}`;
   });
-  const shown = calls.slice(0, SHOWN).map(({ from, to, rule, summary }) => `  ${from} -> ${to} (${rule})  ${summary}`);
+  const shown = calls
+    .slice(0, SHOWN)
+    .map(({ from, to, rule, summary }) => `  ${from} -> ${to} (${rule})  ${summary}`);
   return [
     `Of ${total} calls since ${since.slice(0, 10)}, ${changed} would get another verdict.`,
     ...shifts.map(({ from, to, count }) => `  ${from} -> ${to}: ${count}`),
@@ -33,7 +36,10 @@ function describe({ since, total, skipped, changed, shifts, rules, calls }: Repl
   ];
 }
 
-export async function replayRules(file: string, { days, json }: { days?: number; json?: true }): Promise<void> {
+export async function replayRules(
+  file: string,
+  { days, json }: { days?: number; json?: true },
+): Promise<void> {
   const { openRules } = await import("./server");
   const { source } = await loadRules(file);
   const send = await openRules(file);

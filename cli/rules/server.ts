@@ -6,7 +6,11 @@ import { faultsIn } from "./file";
 /** A replay of many calls takes a while. */
 const TIMEOUT_MS = 120_000;
 
-export type RulesApi = <Answer>(method: RequestOptions["method"], path: string, body?: object) => Promise<Answer>;
+export type RulesApi = <Answer>(
+  method: RequestOptions["method"],
+  path: string,
+  body?: object,
+) => Promise<Answer>;
 
 /** Calls the routes under the key's own workspace's rules. The server's faults are printed as those of `file`. */
 export async function openRules(file: string): Promise<RulesApi> {

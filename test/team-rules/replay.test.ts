@@ -23,7 +23,12 @@ test("unchanged rules give every recorded verdict, whatever raced, was denied or
     { ...refunds, when: "input.amount <= 6" },
     rate({ calls: 25 }),
     { ...rate({ sum: "input.amount", max: 12, by: "session" }), id: "budget", then: "ask" },
-    { id: "after", tools: ["mail"], when: '"read" in session.tools && "Support" in person.teams', then: "deny" },
+    {
+      id: "after",
+      tools: ["mail"],
+      when: '"read" in session.tools && "Support" in person.teams',
+      then: "deny",
+    },
     { id: "planted", when: 'addresses.exists(a, a.origin == "tool")', then: "ask" },
   ];
   await putRules(ws, rules);
@@ -59,7 +64,9 @@ test("a new limit is counted from the past, in which a denied request made room"
     rules: [{ rule: "rate", denied: 2 }],
     calls: [{ summary: expect.stringContaining("fourth") }, { summary: expect.stringContaining("third") }],
   });
-  expect(await replay([rate({ calls: 2 })], owner, { since: "2999-01-01T00:00:00Z" })).toMatchObject({ total: 0 });
+  expect(await replay([rate({ calls: 2 })], owner, { since: "2999-01-01T00:00:00Z" })).toMatchObject({
+    total: 0,
+  });
 });
 
 test("calls that a new rule denies make room in an old limit", async () => {
@@ -85,7 +92,13 @@ test("it only counts what the reader does not see, and skips what was erased", a
   await control(owner, gates[2].sessionId, "terminate");
   await owner.post(`/v1/sessions/${gates[2].sessionId}/erase`, {});
   const calls = [{ session_id: gates[0].sessionId, to: "allow", rule: "team:refunds" }];
-  expect(await replay([refunds])).toMatchObject({ total: 2, skipped: 1, changed: 2, changed_unseen: 1, calls });
+  expect(await replay([refunds])).toMatchObject({
+    total: 2,
+    skipped: 1,
+    changed: 2,
+    changed_unseen: 1,
+    calls,
+  });
   expect(await replay([refunds], await owner.key(["rules:write"]))).toMatchObject({ changed: 2, calls: [] });
   expect(await member.refusal("POST", `${rulesPath(ws)}/replay`, { source: "version: 1" })).toMatch(/^403/);
 });
@@ -98,11 +111,23 @@ test("a build replays and applies a file with a key that can do nothing else", a
   await call(await attach(owner), "refund");
 
   writeFileSync(file, fileOf([refunds]));
-  expect(await run("replay")).toMatchObject({ code: 0, stdout: expect.stringMatching(/ask -> allow: 1[^]*refunds: 1 allowed/) });
-  expect(await run("apply", loginKey)).toMatchObject({ code: 1, stderr: expect.stringContaining("rules:write") });
+  expect(await run("replay")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/ask -> allow: 1[^]*refunds: 1 allowed/),
+  });
+  expect(await run("apply", loginKey)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("rules:write"),
+  });
   expect(await run("apply")).toMatchObject({ code: 0, stdout: `${file} is now in force, as revision 1.\n` });
-  expect(await run("apply")).toMatchObject({ code: 0, stdout: `${file} is already in force, as revision 1.\n` });
+  expect(await run("apply")).toMatchObject({
+    code: 0,
+    stdout: `${file} is already in force, as revision 1.\n`,
+  });
 
   writeFileSync(file, fileOf([{ id: "a", then: "ask", approvers: [{ team: "Nobody" }] }]));
-  expect(await run("apply")).toMatchObject({ code: 1, stderr: expect.stringContaining(`${file}:6: There is no team`) });
+  expect(await run("apply")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`${file}:6: There is no team`),
+  });
 });

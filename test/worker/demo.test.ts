@@ -22,7 +22,9 @@ function demo(args, env = {}) {
 }
 
 const decisionsIn = (stdout) =>
-  [...stdout.matchAll(/((?:allowed|denied) by [\w ]+?)  +(.*)/g)].map(([, who, outcome]) => `${who}: ${outcome}`);
+  [...stdout.matchAll(/((?:allowed|denied) by [\w ]+?)  +(.*)/g)].map(
+    ([, who, outcome]) => `${who}: ${outcome}`,
+  );
 
 test.concurrent(
   "--yes runs the command and two tasks, denies a third, and uses none of this machine's settings",
@@ -39,7 +41,9 @@ test.concurrent(
       "Denied by kim: We keep backups for a year.",
     ])
       expect(stdout).toContain(shown);
-    expect(stdout).toMatch(/You try to allow it[^]*Ada, of Finance[^]*It still waits[^]*Lee, of Finance[^]*\/tasks\/3/);
+    expect(stdout).toMatch(
+      /You try to allow it[^]*Ada, of Finance[^]*It still waits[^]*Lee, of Finance[^]*\/tasks\/3/,
+    );
     expect(stdout).not.toContain("/tasks/4");
     expect(stdout).not.toContain("\u001b");
     expect(decisionsIn(stdout)).toEqual([

@@ -43,7 +43,12 @@ function countRules(rules: Map<string, ReplayedRule>, decision: Decision): void 
 /** Data of format version 1 has no facts, so they are pieced together, and each address counts as the model's. */
 function pieceFactsTogether(call: PastCall, toolsBySession: Map<string, Set<string>>): RuleFacts {
   const tools = toolsBySession.get(call.sessionId) ?? new Set();
-  const facts = { revision: 0, tools: tools.size, person: call.creator ?? { email: "", teams: [] }, origins: [] };
+  const facts = {
+    revision: 0,
+    tools: tools.size,
+    person: call.creator ?? { email: "", teams: [] },
+    origins: [],
+  };
   if (call.startedAt) toolsBySession.set(call.sessionId, tools.add(countsAs(call.tool)));
   return facts;
 }

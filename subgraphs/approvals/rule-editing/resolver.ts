@@ -35,7 +35,15 @@ import {
 } from "./counts";
 import { compileOrRefuse, failingTests, findNamedTeams, findWarnings, RulesIssue } from "./review";
 import { saveRules } from "./save";
-import { ReplayRulesInput, RulesReview, SaveRulesInput, SaveRulesPayload, TeamRules, TriedCall, TryRulesInput } from "./types";
+import {
+  ReplayRulesInput,
+  RulesReview,
+  SaveRulesInput,
+  SaveRulesPayload,
+  TeamRules,
+  TriedCall,
+  TryRulesInput,
+} from "./types";
 
 const RuleRevisionConnection = connectionOf(RuleRevision);
 
