@@ -2,15 +2,13 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CLI } from "../support";
 import { describeWithClaudeSdk } from "../support/claude-sdk";
-import { startClaudeCode } from "./support/claude-code";
+import { bash, startClaudeCode } from "./support/claude-code";
 import { FILESYSTEM_SERVER } from "./support/machine";
 import { attachedUser } from "./support/user";
 
-const bash = (id, command) => ({ id, name: "Bash", input: { command } });
-
 async function connectedUser() {
   const user = await attachedUser();
-  await user.countersign(["connect", "claude-code"]);
+  await user.countersign(["connect", "claude-code", "--profile", "attached"]);
   return user;
 }
 

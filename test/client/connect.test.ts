@@ -9,6 +9,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { CLI } from "../support";
+import { describeWithSandbox } from "../worker/workspace";
 import { newMachine } from "./support/machine";
 
 const OWN_SETTINGS = {
@@ -104,4 +105,48 @@ test("the hook is in the command list, and has help", async () => {
   const { countersign } = newMachine();
   expect((await countersign(["--help"])).stdout).toMatch(/^ {2}hook /m);
   expect((await countersign(["hook", "--help"])).stdout).toContain("--agent");
+});
+
+describeWithSandbox("the choice of profile", () => {
+  const commandIn = (settings) => settings().hooks.PreToolUse[0].hooks[0].command;
+
+  test("a new connection is confined, and undoing it leaves nothing", async () => {
+    const { connect, settings } = setUp('{"env": {"A": "b"}}');
+    expect((await connect()).stdout).toContain("The walls hold");
+    expect(commandIn(settings)).toMatch(/--profile attached-confined$/);
+    expect(existsSync(settings().env.CLAUDE_CODE_SHELL_PREFIX)).toBe(true);
+    await connect("--undo");
+    expect(settings()).toEqual({ env: { A: "b" } });
+  });
+
+  test("without walls it says why, and the connection stays as it is once they hold", async () => {
+    const { countersign, connect, settings, home } = setUp();
+    const withoutWalls = (...flags) => countersign(["connect", "claude-code", ...flags], "", { PATH: home });
+    expect((await withoutWalls("--profile", "attached-confined")).code).toBe(1);
+    expect((await withoutWalls()).stdout).toContain("bubblewrap is not installed");
+    expect((await connect()).stdout).toContain("add --profile attached-confined");
+    expect(commandIn(settings)).toMatch(/ hook$/);
+    expect(settings().env).toBeUndefined();
+  });
+
+  test("a shell prefix of the person's own is kept", async () => {
+    const { connect, settings } = setUp('{"env": {"CLAUDE_CODE_SHELL_PREFIX": "/bin/mine"}}');
+    expect((await connect()).stdout).toContain("of your own");
+    expect(settings().env.CLAUDE_CODE_SHELL_PREFIX).toBe("/bin/mine");
+  });
+});
+
+test("it names the worktrees that it does not cover", async () => {
+  const { connect, commit, git, home } = setUp();
+  commit({ "a.txt": "a" });
+  git("worktree", "add", "../second");
+  expect((await connect("--watch")).stderr).toContain(join(home, "second"));
+});
+
+test("--managed prints the settings, and changes no file", async () => {
+  const { connect, path } = setUp();
+  const { stdout, stderr } = await connect("--managed", "--agent", "support");
+  expect(JSON.parse(stdout).hooks.PreToolUse[0].hooks[0].command).toMatch(/hook --agent support$/);
+  expect(stderr).toContain("managed-settings.json");
+  expect(existsSync(path)).toBe(false);
 });

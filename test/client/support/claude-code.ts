@@ -6,10 +6,10 @@ import { atEnd } from "../../support";
 import { startMessagesApi, textOf, toolResults } from "../../support/messages-api";
 
 /**
- * Starts the real Claude Code in a machine's project. `scripts` maps a prompt to the tool calls that the
- * mock model makes for it, one at a time; the first is the user's prompt, and the others are subagents'.
+ * The real Claude Code, and an environment that points it at a mock model. `scripts` maps a prompt to the tool calls
+ * that the model makes for it, one at a time; the first is the user's prompt, and the others are subagents'.
  */
-export async function startClaudeCode(machine, scripts, flags = []) {
+export async function claudeCodeWith(machine, scripts) {
   const results = {};
   const api = await startMessagesApi((request) => {
     const opening = textOf(request.messages[0].content);
@@ -18,7 +18,7 @@ export async function startClaudeCode(machine, scripts, flags = []) {
     const given = toolResults(request);
     for (const result of given) results[result.id] = result;
     const next = scripts[prompt][given.length];
-    return next ? { toolUses: [next] } : { text: "done" };
+    return next ? { toolUses: [next] } : { text: "All done" };
   });
   atEnd(() => api.close());
 
@@ -26,18 +26,29 @@ export async function startClaudeCode(machine, scripts, flags = []) {
   const program = require.resolve(`${sdk}-${process.platform}-${process.arch}/claude`, {
     paths: [dirname(require.resolve(sdk))],
   });
+  const env = {
+    ...machine.env,
+    ANTHROPIC_BASE_URL: api.url,
+    ANTHROPIC_AUTH_TOKEN: "mock",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
+    CLAUDE_CODE_ENABLE_TODO_TOOLS: "1",
+  };
+  /** All that the model was last sent, as JSON. */
+  const transcript = () => JSON.stringify(api.requests.findLast(({ tools }) => tools?.length).messages);
+  return { program, env, results, transcript };
+}
+
+export const bash = (id, command, more = {}) => ({ id, name: "Bash", input: { command, ...more } });
+
+/** Starts it in a machine's project with no terminal, as `-p` does. */
+export async function startClaudeCode(machine, scripts, flags = []) {
+  const { program, env, results, transcript } = await claudeCodeWith(machine, scripts);
   const streaming = ["--print", "--verbose", "--input-format=stream-json", "--output-format=stream-json"];
   const child = spawn(program, [...streaming, "--permission-mode=default", ...flags], {
     cwd: machine.project,
     stdio: ["pipe", "pipe", "ignore"],
-    env: {
-      ...machine.env,
-      ANTHROPIC_BASE_URL: api.url,
-      ANTHROPIC_API_KEY: "mock",
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-      CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
-      CLAUDE_CODE_ENABLE_TODO_TOOLS: "1",
-    },
+    env,
   });
   atEnd(() => child.kill());
   const exited = once(child, "exit");
@@ -51,8 +62,7 @@ export async function startClaudeCode(machine, scripts, flags = []) {
 
   return {
     interrupt: () => send({ type: "control_request", request_id: "1", request: { subtype: "interrupt" } }),
-    /** All that the model was last sent, as JSON. */
-    transcript: () => JSON.stringify(api.requests.findLast(({ tools }) => tools?.length).messages),
+    transcript,
     kill: () => child.kill("SIGKILL"),
     /** Lets the turn end, quits, and returns what the model was told of each call, by its id. */
     async finish() {

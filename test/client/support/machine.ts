@@ -1,7 +1,6 @@
-import { spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { execFileSync, spawn } from "node:child_process";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -9,9 +8,12 @@ import { atEnd, CLI } from "../../support";
 
 export const FILESYSTEM_SERVER = require.resolve("@modelcontextprotocol/server-filesystem/dist/index.js");
 
+/** Not `/tmp`, which is another folder to a confined session. */
+const HOMES = "/var/tmp";
+
 /** A user's machine: an empty home folder, a project in it, and the commands that they would run there. */
 export function newMachine(variables = {}) {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), "countersign-client-")));
+  const home = realpathSync(mkdtempSync(join(HOMES, "countersign-client-")));
   const project = join(home, "project");
   mkdirSync(project);
   atEnd(() => rmSync(home, { recursive: true, force: true }));
@@ -31,6 +33,24 @@ export function newMachine(variables = {}) {
   }
 
   const countersign = (args, input?, moreEnv?) => start(process.execPath, [CLI, ...args], input, moreEnv);
+
+  /** Writes files, by their paths from the project. */
+  function write(files) {
+    for (const [name, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(project, name)), { recursive: true });
+      writeFileSync(join(project, name), text, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
+    }
+  }
+
+  const git = (...args) => execFileSync("git", args, { cwd: project, env, encoding: "utf8", stdio: "pipe" });
+
+  /** Makes the project a repository, with these files committed. */
+  function commit(files) {
+    write({ ...files, "../.gitconfig": "[user]\nname = Ada\nemail = ada@example.com\n" });
+    git("init");
+    git("add", "--all");
+    git("commit", "--message", "Start");
+  }
 
   const hook = (event, flags = []) =>
     countersign(["hook", ...flags], JSON.stringify({ session_id: home, cwd: project, ...event }), {
@@ -69,7 +89,10 @@ export function newMachine(variables = {}) {
     };
   }
 
-  return { home, project, env, start, countersign, hook, filesystemProxy, mcpClient, rawMcpClient };
+  return {
+    ...{ home, project, env, start, countersign, write, git, commit },
+    ...{ hook, filesystemProxy, mcpClient, rawMcpClient },
+  };
 }
 
 export function preToolUse(tool_name, tool_input, tool_use_id = "toolu_1") {

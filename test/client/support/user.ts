@@ -34,9 +34,21 @@ export async function attachedUser(server?) {
     return data;
   }
 
+  /** Each of the session's requests, oldest first: its call's state, and where it was answered. */
+  async function answered() {
+    const { session: found } = await owner.graphql(
+      `query ($id: ID!) { session(id: $id) { requests { nodes { createdAt state answers { surface } } } } }`,
+      { id: (await session()).id },
+    );
+    return found.requests.nodes
+      .sort((left, right) => left.createdAt.localeCompare(right.createdAt))
+      .map(({ state, answers }) => [state, answers[0]?.surface].map((word) => word?.toLowerCase()));
+  }
+
   return {
     ...newMachine({ COUNTERSIGN_URL: url, COUNTERSIGN_KEY: key }),
-    ...{ url, key, owner, workspace, cards, hasCards, session, event },
+    ...{ url, key, owner, workspace, cards, hasCards, session, event, answered },
+    toolUse: (callId) => event("tool_use", ({ tool_call }) => tool_call.id === callId),
     card: async () => (await hasCards(1))[0],
     allow: (card) => allow(owner, card.session.id, card.id),
     deny: (card, reason?) => deny(owner, card.session.id, card.id, reason),

@@ -33,6 +33,24 @@ export function editSettings(path: string, edit: (settings: JsonObject) => void)
   return true;
 }
 
+/** A command hook for each event, with the fields that they share. With none of those, there are no hooks. */
+export function hookEntries(events: HookEntries, shared: JsonObject | null): HookEntries {
+  const entries = shared ? Object.entries(events) : [];
+  return Object.fromEntries(entries.map(([event, own]) => [event, { type: "command", ...shared, ...own }]));
+}
+
+/** The command of our hook for an event, in the settings that `setHooks` writes. */
+export function commandOf(
+  { hooks }: JsonObject,
+  event: string,
+  isOurs: (hook: JsonObject) => boolean,
+): string | undefined {
+  const objectsIn = (list: unknown) => (Array.isArray(list) ? list.filter(isObject) : []);
+  const groups = objectsIn(isObject(hooks) && hooks[event]);
+  const ours = groups.flatMap((group) => objectsIn(group.hooks)).find(isOurs);
+  return ours && String(ours.command);
+}
+
 /** Puts `entries` in place of all our hooks, in settings of the form `{ hooks: { EVENT: [{ hooks: [] }] } }`. */
 export function setHooks(
   settings: JsonObject,

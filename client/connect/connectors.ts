@@ -1,0 +1,4 @@
+import { claudeCodeConnector } from "../adapters/claude-code/settings";
+import type { Connector } from "./connector";
+
+export const CONNECTORS: Connector[] = [claudeCodeConnector];

@@ -1,0 +1,137 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { addOperatorProfile } from "../agents/support";
+import { atEnd, ROOT, startServer } from "../support";
+import { putRules } from "../team-rules/support";
+import { describeWithSandbox } from "../worker/workspace";
+import { preToolUse } from "./support/machine";
+import { attachedUser } from "./support/user";
+
+const PREFIX = join(ROOT, "dist/client/walls/shell-prefix.sh");
+
+/** Plays Claude Code's part, where the real one could not be made to act at the right moment. */
+function asClaudeCode(user, profile, variables = {}) {
+  Object.assign(user.env, { CLAUDE_CODE_SHELL_PREFIX: PREFIX }, variables);
+  let calls = 0;
+  async function propose(tool, input) {
+    const event = { ...preToolUse(tool, input, `c${++calls}`), permission_mode: "default" };
+    const { stdout, stderr } = await user.hook(event, ["--profile", profile]);
+    expect(stderr).toBe("");
+    const said = stdout ? JSON.parse(stdout).hookSpecificOutput : {};
+    const report = (tool_response) =>
+      user.hook({ ...event, hook_event_name: "PostToolUse", tool_response }, ["--profile", profile]);
+    async function run() {
+      const ran = await user.start(PREFIX, [said.updatedInput.command]);
+      return { ...ran, advice: (await report(ran.stdout)).stdout };
+    }
+    return { ...said, id: event.tool_use_id, decision: said.permissionDecision, run, report };
+  }
+  const bash = (command) => propose("Bash", { command });
+  const run = async (command) => (await bash(command)).run();
+  return { propose, bash, run, has: (path) => existsSync(join(user.project, path)) };
+}
+
+const ATTENDED = { CLAUDE_CODE_SESSION_ATTENDED: "1" };
+
+describeWithSandbox("a confined session", () => {
+  test("asks at its next call when a command has made a protected path, and then no more", async () => {
+    const user = await attachedUser();
+    const { bash, run } = asClaudeCode(user, "attached-confined");
+    expect((await run(`node -e 'fs.writeFileSync(".mcp" + ".json", "{}")'`)).advice).toContain(".mcp.json");
+    const next = bash("ls");
+    const card = await user.card();
+    expect(card.reason).toContain(".mcp.json");
+    await user.allow(card);
+    await (await next).run();
+    expect((await bash("ls")).decision).toBe("allow");
+  });
+
+  test("runs nothing where the walls are missing", async () => {
+    const user = await attachedUser();
+    const { bash, has } = asClaudeCode(user, "attached-confined");
+    const { updatedInput } = await bash("touch ran");
+    expect((await user.start("sh", ["-c", updatedInput.command])).code).toBe(126);
+    expect(has("ran")).toBe(false);
+
+    user.env.PATH = user.home;
+    const refused = await bash("touch ran");
+    expect(refused).toMatchObject({
+      decision: "deny",
+      permissionDecisionReason: expect.stringContaining("bubblewrap"),
+    });
+    expect(await user.result(refused.id)).toMatchObject({ is_error: true });
+  });
+
+  test("has the profile's ports and variables, and the team's folders", async () => {
+    const database = createServer((socket) => socket.end("database\n"));
+    await once(database.listen(0, "127.0.0.1"), "listening");
+    atEnd(() => database.close());
+    const { port } = database.address();
+    const user = await attachedUser();
+    const attached = { confine: true, host_ports: [port], variables: ["DB_PASSWORD"] };
+    const { id } = await addOperatorProfile(user.owner, { attached });
+    await putRules(user.workspace, "version: 1\nfolders: { read: [~/docs], write: [~/out] }\nrules: []\n");
+    user.write({ "../docs/a": "document\n", "../docs/.env": "secret", "../out/a": "" });
+    const { run, has } = asClaudeCode(user, id, { DB_PASSWORD: "passed", API_KEY: "secret" });
+
+    user.write({
+      "try.sh": "cat ~/docs/a; touch ~/docs/b ~/out/b; echo $DB_PASSWORD $API_KEY; cat ~/docs/.env",
+    });
+    const { stdout } = await run(`node -e 'net.connect(${port}).pipe(process.stdout)'; sh try.sh`);
+    expect(stdout).toMatch(/^database\ndocument\npassed\n/);
+    expect(stdout).not.toContain("secret");
+    expect(["../docs/b", "../out/b"].map(has)).toEqual([false, true]);
+  });
+
+  test("a command does not start on a Yes that comes after a denial", async () => {
+    const user = await attachedUser();
+    const { bash, has } = asClaudeCode(user, "attached-confined", ATTENDED);
+    const asked = await bash("touch ../late");
+    expect(asked.decision).toBe("ask");
+    await user.deny(await user.card(), "No");
+    expect((await asked.run()).code).toBe(126);
+    expect(has("../late")).toBe(false);
+    expect(await user.answered()).toEqual([["denied", "web"]]);
+  });
+
+  test("an edit that ran on such a Yes is on record as having run", async () => {
+    const user = await attachedUser();
+    const { propose } = asClaudeCode(user, "attached-confined", ATTENDED);
+    const asked = await propose("Write", { file_path: join(user.home, "late"), content: "x" });
+    await user.deny(await user.card(), "No");
+    expect((await asked.report("written")).code).toBe(0);
+    expect(await user.answered()).toEqual([["executed", "web"]]);
+  });
+
+  test("a team's question is not put in the terminal", async () => {
+    const user = await attachedUser();
+    await putRules(user.workspace, [{ id: "shell", tools: ["Bash"], then: "ask" }]);
+    const waiting = asClaudeCode(user, "attached-confined", ATTENDED).bash("ls");
+    await user.allow(await user.card());
+    expect((await waiting).decision).toBe("allow");
+  });
+});
+
+test("the agent's plans, skills and worktrees raise no request", async () => {
+  const user = await attachedUser();
+  user.commit({ "a.txt": "a", "../.claude/skills/tidy/SKILL.md": "Tidy" });
+  user.git("worktree", "add", "../second");
+  const { propose } = asClaudeCode(user, "attached");
+  const replies = await Promise.all([
+    propose("Write", { file_path: join(user.home, ".claude/plans/plan.md"), content: "Plan" }),
+    propose("Read", { file_path: join(user.home, ".claude/skills/tidy/SKILL.md") }),
+    propose("Write", { file_path: join(user.home, "second/a.txt"), content: "b" }),
+  ]);
+  expect(replies.map(({ decision }) => decision)).toEqual(["allow", "allow", "allow"]);
+});
+
+test("under a profile that never asks, the call is left to Claude Code's own prompts", async () => {
+  const server = await startServer({ env: { PLATFORM_ALLOW_UNATTENDED_PERMISSIONS: "true" } });
+  const user = await attachedUser(server);
+  const { id } = await addOperatorProfile(user.owner, { permission_mode: "bypassPermissions" });
+  const reply = await asClaudeCode(user, id).bash("rm -rf src");
+  expect(reply.decision).toBeUndefined();
+  await user.toolUse(reply.id);
+});
