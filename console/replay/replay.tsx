@@ -1,4 +1,4 @@
-import { Anchor, Badge, Group, Stack, Text, Title } from "@mantine/core";
+import { Anchor, Group, Stack, Text, Title } from "@mantine/core";
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
@@ -6,6 +6,7 @@ import { startOfLast } from "../api/days";
 import { graphql, type ResultOf, type Schema } from "../api/graphql";
 import { useGraph } from "../api/hooks";
 import { Summary } from "../requests/summary";
+import { VerdictBadge } from "../requests/verdict";
 import { useViewer } from "../shell/viewer";
 import { count, Loading, ErrorAlert } from "../ui";
 import classes from "./replay.module.css";
@@ -59,19 +60,12 @@ const OfAgent = graphql(
 
 type Verdict = Schema<"Verdict">;
 
-const VERDICTS: Record<Verdict, { label: string; color: string }> = {
-  ALLOW: { label: "Runs", color: "green" },
-  ASK: { label: "Asks", color: "yellow" },
-  DENY: { label: "Denied", color: "red" },
-  CLASSIFY: { label: "Classifier decides", color: "blue" },
-};
-
 function Shift({ from, to }: { from: Verdict; to: Verdict }): ReactNode {
   return (
     <Group gap={4} wrap="nowrap" flex="none">
-      <Badge color={VERDICTS[from].color}>{VERDICTS[from].label}</Badge>
+      <VerdictBadge verdict={from} />
       <ArrowRight role="img" aria-hidden={false} aria-label="becomes" />
-      <Badge color={VERDICTS[to].color}>{VERDICTS[to].label}</Badge>
+      <VerdictBadge verdict={to} />
     </Group>
   );
 }

@@ -1,19 +1,20 @@
 import { Button, Checkbox, Text, TextInput } from "@mantine/core";
 import { type ReactNode, useId, useState } from "react";
 import { useUnsaved } from "../ui/leaving";
+import { Safe } from "../ui/safe-text";
 import { type AnswerProps, useAnswering } from "./answers";
 import classes from "./card.module.css";
 
 export function AnswerBar(props: AnswerProps): ReactNode {
-  const { answerable, unanswerableReason, unanswerableMessage, autoApproveAt, rememberable } = props.request;
+  const { answerable, deniable, unanswerableReason, unanswerableMessage, autoApproveAt, rememberable } =
+    props.request;
   const { answer, sending } = useAnswering(props);
   const [reason, setReason] = useState("");
   const [remember, setRemember] = useState(false);
   useUnsaved(reason.trim() !== "");
   const obstacleId = useId();
+  const obstacle = <Safe>{unanswerableMessage ?? ""}</Safe>;
   const hasApproved = unanswerableReason === "ALREADY_APPROVED";
-  const isSuperseded = unanswerableReason === "SUPERSEDED";
-  const mayDeny = answerable || hasApproved || isSuperseded;
 
   return (
     <form
@@ -23,9 +24,13 @@ export function AnswerBar(props: AnswerProps): ReactNode {
         answer({ decision: "DENY", reason: reason.trim() || null });
       }}
     >
-      {isSuperseded && <Text c="yellow">{unanswerableMessage}</Text>}
+      {deniable && !answerable && !hasApproved && (
+        <Text c="yellow" id={obstacleId}>
+          {obstacle}
+        </Text>
+      )}
       <div className={classes.bar}>
-        {mayDeny ? (
+        {deniable ? (
           <TextInput
             aria-label="Reason for denying"
             aria-keyshortcuts="r"
@@ -36,22 +41,22 @@ export function AnswerBar(props: AnswerProps): ReactNode {
           />
         ) : (
           <Text c="dimmed" id={obstacleId}>
-            {unanswerableMessage}
+            {obstacle}
           </Text>
         )}
         <Button
           type="submit"
           variant="default"
           aria-keyshortcuts="d"
-          aria-describedby={mayDeny ? undefined : obstacleId}
-          disabled={!mayDeny}
+          aria-describedby={deniable ? undefined : obstacleId}
+          disabled={!deniable}
           loading={sending === "DENY"}
         >
           {autoApproveAt ? "Cancel" : "Deny"}
         </Button>
         <Button
           aria-keyshortcuts="a"
-          aria-describedby={mayDeny ? undefined : obstacleId}
+          aria-describedby={answerable || hasApproved ? undefined : obstacleId}
           disabled={!answerable}
           loading={sending === "ALLOW"}
           onClick={() => answer({ decision: "ALLOW", remember })}

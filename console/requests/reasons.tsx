@@ -1,19 +1,36 @@
-import { Folder, Info, ShieldOff } from "lucide-react";
+import { AtSign, Folder, Info, Scale, ShieldOff } from "lucide-react";
 import type { ReactNode } from "react";
 import { isFlagSet } from "../../policy/tools";
-import { count } from "../ui/words";
+import { count, listInWords } from "../ui/words";
 import classes from "./card.module.css";
 import type { Request } from "./request";
 import { Summary } from "./summary";
 
 const MOST_REASONS = 6;
+const MOST_ADDRESSES = 5;
 
 function describeFolder(folder: string): string {
   return folder === "." ? "the workspace's root" : `\`${folder}\``;
 }
 
+/** Those that came from a result are first, as that is how a planted instruction shows. */
+function StrangeAddresses({ addresses }: Pick<Request, "addresses">): ReactNode {
+  const strange = addresses.filter(({ hint }) => hint);
+  const rest = strange.splice(MOST_ADDRESSES).length;
+  if (rest > 0) strange.push({ origin: "MODEL", hint: "More addresses are not in the request." });
+  return strange.map(({ hint, origin }) => (
+    <li key={hint} data-grave={origin === "TOOL" || undefined}>
+      <AtSign />
+      <span>
+        <Summary>{hint!}</Summary>
+      </span>
+    </li>
+  ));
+}
+
 /** Why it asks, for each marked part of a command, and where it would run. */
-export function Reasons({ request: { reason, riskyParts, folder, input } }: { request: Request }): ReactNode {
+export function Reasons({ request }: { request: Request }): ReactNode {
+  const { reason, riskyParts, folder, input, teamRules, addresses } = request;
   const ofParts = riskyParts.map((part) =>
     part.folder && part.folder !== folder
       ? `${part.reason} It runs in ${describeFolder(part.folder)}.`
@@ -39,6 +56,15 @@ export function Reasons({ request: { reason, riskyParts, folder, input } }: { re
           </span>
         </li>
       ))}
+      {teamRules.length > 0 && (
+        <li>
+          <Scale />
+          <span>
+            <Summary>{`Team ${teamRules.length > 1 ? "rules" : "rule"}: ${listInWords(teamRules.map((id) => `\`${id}\``))}.`}</Summary>
+          </span>
+        </li>
+      )}
+      <StrangeAddresses addresses={addresses} />
       {folder && folder !== "." && (
         <li>
           <Folder />

@@ -19,6 +19,7 @@ import { StateBadge } from "./state-badge";
 import { Summary } from "./summary";
 import { TimeLeft } from "./time-left";
 import { ToolIcon } from "./tool-icon";
+import { UserRequest } from "./user-request";
 
 /** A thread names the session itself, and the inbox leaves a call's output to the thread. */
 type Place = "inbox" | "thread" | "page";
@@ -26,9 +27,10 @@ type Place = "inbox" | "thread" | "page";
 /** A card takes no click for this long after it appears: that click was aimed at something else. */
 const ARMING_MS = 400;
 
-function Origin({ request: { session, tool }, place }: { request: Request; place: Place }): ReactNode {
-  if (place === "thread" || !session) return <Safe>{tool}</Safe>;
-  const asker = session.agentSummary?.name ?? session.createdBy?.displayName;
+function Origin({ request, place }: { request: Request; place: Place }): ReactNode {
+  const { session, requester, tool } = request;
+  if (place === "thread") return <Safe>{tool}</Safe>;
+  const asker = requester?.agentName ?? requester?.displayName;
   return (
     <>
       {asker && (
@@ -39,9 +41,13 @@ function Origin({ request: { session, tool }, place }: { request: Request; place
           {" · "}
         </>
       )}
-      <Anchor component={Link} to={`/sessions/${session.id}`} c="inherit">
-        <Safe>{session.title}</Safe>
-      </Anchor>
+      {session ? (
+        <Anchor component={Link} to={`/sessions/${session.id}`} c="inherit">
+          <Safe>{session.title}</Safe>
+        </Anchor>
+      ) : (
+        <Safe>{tool}</Safe>
+      )}
     </>
   );
 }
@@ -94,7 +100,8 @@ function LoadedCard({ request, place }: { request: Request; place: Place }): Rea
           </>
         )}
         <RedactionNote redaction={request.redaction} />
-        {request.approvalsNeeded > 1 && <Approvals request={request} />}
+        {!request.questions && <UserRequest request={request} />}
+        <Approvals request={request} />
       </div>
       {!isOpen ? (
         <Outcome request={request} withOutput={place !== "inbox"} />

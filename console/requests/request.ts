@@ -16,6 +16,28 @@ export const CardFields = graphql(`
     reason
     rule
     folder
+    teamRules
+    places {
+      team
+      role
+      filledBy {
+        displayName
+      }
+    }
+    escalations {
+      team
+      at
+      reached
+    }
+    requester {
+      displayName
+      agentName
+    }
+    userRequest
+    addresses {
+      hint
+      origin
+    }
     riskyParts {
       folder
       reason
@@ -28,11 +50,15 @@ export const CardFields = graphql(`
     cause
     createdAt
     expiresAt
+    startedAt
+    finishedAt
     autoApproveAt
     approvalsNeeded
     tooFewApprovers
+    tooFewByRole
     rememberable
     answerable
+    deniable
     unanswerableReason
     unanswerableMessage
     answers {
@@ -90,12 +116,6 @@ export const CardFields = graphql(`
     session {
       id
       title
-      agentSummary {
-        name
-      }
-      createdBy {
-        displayName
-      }
     }
   }
 `);
@@ -172,7 +192,8 @@ export function useRequest(id: string, { poll = false } = {}): UseQueryResult<Re
     staleTime: ({ state: { data } }) => (data && !isMoving(data) ? RECHECK_MS : 0),
     refetchInterval({ state: { data } }) {
       if (poll || (data && isMoving(data))) return POLL_MS;
-      return data?.state === "PENDING" && data.approvalsNeeded < 2 ? false : RECHECK_MS;
+      const isPlain = data?.state === "PENDING" && data.approvalsNeeded < 2 && data.places.length === 0;
+      return isPlain ? false : RECHECK_MS;
     },
     meta: { live: true },
   });

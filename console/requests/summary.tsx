@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Safe } from "../ui/safe-text";
 import classes from "./card.module.css";
 
-const QUOTED = /(?<=^|[ (])`([^`]+)`(?=$|[ ,.:;)])/;
+const QUOTED = /(?<=^|[ (])`([^`]+)`(?=$|[ ,.:;?)])/;
 
 /** A sentence of the server's, whose `quoted` parts are set as code. With a stray backtick it stays as it is. */
 export function Summary({ children }: { children: string }): ReactNode {

@@ -6,6 +6,7 @@ import {
   Inbox,
   type LucideIcon,
   MessagesSquare,
+  Scale,
   ScrollText,
   Settings,
   UsersRound,
@@ -24,7 +25,7 @@ export interface Screen {
 
 /**
  * Every screen behind the login, in the order of the navigation:
- * Work (Inbox, Sessions, Agents), People (Teams, Members), Workspace (Usage, Audit, Notices, Settings).
+ * Work (Inbox, Sessions, Agents), People (Teams, Members), Workspace (Rules, Usage, Audit, Notices, Settings).
  * The account menu links to /account and /keys.
  */
 export const SCREENS: Screen[] = [
@@ -58,6 +59,11 @@ export const SCREENS: Screen[] = [
   { path: "/account", component: lazy(() => import("../account/account-screen")) },
   { path: "/device", component: lazy(() => import("../account/device-screen")) },
   { path: "/keys", component: lazy(() => import("../keys/keys-screen")) },
+  {
+    path: "/rules",
+    component: lazy(() => import("../rules/rules-screen")),
+    link: { label: "Rules", icon: Scale, group: "Workspace" },
+  },
   {
     path: "/usage",
     component: lazy(() => import("../usage/usage-screen")),

@@ -8,7 +8,8 @@ const SEQUENCE_MS = 1500;
 const QUIET_MS = 500;
 
 function isField(target: EventTarget | null): boolean {
-  return target instanceof Element && target.matches("textarea, input:not([type=checkbox], [type=radio])");
+  const fields = "textarea, input:not([type=checkbox], [type=radio]), [contenteditable]";
+  return target instanceof Element && target.closest(fields) !== null;
 }
 
 /**

@@ -14,7 +14,7 @@ import { ErrorAlert } from "./states";
 const FOCUS_MS = 100;
 
 interface SaveBarProps<Result, Variables> extends PropsWithChildren {
-  draft: Omit<Draft<object>, "set">;
+  draft: Omit<Draft<object>, "set" | "changes">;
   /** A `useChange(…, { inline: true })`, and what to send it. */
   change: UseMutationResult<Result, ApiError, Variables>;
   variables: NoInfer<Variables>;

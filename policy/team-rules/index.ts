@@ -2,6 +2,7 @@
 export { type Address, scanAddresses } from "./addresses";
 export { compileRules, failed, type Rule, type RuleSet } from "./compile";
 export { MAX_RULES_BYTES, rulesJsonSchema, trialOf } from "./format";
+export { looseningOf } from "./loosening";
 export { type Met, rulesCovering, rulesMet, teamRulesFor, type Usage } from "./match";
 export { didYouMean } from "./nearest";
 export { type Origin, originName, originsOf } from "./origins";

@@ -75,7 +75,7 @@ inBrowser("a request", () => {
     await page.getByRole("radio", { name: "Blue" }).check();
     await page.keyboard.type("ja");
     await shows(cardOf(page, "precious"), "Approved");
-    expect(answers).toEqual([{ requestId: request_id, decision: "ALLOW", remember: false }]);
+    expect(answers).toMatchObject([{ requestId: request_id, decision: "ALLOW", remember: false }]);
   });
 
   test("it shows and marks every part that asks, an edit's one changed line, and an emptied file", async () => {

@@ -77,6 +77,8 @@ export class Request {
   @Field(() => DateTime, "When it opened.") createdAt!: Date;
   @Field(() => DateTime, "When it is denied if nobody answers or, once approved, if it has not started.")
   expiresAt!: Date;
+  @Field(() => DateTime, "When the call started.", OPTIONAL) startedAt!: Date | null;
+  @Field(() => DateTime, "When it ended, by a result or a denial.", OPTIONAL) finishedAt!: Date | null;
 }
 
 export const RequestConnection = connectionOf(Request);

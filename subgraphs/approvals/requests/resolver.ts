@@ -1,5 +1,6 @@
 import { riskyParts, startFolder } from "../../../policy";
 import {
+  answerRefusal,
   Arg,
   Args,
   Ctx,
@@ -11,6 +12,7 @@ import {
   type Page,
   PageArgs,
   paginate,
+  personAt,
   Query,
   RequestAccess,
   type RequestContext,
@@ -45,10 +47,12 @@ const loadCountingDown = rowLoader<{ id: string }>(
   (ids) => sql`SELECT id FROM workspaces WHERE id = ANY(${ids}) AND writes = 'auto_approve'`,
 );
 
-const loadApproverCount = rowLoader<{ id: string; count: number }>(
+const loadApproverCount = rowLoader<{ id: string; count: number; ifShared: number }>(
   "id",
   (ids) => sql`
-    SELECT sessions.id, (SELECT count(*)::int FROM users person WHERE ${mayAnswer(sql`person`)}) AS count
+    SELECT sessions.id, (SELECT count(*)::int FROM users person WHERE ${mayAnswer(sql`person`)}) AS count,
+      (SELECT count(*)::int FROM users person WHERE person.workspace_id = sessions.workspace_id
+        AND person.disabled_at IS NULL AND ${answerRefusal(personAt(sql`person`))} IS NULL) AS if_shared
     FROM sessions WHERE sessions.id = ANY(${ids})`,
 );
 
@@ -150,6 +154,18 @@ export class RequestResolver {
   @FieldResolver(() => Boolean, "Whether the caller may approve it now.")
   async answerable(@Root() call: Call, @Ctx() ctx: RequestContext): Promise<boolean> {
     return !(await requestObstacle(ctx, call));
+  }
+
+  @FieldResolver(
+    () => Boolean,
+    "Whether too few would answer for its session even if all saw it: more must administer its agent or the workspace.",
+  )
+  async tooFewByRole(
+    @Root() { approvalsNeeded, sessionId, approvers }: Call,
+    @Ctx() ctx: RequestContext,
+  ): Promise<boolean> {
+    if (approvers || approvalsNeeded < 2) return false;
+    return approvalsNeeded > ((await loadApproverCount(ctx, sessionId))?.ifShared ?? 0);
   }
 
   @FieldResolver(() => Boolean, "Whether the caller may deny it now.")

@@ -1,4 +1,4 @@
-import { compileRules, trialOf, tryCall } from "../../../policy/team-rules";
+import { compileRules, looseningOf, trialOf, tryCall } from "../../../policy/team-rules";
 import {
   Arg,
   Args,
@@ -23,7 +23,7 @@ import {
 } from "../../../schema";
 import { sql } from "../../../store";
 import { replayRules, RulesReplay } from "../replay/team-rules";
-import { loadRuleSet, RuleRevision } from "../team-rules/revision";
+import { loadRuleSet, revisionInForce, RuleRevision } from "../team-rules/revision";
 import {
   countByRule,
   orDefault,
@@ -111,12 +111,24 @@ export class RulesResolver {
   @WorkspaceRole("admin")
   async reviewRules(
     @Arg("source", () => String, "The file's text.") source: string,
+    @Arg(
+      "expectedRevision",
+      () => Int,
+      "The revision that it would replace: by default, the one in force.",
+      OPTIONAL,
+    )
+    expectedRevision: number | null | undefined,
     @Ctx() { store, caller }: RequestContext,
   ): Promise<RulesReview> {
     const { ruleSet, issues } = compileRules(source);
-    if (issues) return { issues, warnings: [], rules: [] };
+    if (issues) return { issues, warnings: [], loosening: [], rules: [] };
     const { workspaceId } = caller;
+    const { current } = await store.one<{ current: number }>(
+      sql`SELECT ${revisionInForce(workspaceId)} AS current`,
+    );
+    const replaced = Math.max(0, Math.min(expectedRevision ?? current, current));
     return {
+      loosening: looseningOf(await loadRuleSet(store, workspaceId, replaced), ruleSet),
       issues: [
         ...(await findNamedTeams(store, workspaceId, ruleSet)).issues,
         ...(await failingTests(ruleSet)),

@@ -57,6 +57,11 @@ export class RulesReview {
   @Field(() => [RulesIssue], "Its faults and failing tests. With any, it cannot be saved.")
   issues!: RulesIssue[];
   @Field(() => [RulesIssue], "What is allowed, and seldom meant.") warnings!: RulesIssue[];
+  @Field(
+    () => [String],
+    "A sentence for each way in which it may let more through than the rules that it replaces.",
+  )
+  loosening!: string[];
   @Field(() => [RuleOutline], "Its rules, in the file's order, if it can be read.") rules!: RuleOutline[];
 }
 

@@ -78,7 +78,11 @@ export async function expectAccessible(page) {
     await page.emulateMedia({ colorScheme });
     await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor({ state: "attached" });
     // A colour that is still on its way from the other scheme would be measured as it is.
-    await page.waitForFunction(() => !document.getAnimations().some((each) => each instanceof CSSTransition));
+    await page.waitForFunction(() =>
+      document
+        .getAnimations()
+        .every((each) => !(each instanceof CSSTransition && each.effect.target.checkVisibility())),
+    );
     const { violations } = await page.evaluate(
       (options) => axe.run({ ...options, preload: false, resultTypes: ["violations"] }),
       options,

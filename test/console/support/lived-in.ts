@@ -1,5 +1,6 @@
 import { addWorkspaceProfile } from "../../agents/support";
 import { addAgent, addPerson, addTeam, allow, attach, cardWith, deny, newEmail } from "../../support";
+import { putRules } from "../../team-rules/support";
 import { propose } from "./cards";
 
 export const TASK_TOOLS = [
@@ -41,6 +42,8 @@ export async function liveIn(ws) {
   await deny(owner, gate.sessionId, (await gate.risky()).request_id, "We still need it");
   const { request_id } = await propose(gate, "go test");
 
+  await putRules(ws, [{ id: "no-curl", tools: ["Bash"], when: 'command.program == "curl"', then: "deny" }]);
+
   const below = (base, parts) => [base, ...parts.map((part) => `${base}/${part}`)];
   return [
     ...["/inbox", `/requests/${request_id}`, "/members", "/account", "/keys", "/usage", "/audit", "/notices"],
@@ -51,6 +54,7 @@ export async function liveIn(ws) {
     ...below("/settings", ["agent-access", "repositories", "mcp-servers", "tools", "questions"]),
     ...["credentials", "data", "oversight", "single-sign-on"].map((tab) => `/settings/${tab}`),
     "/device",
+    ...below("/rules", ["counts", "revisions"]),
     ...below("/settings/profiles", [profile.id, `${profile.id}/edit`]),
     "/settings/new-operator-profile",
   ];
