@@ -1,6 +1,6 @@
 import { Anchor, Group, Stack, Text, Title } from "@mantine/core";
 import { ArrowRight } from "lucide-react";
-import type { ReactNode } from "react";
+import type { PropsWithChildren, ReactNode } from "react";
 import { Link } from "react-router";
 import { startOfLast } from "../api/days";
 import { graphql, type ResultOf, type Schema } from "../api/graphql";
@@ -9,6 +9,7 @@ import { Summary } from "../requests/summary";
 import { VerdictBadge } from "../requests/verdict";
 import { useViewer } from "../shell/viewer";
 import { count, Loading, ErrorAlert } from "../ui";
+import type { Query } from "../ui/states";
 import classes from "./replay.module.css";
 
 /** How far back replays and reports look. */
@@ -76,7 +77,7 @@ function headline({ total, changed }: ResultOf<typeof Outcome>): string {
   return `${changed.toLocaleString("en")} of ${count(total, "recorded call")} would get another verdict.`;
 }
 
-function Result({ replay }: { replay: ResultOf<typeof Outcome> }): ReactNode {
+function Result({ replay, period }: { replay: ResultOf<typeof Outcome>; period: string }): ReactNode {
   const { skipped, changed, changedUnseen, shifts, calls } = replay;
   return (
     <>
@@ -109,7 +110,7 @@ function Result({ replay }: { replay: ResultOf<typeof Outcome> }): ReactNode {
         {changedUnseen > 0 &&
           `Only counted: ${count(changedUnseen, "call")} in sessions that you do not see. `}
         {skipped > 0 && `Left out: ${count(skipped, "call")} whose input was masked or removed. `}
-        The last {REPLAYED_DAYS} days were judged again. Nothing was run.
+        {period} were judged again. Nothing was run.
       </Text>
     </>
   );
@@ -135,11 +136,29 @@ export function Replay({ agentId, changes }: ReplayProps): ReactNode {
     { input: { ...input, workspaceId } },
     { enabled: !agentId, once: true },
   );
-  const { data, error } = agentId ? ofAgent : ofWorkspace;
+  return <Replayed query={agentId ? ofAgent : ofWorkspace} />;
+}
+
+interface ReplayedProps extends PropsWithChildren {
+  query: Query<{ replay: ResultOf<typeof Outcome> }>;
+  /** Which calls were judged again, as the start of a sentence. */
+  period?: string;
+}
+
+export function Replayed(props: ReplayedProps): ReactNode {
+  const { query, period = `The last ${REPLAYED_DAYS} days`, children } = props;
+  const { data, error } = query;
   return (
     <Stack gap="xs" component="section" aria-label="Replay" className={classes.replay}>
       <Title order={3}>If this had been in force</Title>
-      {data ? <Result replay={data.replay} /> : error ? <ErrorAlert error={error} /> : <Loading rows={1} />}
+      {data ? (
+        <Result replay={data.replay} period={period} />
+      ) : error ? (
+        <ErrorAlert error={error} />
+      ) : (
+        <Loading rows={1} />
+      )}
+      {children}
     </Stack>
   );
 }

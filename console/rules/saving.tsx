@@ -5,6 +5,7 @@ import { type Change, useChange } from "../api/hooks";
 import { Diff } from "../requests/parameters/diff";
 import { type Closable, ErrorAlert, FormDialog, Hint } from "../ui";
 import { IssueList, marksOf } from "./issues";
+import { RulesReplay } from "./replay";
 import { type Rules, useReview } from "./rules";
 
 const SaveRules = graphql(`
@@ -31,6 +32,7 @@ export function RulesChange({ inForce, source }: { inForce: Rules; source: strin
   return (
     <>
       <RulesDiff title={`Revision ${inForce.revision + 1}`} before={inForce.source} after={source} />
+      <RulesReplay source={source} />
       <Text c="dimmed">It holds from the next call, in sessions that have begun too.</Text>
     </>
   );

@@ -88,6 +88,7 @@ inBrowser("team rules", () => {
     const ws = await newWorkspace();
     const first = `version: 1\nrules:\n${denial("a", "nc")}${denial("b", "curl")}`;
     await putRules(ws, first.replaceAll("\n", "\r\n"));
+    await propose(await attach(ws.owner), "nc db 5432");
     const page = await openAs(ws.owner, "/rules");
     await shows(page, "2 rules, with no fault or failing test.");
     await typeOver(page, first.replace("command.program", "command.progam"));
@@ -102,6 +103,7 @@ inBrowser("team rules", () => {
     await typeOver(page, first.replace(denial("a", "nc"), ""));
     await press(page, "Review and save");
     await shows(page.getByRole("dialog"), "The rule “a” is removed, and no longer denies.");
+    await shows(page, "1 of 1 recorded call would get another verdict.", "nc db 5432");
     await keepStale(page);
     await putRules(ws, first + denial("theirs", "scp"));
     await press(page.getByRole("dialog"), "Put in force");
