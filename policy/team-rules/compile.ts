@@ -2,7 +2,7 @@ import { quoted } from "../visible";
 import { compileCondition, type Condition } from "./cel/condition";
 import { BOOL, NUMBER, type Type } from "./cel/types";
 import type { RuleTest, WrittenRule } from "./format";
-import { type Issue, type Path, readRulesFile } from "./read";
+import { type Issue, MAX_ISSUES, type Path, readRulesFile } from "./read";
 import type { TeamFolders } from "./types";
 
 export interface Rule extends WrittenRule {
@@ -21,18 +21,31 @@ export interface RuleSet {
 
 export type Compiled = { ruleSet: RuleSet; issues?: undefined } | { ruleSet?: undefined; issues: Issue[] };
 
-const MAX_ISSUES = 50;
+/** In instructions, of which a usual pattern has some dozens. */
+const MAX_PATTERN_SIZE = 100_000;
 
 /** Reads and checks a rules file. It does not run the file's tests. */
 export function compileRules(source: string): Compiled {
+  const steps = compileInSteps(source);
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
+}
+
+/** The same, with a pause before each rule, in which a server can attend to others. */
+export function* compileInSteps(source: string): Generator<void, Compiled> {
   const read = readRulesFile(source);
   if ("issues" in read) return failed(read.issues);
   const { file, lineOf } = read;
   const issues: Issue[] = [];
   const teams: RuleSet["teams"] = [];
   const lineOfId = new Map<string, number>();
+  const rules: Rule[] = [];
+  let patternSize = 0;
 
-  const rules = (file.rules ?? []).map((rule, index): Rule => {
+  for (const [index, rule] of (file.rules ?? []).entries()) {
+    yield;
     const at = (...path: Path): number => lineOf(["rules", index, ...path]);
     const noteTeam = (name: string | undefined, ...path: Path): void => {
       if (name !== undefined) teams.push({ name, rule: rule.id, line: at(...path) });
@@ -58,8 +71,15 @@ export function compileRules(source: string): Compiled {
       compiled(rule.when, BOOL, "when"),
       compiled(rule.limit?.sum, NUMBER, "limit", "sum"),
     ];
-    return { ...rule, condition, sum, line: at() };
-  });
+    rules.push({ ...rule, condition, sum, line: at() });
+    patternSize += (condition?.patternSize ?? 0) + (sum?.patternSize ?? 0);
+    if (patternSize > MAX_PATTERN_SIZE) {
+      const message =
+        "The file's patterns are over their limit in size. Use fewer counted repeats, such as `{100}`.";
+      return failed([...issues, { line: at("when"), message }]);
+    }
+    if (issues.length >= MAX_ISSUES) break;
+  }
 
   if (issues.length > 0) return failed(issues);
   const tests = (file.tests ?? []).map((test, index) => ({ ...test, line: lineOf(["tests", index]) }));

@@ -11,6 +11,9 @@ export interface Issue {
   message: string;
 }
 
+/** More would help nobody, and each costs a search for its line and the nearest name. */
+export const MAX_ISSUES = 50;
+
 export type Path = readonly PropertyKey[];
 
 export type Read = { file: RulesFile; lineOf: (path: Path) => number } | { issues: Issue[] };
@@ -25,14 +28,16 @@ export function readRulesFile(source: string): Read {
   const document = parseDocument(source.replace(/\r\n?/g, "\n"), options);
   const faults = document.errors.length > 0 ? syntaxFaults(document) : misreadings(document);
   if (faults.length > 0)
-    return { issues: faults.map(([offset, message]) => ({ line: lineAt(offset), message })) };
+    return {
+      issues: faults.slice(0, MAX_ISSUES).map(([offset, message]) => ({ line: lineAt(offset), message })),
+    };
 
   const lineOf = (path: Path): number => lineAt(offsetOf(document, path));
   try {
     const { data, error } = rulesFile.safeParse(document.toJS(), { error: messageFor, reportInput: true });
     return data
       ? { file: data, lineOf }
-      : { issues: error.issues.flatMap((issue) => issuesOf(issue, lineOf)) };
+      : { issues: error.issues.slice(0, MAX_ISSUES).flatMap((issue) => issuesOf(issue, lineOf)) };
   } catch (error) {
     return { issues: [{ line: 1, message: `The file cannot be read: ${(error as Error).message}.` }] };
   }
@@ -111,7 +116,7 @@ function messageFor(issue: z.core.$ZodRawIssue): string | undefined {
 function issuesOf(issue: z.core.$ZodIssue, lineOf: (path: Path) => number): Issue[] {
   if (issue.code === "unrecognized_keys") {
     const fields = fieldsAt(issue.path);
-    return issue.keys.map((key) => ({
+    return issue.keys.slice(0, MAX_ISSUES).map((key) => ({
       line: lineOf([...issue.path, key]),
       message: `There is no field ${quoted(key)}.${didYouMean(key, fields)}`,
     }));

@@ -78,6 +78,18 @@ test.each([
     "is called `A` too",
   ],
   [fileOf(Array.from({ length: 1001 }, (_, n) => ({ id: `r${n}`, then: "ask" }))), "over the limit of 1,000"],
+  [
+    fileOf([{ id: "a", then: "ask", when: `${"[1].all(a, ".repeat(17)}true${")".repeat(17)}` }]),
+    "nested past the limit",
+  ],
+  [
+    fileOf(
+      Array.from({ length: 200 }, (_, n) => ({ id: `r${n}`, then: "ask", when: 'tool.matches("a{999}")' })),
+    ),
+    "patterns are over",
+  ],
+  [`version: 1\n${Array.from({ length: 25_000 }, (_, n) => `k${n}: 1`).join("\n")}`, "no field `k0`"],
+  [fileOf([{ id: "a", then: "ask", when: `1${"+1".repeat(2000)} > 0` }]), "limit of 100 operations"],
   [`version: 1\n#${"x".repeat(256 * 1024)}`, "over the limit of 256 KiB"],
   [`version: 1\nrules: ${"[".repeat(100_000)}`, "not YAML"],
 ])("faulty file %# is refused", (source, message) => {

@@ -2,9 +2,9 @@ import { type CelError, type CelInput, type CelValue, isCelError, parse, plan } 
 import { clip, visible } from "../../visible";
 import { check } from "./check";
 import { isBudgetSpent, resetBudget, spend, TOO_COSTLY } from "./cost";
-import { environment } from "./environment";
+import { environment, sizeOfPattern } from "./environment";
 import { rewrite } from "./rewrite";
-import { type Expr, nodesOf } from "./syntax";
+import { childrenOf, type Expr, nodesOf, textOf } from "./syntax";
 import type { Type, Variable } from "./types";
 
 /** Variables by name. A name such as `command.args` hides that field, and is how one is made an error. */
@@ -16,22 +16,31 @@ export interface Condition {
   source: string;
   variables: Set<Variable>;
   teams: string[];
+  /** How many instructions its patterns compile to. */
+  patternSize: number;
   /** Evaluates it with each of these in turn, all on one budget. */
   evaluate(each: Bindings[]): Outcome[];
 }
 
+const MAX_NESTING = 16;
+/** Far from what the stack holds, so that a file which compiled once always does. */
+const MAX_DEPTH = 100;
+
 /** Throws an error that names the fault, if it has one. */
 export function compileCondition(source: string, expected: Type): Condition {
+  checkNesting(source);
   const expr = parsed(source);
+  checkDepth(expr, 1);
   const { types, variables, teams } = check(expr, expected);
-  const steps = nodesOf(expr).length;
+  const nodes = nodesOf(expr);
+  const patternSize = nodes.reduce((sum, node) => sum + patternSizeOf(node), 0);
   rewrite(expr, types);
   const run = plan(environment, expr);
 
   function outcome(bindings: Bindings): Outcome {
     if (isBudgetSpent()) return { fault: TOO_COSTLY };
     try {
-      spend(steps);
+      spend(nodes.length);
       const value = run(bindings as Record<string, CelInput>);
       if (isBudgetSpent()) return { fault: TOO_COSTLY };
       return isCelError(value) ? { fault: inPlainWords(value.message) } : { value };
@@ -50,7 +59,28 @@ export function compileCondition(source: string, expected: Type): Condition {
     return outcomes;
   }
 
-  return { source, variables, teams, evaluate };
+  return { source, variables, teams, patternSize, evaluate };
+}
+
+/** Before parsing, whose time grows fast with depth. */
+function checkNesting(source: string): void {
+  let depth = 0;
+  for (const character of source.replace(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g, "")) {
+    if ("([{".includes(character) && ++depth > MAX_NESTING)
+      throw new Error(`Its brackets are nested past the limit of ${MAX_NESTING}.`);
+    if (")]}".includes(character)) depth--;
+  }
+}
+
+function checkDepth(expr: Expr, depth: number): void {
+  if (depth > MAX_DEPTH) throw new Error(`It chains more than the limit of ${MAX_DEPTH} operations.`);
+  for (const child of childrenOf(expr)) checkDepth(child, depth + 1);
+}
+
+function patternSizeOf({ exprKind: kind }: Expr): number {
+  const pattern =
+    kind.case === "callExpr" && kind.value.function === "matches" ? textOf(kind.value.args.at(-1)) : null;
+  return pattern === null ? 0 : sizeOfPattern(pattern);
 }
 
 function parsed(source: string): Expr {

@@ -43,10 +43,13 @@ export function compilePattern(pattern: string): RE2JS {
   return patterns.memo(pattern);
 }
 
+export function sizeOfPattern(pattern: string): number {
+  return compilePattern(pattern).re2().prog.numInst();
+}
+
 function matches(this: string, pattern: string): boolean {
-  const compiled = compilePattern(pattern);
-  spend(this.length * Math.ceil(compiled.re2().prog.numInst() / INSTRUCTIONS_PER_PASS));
-  return compiled.test(this);
+  spend(this.length * Math.ceil(sizeOfPattern(pattern) / INSTRUCTIONS_PER_PASS));
+  return compilePattern(pattern).test(this);
 }
 
 function lengthOf(value: CelValue | undefined): number {

@@ -27,7 +27,9 @@ export function childrenOf({ exprKind: kind }: Expr): Expr[] {
 
 /** An expression and all below it, the deepest first. */
 export function nodesOf(expr: Expr): Expr[] {
-  return [...childrenOf(expr).flatMap(nodesOf), expr];
+  const nodes = [expr];
+  for (const node of nodes) nodes.push(...childrenOf(node));
+  return nodes.reverse();
 }
 
 export function textOf(expr: Expr | undefined): string | null {

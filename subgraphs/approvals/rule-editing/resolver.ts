@@ -1,4 +1,4 @@
-import { compileRules, looseningOf, trialOf, tryCall } from "../../../policy/team-rules";
+import { looseningOf, trialOf, tryCall } from "../../../policy/team-rules";
 import {
   Arg,
   Args,
@@ -22,6 +22,7 @@ import {
   WorkspaceRole,
 } from "../../../schema";
 import { sql } from "../../../store";
+import { compileYielding } from "../team-rules/compile";
 import { replayRules, RulesReplay } from "../replay/team-rules";
 import { loadRuleSet, revisionInForce, RuleRevision } from "../team-rules/revision";
 import {
@@ -120,8 +121,13 @@ export class RulesResolver {
     expectedRevision: number | null | undefined,
     @Ctx() { store, caller }: RequestContext,
   ): Promise<RulesReview> {
+<<<<<<< HEAD
     const { ruleSet, issues } = compileRules(source);
     if (issues) return { issues, warnings: [], loosening: [], rules: [] };
+=======
+    const { ruleSet, issues } = await compileYielding(source);
+    if (issues) return { issues, warnings: [], rules: [] };
+>>>>>>> cdb2544 (Bound what reading a rules file may cost)
     const { workspaceId } = caller;
     const { current } = await store.one<{ current: number }>(
       sql`SELECT ${revisionInForce(workspaceId)} AS current`,
@@ -146,7 +152,9 @@ export class RulesResolver {
   )
   @Scoped("workspace:manage", "rules:write")
   @WorkspaceRole("admin")
-  tryRules(@Input(() => TryRulesInput) { source, tool, input, ...session }: TryRulesInput): TriedCall {
+  async tryRules(
+    @Input(() => TryRulesInput) { source, tool, input, ...session }: TryRulesInput,
+  ): Promise<TriedCall> {
     const trial = trialOf({
       tool,
       input,
@@ -156,7 +164,7 @@ export class RulesResolver {
       confined: session.confined ?? undefined,
       now: new Date().toISOString(),
     });
-    const decided = tryCall(compileOrRefuse(source), trial);
+    const decided = tryCall(await compileOrRefuse(source), trial);
     return {
       ...decided,
       approvers: decided.team?.places.flatMap(({ team, role }) => team ?? role ?? []) ?? [],
@@ -169,11 +177,11 @@ export class RulesResolver {
   )
   @Scoped("workspace:manage", "rules:write")
   @WorkspaceRole("admin", { id: "input.workspaceId" })
-  replayRules(
+  async replayRules(
     @Input(() => ReplayRulesInput) { source, since }: ReplayRulesInput,
     @Ctx() ctx: RequestContext,
   ): Promise<RulesReplay> {
-    return replayRules(ctx, compileOrRefuse(source), orDefault(since));
+    return replayRules(ctx, await compileOrRefuse(source), orDefault(since));
   }
 
   @Query(() => [RuleCount], "What each rule has done.")

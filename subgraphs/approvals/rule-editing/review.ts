@@ -1,7 +1,7 @@
 // Everything that is found wrong with a rules file before it is saved.
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import {
-  compileRules,
+  MAX_ISSUES,
   didYouMean,
   type Issue,
   type RuleSet,
@@ -10,8 +10,8 @@ import {
 } from "../../../policy/team-rules";
 import { ApiError, Field, Int, ObjectType } from "../../../schema";
 import { type Queryable, sql } from "../../../store";
+import { compileYielding } from "../team-rules/compile";
 
-const MAX_ISSUES = 50;
 /** How many of the newest calls are searched for tools' names. */
 const RECENT_CALLS = 20_000;
 
@@ -29,8 +29,8 @@ export function refusalOf(issues: Issue[]): ApiError {
   return new ApiError("BAD_REQUEST", message, { issues: issues.slice(0, MAX_ISSUES) });
 }
 
-export function compileOrRefuse(source: string): RuleSet {
-  const { ruleSet, issues } = compileRules(source);
+export async function compileOrRefuse(source: string): Promise<RuleSet> {
+  const { ruleSet, issues } = await compileYielding(source);
   if (issues) throw refusalOf(issues);
   return ruleSet;
 }

@@ -12,7 +12,7 @@ export async function saveRules(
 ): Promise<{ revision: number; receiptId: string | null }> {
   const { source, expectedRevision } = input;
   const { workspaceId } = ctx.caller;
-  const ruleSet = compileOrRefuse(source);
+  const ruleSet = await compileOrRefuse(source);
   const faults = [
     ...(await findNamedTeams(ctx.store, workspaceId, ruleSet)).issues,
     ...(await failingTests(ruleSet)),

@@ -1,8 +1,9 @@
 import { LRUCache } from "lru-cache";
 import { Column, Entity, PrimaryColumn } from "typeorm";
-import { compileRules, type RuleSet } from "../../../policy/team-rules";
+import type { Compiled, RuleSet } from "../../../policy/team-rules";
 import { Actor, DateTime, Field, Int, ObjectType } from "../../../schema";
 import { type Queryable, sql, type Sql } from "../../../store";
+import { compileYielding } from "./compile";
 
 @Entity("rule_revisions")
 @ObjectType("A workspace's rules file, as it was saved once.")
@@ -32,7 +33,7 @@ export function revisionInForce(workspaceId: Sql | string): Sql {
 }
 
 /** A revision never changes, so each process compiles it once. */
-const compiled = new LRUCache<string, RuleSet>({ max: 500, maxSize: 8 * 1024 * 1024 });
+const compiled = new LRUCache<string, Promise<Compiled>>({ max: 500, maxSize: 8 * 1024 * 1024 });
 
 export async function loadRuleSet(
   db: Queryable,
@@ -46,15 +47,15 @@ export async function loadRuleSet(
       sql`SELECT source FROM rule_revisions WHERE workspace_id = ${workspaceId} AND revision = ${revision}`,
     );
     // Calls that arrived together have all waited for it.
-    if (!compiled.has(key)) keepRuleSet(workspaceId, revision, source, compileRules(source).ruleSet);
+    if (!compiled.has(key)) compiled.set(key, compileYielding(source), { size: source.length });
   }
-  const ruleSet = compiled.get(key);
+  const ruleSet = (await compiled.get(key))?.ruleSet;
   if (!ruleSet)
     throw new Error(`Revision ${revision} of the rules of workspace ${workspaceId} cannot be read.`);
   return ruleSet;
 }
 
 /** Only for a revision that is committed. */
-export function keepRuleSet(workspaceId: string, revision: number, source: string, ruleSet?: RuleSet): void {
-  compiled.set(`${workspaceId} ${revision}`, ruleSet, { size: source.length });
+export function keepRuleSet(workspaceId: string, revision: number, source: string, ruleSet: RuleSet): void {
+  compiled.set(`${workspaceId} ${revision}`, Promise.resolve({ ruleSet }), { size: source.length });
 }
