@@ -25,7 +25,10 @@ export async function longPoll<Answer>(
     while (!poll.isFinal(answer) && Date.now() < deadline) {
       await watch.sleep(signal, deadline - Date.now());
       if (signal.aborted) break;
-      answer = await run(await RequestContext.create(ctx.services, ctx.request));
+      // The gate checks its token again under its locks, so a call that was just approved need not wait for that.
+      answer = await run(
+        poll.wakeOn === "session" ? ctx.fork() : await RequestContext.create(ctx.services, ctx.request),
+      );
     }
     return answer;
   } finally {

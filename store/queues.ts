@@ -5,6 +5,10 @@ import { QUEUE_TIMEOUT } from "./failures";
 export class Queues {
   private readonly waiting = new Map<string, Set<() => void>>();
 
+  isBusy(key: string): boolean {
+    return this.waiting.has(key);
+  }
+
   async run<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
     const queue = this.waiting.get(key) ?? new Set();
     if (this.waiting.has(key)) await turnIn(queue);

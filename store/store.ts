@@ -3,9 +3,12 @@ import type { Pool, PoolClient } from "pg";
 import type { Sql } from "sql-template-tag";
 import type { DataSource } from "typeorm";
 import { Batches } from "./batches";
+import { Gathered } from "./gathered";
 import type { Database } from "./open";
 import { Queryable } from "./queries";
 import { Queues } from "./queues";
+import type { Lookup } from "./set-statements";
+import { SharedTransactions } from "./shared-transactions";
 import { Transaction } from "./transaction";
 import type { Wakeups } from "./wakeups";
 
@@ -31,6 +34,8 @@ function assertOutsideTransaction(): void {
 export class Store extends Queryable {
   readonly wakeups: Wakeups;
   private readonly queues = new Queues();
+  private readonly shared = new SharedTransactions((work) => this.transaction(work));
+  private readonly lookups = new Gathered((statement) => this.rows(statement));
 
   constructor(private readonly parts: StoreParts) {
     const batches = new Batches(parts.pool);
@@ -49,6 +54,13 @@ export class Store extends Queryable {
 
   async run(statement: Sql): Promise<void> {
     await this.rows(statement);
+  }
+
+  /** The keys that requests ask for in one turn of the event loop go in one statement. */
+  lookUp<Key, Row>(statement: Lookup<Key, Row>, key: Key): Promise<Row | undefined> {
+    assertOutsideTransaction();
+    if (this.lookups.isEmpty) setImmediate(() => this.lookups.flush());
+    return this.lookups.find(statement, key);
   }
 
   /** `work` may await only its own queries: hash passwords and call other services before it. */
@@ -74,6 +86,20 @@ export class Store extends Queryable {
   queuedTransaction<Result>(key: string, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
     assertOutsideTransaction();
     return this.queues.run(key, () => this.transaction(work));
+  }
+
+  /**
+   * As `queuedTransaction`, but concurrent work of one `group` shares a transaction, and its set statements.
+   * `work` may be run again, and must take its locks in its first lookup.
+   */
+  sharedTransaction<Result>(
+    group: string,
+    key: string,
+    work: (tx: Transaction) => Promise<Result>,
+  ): Promise<Result> {
+    assertOutsideTransaction();
+    const alone = (): Promise<Result> => this.queuedTransaction(key, work);
+    return this.queues.isBusy(key) ? alone() : this.shared.run(group, key, work, alone);
   }
 
   /** Rejects unless the database answers soon, and would take a write. */

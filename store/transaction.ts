@@ -2,7 +2,11 @@ import type { PoolClient, QueryConfig, QueryResult } from "pg";
 import type { Sql } from "sql-template-tag";
 import type { QueryRunner } from "typeorm";
 import { holdWrites } from "./batches";
+import { Gathered } from "./gathered";
 import { Queryable } from "./queries";
+import type { Lookup, SetStatement } from "./set-statements";
+
+export class NeedsOwnTransaction extends Error {}
 
 /** Sends statements without waiting for those before them. PostgreSQL still runs them in order. */
 class Pipeline {
@@ -23,13 +27,24 @@ class Pipeline {
 
 export class Transaction extends Queryable {
   readonly topics = new Set<string>();
+  /** Whether it does several requests' work. Such a transaction must wait for no row's lock. */
+  isShared = false;
   private readonly pipeline: Pipeline;
+  // One of the two is always empty, so that reads and writes keep their order.
+  private readonly lookups = new Gathered((statement) => this.rows(statement));
+  private readonly writes = new Gathered((statement) => this.rows(statement));
 
   constructor(client: PoolClient, runner: QueryRunner) {
     const pipeline = new Pipeline(client);
     super(
-      (config) => pipeline.send(config),
-      () => runner.manager,
+      (config) => {
+        this.flush();
+        return pipeline.send(config);
+      },
+      () => {
+        this.flush();
+        return runner.manager;
+      },
     );
     this.pipeline = pipeline;
     pipeline.send({ text: "BEGIN" }).catch(() => {});
@@ -42,6 +57,24 @@ export class Transaction extends Queryable {
     this.rows(statement).catch(() => {});
   }
 
+  /** As `enqueue`, but it leaves with the others of its statement, before any other kind of query or the commit. */
+  enqueueItem<Item>(statement: SetStatement<Item>, item: Item): void {
+    this.lookups.flush();
+    this.writes.add(statement, item);
+  }
+
+  /** The keys that are asked for before the code next waits go in one statement. */
+  lookUp<Key, Row>(statement: Lookup<Key, Row>, key: Key): Promise<Row | undefined> {
+    this.writes.flush();
+    if (this.lookups.isEmpty) queueMicrotask(() => this.lookups.flush());
+    return this.lookups.find(statement, key);
+  }
+
+  /** In a shared transaction, leaves it for one of the work's own. The work must not have written yet. */
+  requireOwn(): void {
+    if (this.isShared) throw new NeedsOwnTransaction();
+  }
+
   /** Wakes whoever watches the topic, once this transaction has committed. */
   wake(topic: string): void {
     this.topics.add(topic);
@@ -49,9 +82,15 @@ export class Transaction extends Queryable {
 
   /** For the store alone. */
   async end(verb: "COMMIT" | "ROLLBACK"): Promise<void> {
+    this.flush();
     const { command } = await this.pipeline.send({ text: verb });
     // After a failed statement, PostgreSQL answers COMMIT by rolling back, with no error.
     if (command !== verb)
       throw new Error("The transaction was rolled back, as one of its statements had failed.");
+  }
+
+  private flush(): void {
+    this.lookups.flush();
+    this.writes.flush();
   }
 }

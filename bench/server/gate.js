@@ -7,9 +7,23 @@ const { client, listening, newDatabase, serve } = require("./support");
 const CONNECTIONS = 32;
 const CALL = { tool: "Bash", input: { command: "cat package.json" } };
 
+/** Twenty have a condition on shell commands, which each call is tested against. The rest are about other tools. */
+const RULES = Array.from({ length: 100 }, (_, n) => ({
+  id: `rule-${n}`,
+  ...(n % 5 === 0
+    ? { tools: ["Bash"], when: `command.program == "tool-${n}" && "--force" in command.args`, then: "deny" }
+    : { tools: [`mcp__service__action_${n}`], when: `input.amount > ${n}`, then: "ask" }),
+}));
+
 module.exports = async function gate() {
   const effects = inspect(CALL, localFiles({ workspace: join(__dirname, "../..") }));
   const server = await serve();
+  const source = JSON.stringify({ version: 1, rules: RULES });
+  await server.owner.api(
+    `/v1/workspaces/${server.workspaceId}/rules`,
+    { source, expected_revision: 0 },
+    "PUT",
+  );
   const ours = await times(CONNECTIONS, async () => {
     const { call } = await server.attach();
     return async () => {
@@ -24,5 +38,5 @@ module.exports = async function gate() {
   );
 
   const [verdicts, commits] = await compareRates([ours, theirs]);
-  report("Allowed calls", "a second", verdicts, "a bare server", commits);
+  report("Allowed calls, with 100 team rules", "a second", verdicts, "a bare server", commits);
 };

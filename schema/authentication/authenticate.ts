@@ -1,4 +1,4 @@
-import { raw, sql, type Sql, type Store } from "../../store";
+import { lookup, type Lookup, raw, sql, type Sql, type Store } from "../../store";
 import type { Services } from "../context";
 import { hashSecret, isSecret, SECRET_PREFIXES } from "./secrets";
 import {
@@ -36,24 +36,36 @@ export function hasLiveGateToken(sessionId: Sql): Sql {
   return sql`EXISTS (SELECT FROM gate_tokens WHERE gate_tokens.session_id = ${sessionId} AND ${gateTokenIsLive})`;
 }
 
-function selectGateToken(hash: Buffer): Sql {
+function selectGateToken(hash: Buffer | Sql): Sql {
   return sql`
     SELECT 'gate_token' AS kind, gate_tokens.workspace_id, session_id, NULL AS turn_id, NULL AS attempt_number
     FROM gate_tokens JOIN sessions ON sessions.id = session_id
     WHERE token_hash = ${hash} AND sessions.admission_state IN ('active', 'paused') AND ${gateTokenIsLive}`;
 }
 
-function selectLease(hash: Buffer): Sql {
+function selectLease(hash: Buffer | Sql): Sql {
   return sql`
     SELECT 'lease_token' AS kind, workspace_id, session_id, id AS turn_id, attempts AS attempt_number
     FROM turns WHERE lease_hash = ${hash} AND lease_expires_at > now()`;
 }
 
+function runnerLookup(select: (hash: Sql) => Sql): Lookup<Pick<Runner, "tokenHash">, Runner> {
+  return lookup(
+    { tokenHash: "bytea" },
+    sql`SELECT runner.*, wanted.token_hash, json_build_object('recordResults', record_results, 'redact', redact) AS data_policy
+      FROM (${select(sql`wanted.token_hash`)}) runner JOIN workspaces ON workspaces.id = runner.workspace_id`,
+  );
+}
+
+const RUNNERS = { gate_token: runnerLookup(selectGateToken), lease_token: runnerLookup(selectLease) };
+
+export function runnerIsLive(kind: Runner["kind"], tokenHash: Buffer | Sql): Sql {
+  return sql`EXISTS (${(kind === "gate_token" ? selectGateToken : selectLease)(tokenHash)})`;
+}
+
 /** Whether the credential still holds, for a stream or transaction that began some time after its lookup. */
 export function credentialIsLive(viewer: Caller | Runner): Sql {
-  if (!isCaller(viewer)) {
-    return sql`EXISTS (${(viewer.kind === "gate_token" ? selectGateToken : selectLease)(viewer.tokenHash)})`;
-  }
+  if (!isCaller(viewer)) return runnerIsLive(viewer.kind, viewer.tokenHash);
   if (viewer.loginId)
     return sql`EXISTS (SELECT FROM logins WHERE logins.id = ${viewer.loginId} AND ${loginIsLive})`;
   if (viewer.keyId)
@@ -99,15 +111,8 @@ async function findKey(store: Store, hash: Buffer): Promise<Caller | null> {
   return { ...key, scopes: key.scopes.filter((scope) => ceiling.includes(scope)) };
 }
 
-async function findRunner(
-  store: Store,
-  select: (hash: Buffer) => Sql,
-  tokenHash: Buffer,
-): Promise<Runner | null> {
-  const runner = await store.first<Omit<Runner, "tokenHash">>(sql`
-    SELECT runner.*, json_build_object('recordResults', record_results, 'redact', redact) AS data_policy
-    FROM (${select(tokenHash)}) runner JOIN workspaces ON workspaces.id = runner.workspace_id`);
-  return runner ? { ...runner, tokenHash } : null;
+async function findRunner(store: Store, kind: Runner["kind"], tokenHash: Buffer): Promise<Runner | null> {
+  return (await store.lookUp(RUNNERS[kind], { tokenHash })) ?? null;
 }
 
 /** Null for a credential that is unknown or no longer holds. */
@@ -118,8 +123,8 @@ export async function authenticate(
   const { source, secret } = credential;
   const hash = hashSecret(secret);
   if (source === "cookie") return findLogin(store, hash);
-  if (secret.startsWith(SECRET_PREFIXES.gate)) return findRunner(store, selectGateToken, hash);
-  if (secret.startsWith(SECRET_PREFIXES.lease)) return findRunner(store, selectLease, hash);
+  if (secret.startsWith(SECRET_PREFIXES.gate)) return findRunner(store, "gate_token", hash);
+  if (secret.startsWith(SECRET_PREFIXES.lease)) return findRunner(store, "lease_token", hash);
   if (secret.startsWith(SECRET_PREFIXES.key)) return findKey(store, hash);
   if (isSecret(secret, settings.WORKER_TOKEN)) return { kind: "worker_token" };
   return isSecret(secret, settings.operatorToken) ? { kind: "operator_token" } : null;

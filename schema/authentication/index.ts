@@ -6,6 +6,7 @@ export {
   hasLiveGateToken,
   LOGIN_DAYS,
   loginExpiry,
+  runnerIsLive,
   ssoLoginExpiry,
 } from "./authenticate";
 export { hashSecret, isSecret, newSecret } from "./secrets";

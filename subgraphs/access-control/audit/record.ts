@@ -1,5 +1,5 @@
 import type { Actor } from "../../../schema";
-import { json, sql, type Transaction } from "../../../store";
+import { recordSet, sql, type Sql, type Transaction } from "../../../store";
 import { withWireKeys } from "../receipts/wire-keys";
 import type { AuditAction } from "./actions";
 
@@ -15,12 +15,25 @@ export interface NewAuditEntry {
   detail: object;
 }
 
-export function recordAudit(tx: Transaction, ...entries: NewAuditEntry[]): void {
-  const rows = entries.map((entry) => ({ ...entry, detail: withWireKeys(entry.detail) }));
-  tx.enqueue(sql`
+const entryRows = recordSet<NewAuditEntry>({
+  workspaceId: "uuid",
+  action: "text",
+  actor: "jsonb",
+  sessionId: "uuid",
+  agentId: "uuid",
+  callId: "uuid",
+  detail: "jsonb",
+});
+
+function insertEntries(entries: NewAuditEntry[]): Sql {
+  return sql`
     INSERT INTO audit_entries (workspace_id, action, actor, session_id, agent_id, call_id, detail)
-    SELECT "workspaceId", action, actor, "sessionId",
-      coalesce("agentId", (SELECT agent_id FROM sessions WHERE id = "sessionId")), "callId", detail
-    FROM jsonb_to_recordset(${json(rows)}) AS entry (
-      "workspaceId" uuid, action text, actor jsonb, "sessionId" uuid, "agentId" uuid, "callId" uuid, detail jsonb)`);
+    SELECT workspace_id, action, actor, session_id,
+      coalesce(agent_id, (SELECT agent_id FROM sessions WHERE id = entry.session_id)), call_id, detail
+    FROM (${entryRows(entries)}) entry`;
+}
+
+export function recordAudit(tx: Transaction, ...entries: NewAuditEntry[]): void {
+  for (const entry of entries)
+    tx.enqueueItem(insertEntries, { ...entry, detail: withWireKeys(entry.detail) });
 }

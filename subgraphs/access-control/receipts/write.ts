@@ -36,7 +36,7 @@ export class Written {
   receiptId!: string | null;
 }
 
-export interface Change {
+export interface Change<Read = void> {
   operation: AuditAction;
   /** Left out by a change that makes its target, which then sets `receipt.target`. */
   target?: Target;
@@ -50,6 +50,8 @@ export interface Change {
   concurrent?: true;
   /** A refusal that says more than the caller's loss of access would, and so is tried before that. */
   precondition?: (tx: Transaction) => Promise<void>;
+  /** Locks and reads for the work, sent in one round trip with the checks. It must not write. */
+  read?: (tx: Transaction) => Promise<Read>;
 }
 
 /** What the work may say about its own receipt. */
@@ -94,10 +96,10 @@ async function findEarlier(
  * its receipt and its audit entry. What `work` returns is kept in the receipt and given again on a replay,
  * so it is plain JSON, mostly ids, and never a secret.
  */
-export async function write<Result extends object>(
+export async function write<Result extends object, Read = void>(
   ctx: RequestContext,
-  change: Change,
-  work: (tx: Transaction, receipt: ReceiptDraft) => Promise<Result>,
+  change: Change<Read>,
+  work: (tx: Transaction, receipt: ReceiptDraft, read: Read) => Promise<Result>,
 ): Promise<Receipted<Result>> {
   const { workspaceId, principalId } = ctx.caller;
   const { operation } = change;
@@ -108,7 +110,15 @@ export async function write<Result extends object>(
 
   const written = await ctx.store.transaction(async (tx): Promise<Receipted<Result>> => {
     tx.enqueue((change.concurrent ? sharedWorkspaceLock : exclusiveWorkspaceLock)(workspaceId));
-    const earlier = retry && (await findEarlier(tx, retry.hash, retry.inputDigest));
+    const reads = [
+      retry && findEarlier(tx, retry.hash, retry.inputDigest),
+      change.read?.(tx),
+      change.precondition?.(tx),
+      confirmAccess(ctx, tx),
+    ] as const;
+    await Promise.allSettled(reads);
+    const [replayed, read, precondition, access] = reads;
+    const earlier = await replayed;
     if (earlier)
       return {
         ...(earlier.result as Result),
@@ -117,8 +127,8 @@ export async function write<Result extends object>(
         receiptError: earlier.error,
       };
 
-    await change.precondition?.(tx);
-    await confirmAccess(ctx, tx);
+    await precondition;
+    await access;
 
     const draft: ReceiptDraft = {
       id: randomUUID(),
@@ -128,7 +138,7 @@ export async function write<Result extends object>(
       detail: change.detail,
       unchanged: false,
     };
-    const result = await work(tx, draft);
+    const result = await work(tx, draft, (await read) as Read);
     const { id, target, status, error } = draft;
     if (draft.unchanged) return { ...result, receiptId: null, receiptStatus: status };
     if (!target) throw new Error(`${operation} did not say what it changed.`);

@@ -8,16 +8,16 @@ import {
   type RequestContext,
   requestsSessionId,
 } from "../../../schema";
-import { sql } from "../../../store";
+import type { Transaction } from "../../../store";
 import { maskForCaller, MutationInput, write, Written } from "../../access-control";
-import { changeSession } from "../../sessions";
-import { type Call, hasAsked } from "../calls/call";
-import { findCalls } from "../calls/find-calls";
+import { lockSession } from "../../sessions";
+import type { Call } from "../calls/call";
 import { maskWhenEnded } from "../calls/masking";
 import { QuestionAnswerInput, readAnswers } from "../calls/questions";
 import { RequestKind } from "../calls/request-kind";
 import { AnswerDecision } from "./answer";
 import { type Answering, applyAnswer } from "./apply-answer";
+import { findRequest } from "./find-request";
 
 export const answerReason = atMostBytes(8192).transform((text) => text.trim() || null);
 
@@ -77,24 +77,31 @@ export async function answerRequest(
   const reason = await maskForCaller(ctx, input.reason);
   const freeTexts = input.answers?.map(({ freeText }) => freeText?.trim() || null) ?? [];
   const maskedTexts = input.answers ? await maskForCaller(ctx, freeTexts) : [];
-  const change = { operation: "answer", target: { sessionId }, input, detail: {}, concurrent: true } as const;
-  return write(ctx, change, (tx, receipt) =>
-    changeSession(tx, { workspaceId, sessionId }, async (session) => {
-      const [call] = await findCalls(session, sql`id = ${input.requestId}`);
-      if (!call || !hasAsked(call)) throw notFound("request");
-      const answering = answeringOf(call, { ...input, reason }, surface);
-      const { decision, remember } = answering;
-      receipt.target = { sessionId, turnId: call.turnId, requestId: call.id };
-      receipt.detail = { tool: call.tool, inputDigest: call.inputDigest, decision, remember, surface };
-      const answerId = await applyAnswer(ctx, session, call, answering, receipt);
-      if (answering.answers) {
-        const answers = answering.answers.map((answer) => ({
-          ...answer,
-          freeText: maskedTexts[freeTexts.indexOf(answer.freeText)] ?? null,
-        }));
-        maskWhenEnded(session, call, { answers });
-      }
-      return { requestId: call.id, answerId };
-    }),
-  );
+  const read = (tx: Transaction) =>
+    Promise.all([lockSession(tx, { workspaceId, sessionId }), findRequest(tx, input.requestId)]);
+  const change = {
+    operation: "answer",
+    target: { sessionId },
+    input,
+    detail: {},
+    concurrent: true,
+    read,
+  } as const;
+  return write(ctx, change, async (_tx, receipt, [session, call]) => {
+    if (!call) throw notFound("request");
+    const answering = answeringOf(call, { ...input, reason }, surface);
+    const { decision, remember } = answering;
+    receipt.target = { sessionId, turnId: call.turnId, requestId: call.id };
+    receipt.detail = { tool: call.tool, inputDigest: call.inputDigest, decision, remember, surface };
+    const answerId = await applyAnswer(ctx, session, call, answering, receipt);
+    if (answering.answers) {
+      const answers = answering.answers.map((answer) => ({
+        ...answer,
+        freeText: maskedTexts[freeTexts.indexOf(answer.freeText)] ?? null,
+      }));
+      maskWhenEnded(session, call, { answers });
+    }
+    session.save();
+    return { requestId: call.id, answerId };
+  });
 }

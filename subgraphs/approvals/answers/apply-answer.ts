@@ -11,6 +11,7 @@ import { moveCall } from "../calls/move-call";
 import type { QuestionAnswer } from "../calls/questions";
 import { errorResult } from "../calls/result";
 import { Answer, type AnswerDecision } from "./answer";
+import type { LockedRequest } from "./find-request";
 import { approvedPlaces, callersPlaces } from "./named-approvers";
 import { abandonedRefusal, approvalRefusal, closedRefusal } from "./refusals";
 import { rememberCall } from "./remembered";
@@ -56,7 +57,7 @@ export function approveCall(
 export async function applyAnswer(
   ctx: RequestContext,
   session: LockedSession,
-  call: LockedCall,
+  call: LockedRequest,
   answering: Answering,
   receipt: ReceiptDraft,
 ): Promise<string> {
@@ -66,7 +67,7 @@ export async function applyAnswer(
   const locked = ctx.within(tx);
   const refusal =
     closedRefusal(session, call) ??
-    (await abandonedRefusal(session, call)) ??
+    abandonedRefusal(call) ??
     (decision === "allow" ? await approvalRefusal(locked, call) : null);
   if (refusal) throw refusal;
   if (remember && (decision === "deny" || !call.rememberable)) {

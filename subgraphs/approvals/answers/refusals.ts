@@ -1,11 +1,10 @@
 import { ApiError, forbidden, type RequestContext } from "../../../schema";
-import { sql } from "../../../store";
 import { hasEnded, type LockedSession } from "../../sessions";
-import { isAbandoned } from "../calls/abandoned";
 import type { Call, LockedCall } from "../calls/call";
 import { hasExpired } from "../calls/clock";
 import { callHooks } from "../calls/hooks";
 import { loadAnswers } from "./answer";
+import type { LockedRequest } from "./find-request";
 import { namedApproverRefusal } from "./named-approvers";
 
 export function closedRefusal({ row }: LockedSession, call: LockedCall): ApiError | null {
@@ -24,8 +23,8 @@ export function closedRefusal({ row }: LockedSession, call: LockedCall): ApiErro
     : new ApiError("REQUEST_EXPIRED", "The request was cancelled.");
 }
 
-export async function abandonedRefusal({ tx }: LockedSession, call: Call): Promise<ApiError | null> {
-  return (await tx.first(sql`SELECT FROM calls WHERE id = ${call.id} AND ${isAbandoned}`))
+export function abandonedRefusal({ isAbandoned }: LockedRequest): ApiError | null {
+  return isAbandoned
     ? new ApiError(
         "REQUEST_EXPIRED",
         "The request was withdrawn: the person or key behind it has lost access.",

@@ -7,13 +7,13 @@ import {
   type WritePolicy,
 } from "../../../policy";
 import { type CallContext, rulesMet, type RuleSet, teamRulesFor } from "../../../policy/team-rules";
-import { sql, type Transaction } from "../../../store";
+import { notFound } from "../../../schema";
+import { lookup, sql, type Transaction } from "../../../store";
 import { type Declaration, declarationsLike, whyUnrunnable } from "../../agents";
 import { hasEnded, type Session } from "../../sessions";
 import { loadRuleSet, revisionInForce } from "../team-rules/revision";
 import { contextOf } from "../team-rules/rule-facts";
 import type { Call } from "./call";
-import { isCallNamed } from "./find-calls";
 
 /** What a verdict needs beyond the session's own row. It is read after the locks, so it is current. */
 export interface Facts {
@@ -29,8 +29,6 @@ export interface Facts {
   linkPath: string | null;
   /** Of the running turn. Null in an attached session. */
   interrupted: boolean | null;
-  /** Whether the call has a record already. */
-  recorded: boolean;
   revision: number;
   ruleSet: RuleSet | null;
   agentSlug: string;
@@ -40,33 +38,42 @@ export interface Facts {
   person: CallContext["person"];
 }
 
-/** It needs nothing from the session's row, so that it can follow the locks without a round trip between. */
-export async function loadFacts(
-  tx: Transaction,
-  sessionId: string,
-  { tool, toolUseId }: { tool: string; toolUseId: string },
-): Promise<Facts> {
-  const { declarations, workspaceId, ...facts } = await tx.one<
-    Omit<Facts, keyof Declared | "ruleSet"> & { declarations: Declaration[]; workspaceId: string }
-  >(sql`
+type StoredFacts = Omit<Facts, keyof Declared | "ruleSet"> & {
+  declarations: Declaration[];
+  workspaceId: string;
+};
+
+const storedFacts = lookup<{ sessionId: string; tool: string }, StoredFacts>(
+  { sessionId: "uuid", tool: "text" },
+  sql`
     SELECT clock_timestamp() AS now, workspaces.writes, workspaces.countdown_seconds,
       least(workspaces.request_ttl_seconds, sessions.request_ttl_seconds) AS ttl_seconds,
       coalesce(${whyUnrunnable(sql`sessions`)}, CASE
         WHEN agents.halted_at IS NOT NULL THEN 'agent_halted'
         WHEN workspaces.halted_at IS NOT NULL THEN 'workspace_halted'
       END) AS stop,
-      ${declarationsLike(sql`workspaces.id`, sql`${tool}::text`)} AS declarations,
+      ${declarationsLike(sql`workspaces.id`, sql`wanted.tool`)} AS declarations,
       turns.interrupted, sessions.workspace_id, ${revisionInForce(sql`workspaces.id`)} AS revision,
       coalesce(agents.slug, '') AS agent_slug,
       coalesce(users.id, turns.sent_by_key_id, sessions.created_by_key_id) AS requester_id,
       json_build_object('email', coalesce(users.email, ''), 'teams', ARRAY(
-        SELECT name FROM team_members JOIN teams ON teams.id = team_id WHERE user_id = users.id ORDER BY name)) AS person,
-      EXISTS (SELECT FROM calls WHERE session_id = sessions.id AND ${isCallNamed(toolUseId, sql`sessions.current_turn_id`)}) AS recorded
+        SELECT name FROM team_members JOIN teams ON teams.id = team_id WHERE user_id = users.id ORDER BY name)) AS person
     FROM sessions JOIN workspaces ON workspaces.id = sessions.workspace_id
       LEFT JOIN agents ON agents.id = sessions.agent_id
       LEFT JOIN turns ON turns.session_id = sessions.id AND turns.id = sessions.current_turn_id
       LEFT JOIN users ON users.id = CASE WHEN turns.id IS NULL THEN sessions.created_by_user_id ELSE turns.sent_by_user_id END
-    WHERE sessions.id = ${sessionId}`);
+    WHERE sessions.id = wanted.session_id`,
+);
+
+/** It needs nothing from the session's row, so that it can follow the locks without a round trip between. */
+export async function loadFacts(
+  tx: Transaction,
+  sessionId: string,
+  { tool }: Pick<Call, "tool">,
+): Promise<Facts> {
+  const stored = await tx.lookUp(storedFacts, { sessionId, tool });
+  if (!stored) throw notFound("session");
+  const { declarations, workspaceId, ...facts } = stored;
   const ruleSet = await loadRuleSet(tx, workspaceId, facts.revision);
   return { ...facts, ...declaredFacts(tool, declarations), ruleSet };
 }

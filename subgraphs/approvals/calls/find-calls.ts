@@ -1,6 +1,6 @@
-import { sql, type Sql } from "../../../store";
+import { lookup, sql, type Sql, type Transaction } from "../../../store";
 import type { LockedSession } from "../../sessions";
-import type { LockedCall } from "./call";
+import type { Call, LockedCall } from "./call";
 
 export function findCalls({ tx, row }: LockedSession, condition: Sql): Promise<LockedCall[]> {
   return tx.rows(
@@ -9,6 +9,23 @@ export function findCalls({ tx, row }: LockedSession, condition: Sql): Promise<L
 }
 
 /** A turn has call ids of its own, since a script that is sent twice uses the same ones. */
-export function isCallNamed(toolUseId: string, turnId: number | null | Sql): Sql {
+export function isCallNamed(toolUseId: string | Sql, turnId: number | null | Sql): Sql {
   return sql`calls.tool_use_id = ${toolUseId} AND coalesce(calls.turn_id, 0) = coalesce(${turnId}, 0)`;
+}
+
+type CallName = Pick<Call, "sessionId" | "turnId" | "toolUseId">;
+
+const namedCall = lookup<CallName, LockedCall>(
+  { sessionId: "uuid", turnId: "integer", toolUseId: "text" },
+  sql`SELECT calls.*, clock_timestamp() AS now FROM calls
+    WHERE session_id = wanted.session_id AND ${isCallNamed(sql`wanted.tool_use_id`, sql`wanted.turn_id`)}`,
+);
+
+/** Ask right after `lockSession`, and it takes no round trip of its own. */
+export function findNamedCall(
+  tx: Transaction,
+  { sessionId, turnId }: Omit<CallName, "toolUseId">,
+  toolUseId: string,
+): Promise<LockedCall | undefined> {
+  return tx.lookUp(namedCall, { sessionId, turnId, toolUseId });
 }

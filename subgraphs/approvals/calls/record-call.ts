@@ -10,7 +10,7 @@ import {
   teamRuleIdsOf,
 } from "../../../policy";
 import type { Met } from "../../../policy/team-rules";
-import { json, sql } from "../../../store";
+import { insertInto } from "../../../store";
 import { recordAudit } from "../../access-control";
 import type { LockedSession } from "../../sessions";
 import { type Approvers, audienceAt } from "../team-rules/approvers";
@@ -18,7 +18,7 @@ import { countInLimits, type LimitKeys } from "../team-rules/limits";
 import type { RuleFacts } from "../team-rules/rule-facts";
 import { byPolicy, byRunner } from "./actors";
 import { announceProposal, announceRequest, announceResult, auditEntry, marksOf } from "./announce";
-import type { Call, LockedCall } from "./call";
+import { Call, type LockedCall } from "./call";
 import { secondsAfter } from "./clock";
 import { fillTemplate } from "./declared";
 import { digestOf } from "./digest";
@@ -28,6 +28,8 @@ import { refusalResult } from "./result";
 import { runDeadline, type Start } from "./start-call";
 
 export const MAX_USER_REQUEST = 4000;
+
+const insertCalls = insertInto(Call);
 
 export interface Proposal extends InspectedCall, Pick<Call, "toolUseId" | "turnId" | "attemptNumber"> {
   parentCallId: string | null;
@@ -190,20 +192,7 @@ export function recordCall(
     firstState(proposal.tool, judgement.decision, facts, lifeOf(session, judgement, facts), start),
     audienceOf(call),
   );
-  session.tx.enqueue(sql`
-    INSERT INTO calls (id, workspace_id, session_id, turn_id, attempt_number, tool_use_id, kind, tool, input, input_salt,
-      input_digest, effects, rules, verdict, rule, reason, span, summary, approvals_needed, rememberable, achieves, link_path, state,
-      cause, runner_attempt, result, expires_at, auto_approve_at, run_deadline, created_at, decided_at, started_at, finished_at,
-      confined, would_ask, in_terminal, rule_facts, team_rule_ids, watched_rule_ids, user_request, approvers,
-      approver_team_ids, admins_approve, escalate_at)
-    VALUES (${call.id}, ${call.workspaceId}, ${call.sessionId}, ${call.turnId}, ${call.attemptNumber}, ${call.toolUseId},
-      ${call.kind}, ${call.tool}, ${json(call.input)}, ${call.inputSalt}, ${call.inputDigest}, ${json(call.effects)},
-      ${json(call.rules)}, ${call.verdict}, ${call.rule}, ${call.reason}, ${json(call.span)}, ${call.summary},
-      ${call.approvalsNeeded}, ${call.rememberable}, ${call.achieves}, ${call.linkPath}, ${call.state}, ${call.cause}, ${call.runnerAttempt},
-      ${json(call.result)}, ${call.expiresAt}, ${call.autoApproveAt}, ${call.runDeadline}, ${call.createdAt},
-      ${call.decidedAt}, ${call.startedAt}, ${call.finishedAt}, ${call.confined}, ${call.wouldAsk}, ${call.inTerminal},
-      ${json(call.ruleFacts)}, ${call.teamRuleIds}, ${call.watchedRuleIds}, ${json(call.userRequest)}, ${json(call.approvers)},
-      ${call.approverTeamIds}, ${call.adminsApprove}, ${call.escalateAt})`);
+  session.tx.enqueueItem(insertCalls, call);
   const { limits, ruleFacts } = judgement;
   if (limits && call.state !== "denied") countInLimits(session.tx, call.id, limits.met, limits.keys);
   if (call.state === "started") session.noteStarted(call.tool);

@@ -9,7 +9,7 @@ import { byPolicy, byRunner } from "../calls/actors";
 import type { LockedCall } from "../calls/call";
 import { digestOf } from "../calls/digest";
 import { type Facts, loadFacts } from "../calls/facts";
-import { findCalls, isCallNamed } from "../calls/find-calls";
+import { findNamedCall } from "../calls/find-calls";
 import { maskWhenEnded } from "../calls/masking";
 import { moveCall } from "../calls/move-call";
 import { canMove } from "../calls/moves";
@@ -43,9 +43,9 @@ async function resume(
   session: LockedSession,
   { proposal, inspected, start }: Asking,
   facts: Facts,
+  stored: LockedCall,
 ): Promise<LockedCall> {
-  const [stored] = await findCalls(session, isCallNamed(proposal.toolUseId, proposal.turnId));
-  if (!stored || stored.inputDigest !== digestOf(stored.inputSalt, proposal)) {
+  if (stored.inputDigest !== digestOf(stored.inputSalt, proposal)) {
     throw new ApiError(
       "IDEMPOTENCY_CONFLICT",
       "This call id was used with another tool or other input. Propose the new call under a new id.",
@@ -84,26 +84,31 @@ async function record(
   return masked ? maskWhenEnded(session, call, { input: masked.value, secrets: masked.secrets }) : call;
 }
 
-/** An allowed call takes two round trips here: the locks with the facts, then the writes with the commit. */
+/** Two round trips, which concurrent calls share: the locks with the reads, then the writes with the commit. */
 function advance(
   ctx: RequestContext,
   asking: Asking,
   classification: Classification | undefined,
 ): Promise<LockedCall | null> {
   const { runner, proposal } = asking;
-  return ctx.store.queuedTransaction(runner.sessionId, async (tx) => {
-    const [session, loaded, { abandoned }] = await Promise.all([
+  return ctx.store.sharedTransaction(runner.workspaceId, runner.sessionId, async (tx) => {
+    const [session, loaded, { abandoned }, found] = await Promise.all([
       lockSession(tx, runner),
       loadFacts(tx, runner.sessionId, proposal),
       admitRunner(tx, runner),
+      findNamedCall(tx, runner, proposal.toolUseId),
     ]);
     // The locks may have been slow to come. A call started now would never run, and be left `unknown`.
     if (ctx.request.clientHasLeft?.())
       throw new ApiError("BACKEND_UNAVAILABLE", "The agent stopped waiting.");
-    if (abandoned) await withdrawAbandoned(session);
+    if (abandoned) {
+      tx.requireOwn();
+      await withdrawAbandoned(session);
+    }
+    const stored = abandoned ? await findNamedCall(tx, runner, proposal.toolUseId) : found;
     const facts = abandoned ? { ...loaded, interrupted: true } : loaded;
-    const call = await (facts.recorded
-      ? resume(session, asking, facts)
+    const call = await (stored
+      ? resume(session, asking, facts, stored)
       : record(session, asking, facts, classification));
     session.save();
     return call;

@@ -1,10 +1,10 @@
 import { notFound, type RequestContext } from "../../../schema";
 import { mask } from "../../access-control";
-import { changeSession, type LockedSession } from "../../sessions";
+import { type LockedSession, lockSession } from "../../sessions";
 import { answerInTerminal, startAfterTheFact } from "../answers/terminal";
 import { byRunner } from "../calls/actors";
 import type { LockedCall } from "../calls/call";
-import { findCalls, isCallNamed } from "../calls/find-calls";
+import { findNamedCall } from "../calls/find-calls";
 import { moveCall } from "../calls/move-call";
 import { canMove } from "../calls/moves";
 import { prepareReport, recordResult } from "../calls/record-result";
@@ -17,13 +17,13 @@ function withOwnCall(
   work: (session: LockedSession, call: LockedCall) => LockedCall,
 ): Promise<LockedCall> {
   const { runner } = ctx;
-  return ctx.store.queuedTransaction(runner.sessionId, (tx) =>
-    changeSession(tx, runner, async (session) => {
-      const [call] = await findCalls(session, isCallNamed(callId, runner.turnId));
-      if (!call) throw notFound("call");
-      return work(session, call);
-    }),
-  );
+  return ctx.store.queuedTransaction(runner.sessionId, async (tx) => {
+    const [session, call] = await Promise.all([lockSession(tx, runner), findNamedCall(tx, runner, callId)]);
+    if (!call) throw notFound("call");
+    const changed = work(session, call);
+    session.save();
+    return changed;
+  });
 }
 
 export async function reportCall(ctx: RequestContext, input: ReportCallInput): Promise<LockedCall> {

@@ -1,10 +1,9 @@
 import { ApiError, channelOf, type RequestContext } from "../../../schema";
-import { sql } from "../../../store";
 import type { ReceiptDraft } from "../../access-control";
 import type { LockedSession } from "../../sessions";
 import type { AnswerDecision } from "../answers/answer";
 import { applyAnswer } from "../answers/apply-answer";
-import { findCalls } from "../calls/find-calls";
+import { findRequest } from "../answers/find-request";
 import { applyDeadlines } from "../deadlines/apply-deadlines";
 import type { Push } from "./push";
 
@@ -22,8 +21,8 @@ export async function resolvePush(
   { decision, gitCommit, reason }: Resolving,
   receipt: ReceiptDraft,
 ): Promise<string | ApiError> {
-  const [stored] = await findCalls(session, sql`id = ${push.id}`);
-  const call = stored && (await applyDeadlines(session, stored));
+  const stored = await findRequest(session.tx, push.id);
+  const call = stored && { ...stored, ...(await applyDeadlines(session, stored)) };
   if (call?.state !== "pending")
     return new ApiError(
       "PUSH_REQUEST_RESOLVED",

@@ -30,6 +30,8 @@ function isCounter(id: string, limit: Limit, keys: LimitKeys): Sql {
 
 /** Locks the counters of the limits that a call meets, in the order of the rules' ids, and gives what each holds. */
 export async function lockLimits(tx: Transaction, met: Met[], keys: LimitKeys): Promise<Usage> {
+  // Calls that shared a transaction would not take turns, and each would see the same count.
+  if (limitsIn(met).length > 0) tx.requireOwn();
   const used = limitsIn(met).map(async ({ id, limit }) => {
     const own = isCounter(id, limit, keys);
     const start = sql`statement_timestamp() - ${seconds(limit.per)}`;

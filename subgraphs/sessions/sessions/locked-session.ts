@@ -1,8 +1,9 @@
 import { countsAs, MAX_SESSION_TOOLS } from "../../../policy";
 import { notFound } from "../../../schema";
-import { sql, topics, type Transaction } from "../../../store";
+import { lookup, sql, type Sql, topics, type Transaction } from "../../../store";
 import { sharedWorkspaceLock } from "../../access-control";
 import type { EventContent } from "../events/stored";
+import { type Changeable, type NewEvent, saveSessions } from "./save";
 import type { Session, SessionStatus } from "./session";
 
 export interface SessionKey {
@@ -11,34 +12,12 @@ export interface SessionKey {
 }
 
 /** The turn and attempt that an event belongs to. */
-interface EventOrigin {
-  turnId: number | null;
-  attemptNumber: number | null;
-}
+type EventOrigin = Pick<NewEvent, "turnId" | "attemptNumber">;
 
-interface EventOptions {
-  /** An engine's name for the event, by which a repeat is known. */
-  key?: string | null;
-  callId?: string;
+interface EventOptions extends Pick<NewEvent, "key" | "callId"> {
   /** The length of the input or result that a reader will take from that call. */
   sizeInCall?: number;
 }
-
-interface NewEvent extends EventOrigin, Omit<EventOptions, "sizeInCall"> {
-  type: EventContent["type"];
-  detail: string;
-  size: number;
-}
-
-type Changeable =
-  | "activity"
-  | "admissionState"
-  | "revision"
-  | "openRequests"
-  | "currentTurnId"
-  | "isolation"
-  | "checkpoint"
-  | "checkpointRevision";
 
 function statusOf({ openRequests, activity }: Session): SessionStatus {
   return openRequests > 0 ? "needs_input" : activity;
@@ -86,7 +65,10 @@ export class LockedSession {
 
   emit({ type, detail: said }: EventContent, { sizeInCall = 0, ...options }: EventOptions = {}): void {
     const detail = JSON.stringify(said);
-    this.events.push({ ...this.origin, ...options, type, detail, size: detail.length + sizeInCall });
+    const { id: sessionId, workspaceId, lastEventNumber } = this.current;
+    const number = lastEventNumber + this.events.length + 1;
+    const size = detail.length + sizeInCall;
+    this.events.push({ sessionId, workspaceId, number, type, detail, size, ...this.origin, ...options });
     this.changed = true;
   }
 
@@ -96,39 +78,30 @@ export class LockedSession {
     if (statusOf(row) !== before.status || row.admissionState !== before.admissionState) {
       this.emit({ type: "status", detail: { phase: statusOf(row), admissionState: row.admissionState } });
     }
-    this.tx.enqueue(sql`
-      WITH appended AS (
-        INSERT INTO events (session_id, workspace_id, number, turn_id, attempt_number, type, key, call_id, detail, size)
-        SELECT ${row.id}, ${row.workspaceId}, ${row.lastEventNumber} + place, turn_id, attempt_number, type, key, call_id,
-          detail::json, size
-        FROM unnest(
-          ${events.map(({ turnId }) => turnId)}::int[], ${events.map(({ attemptNumber }) => attemptNumber)}::int[],
-          ${events.map(({ type }) => type)}::text[], ${events.map(({ key }) => key)}::text[],
-          ${events.map(({ callId }) => callId)}::uuid[], ${events.map(({ detail }) => detail)}::text[],
-          ${events.map(({ size }) => size)}::int[]
-        ) WITH ORDINALITY AS event (turn_id, attempt_number, type, key, call_id, detail, size, place)
-      )
-      UPDATE sessions SET activity = ${row.activity}, admission_state = ${row.admissionState}, revision = ${row.revision},
-        open_requests = ${row.openRequests}, current_turn_id = ${row.currentTurnId}, isolation = ${row.isolation},
-        checkpoint = ${row.checkpoint}, checkpoint_revision = ${row.checkpointRevision},
-        last_event_number = ${row.lastEventNumber + events.length},
-        last_event_at = CASE WHEN ${events.length > 0} THEN now() ELSE last_event_at END, updated_at = now()
-      WHERE id = ${row.id}`);
+    const lastEventNumber = row.lastEventNumber + events.length;
+    this.tx.enqueueItem(saveSessions, { row: { ...row, lastEventNumber }, events });
     this.tx.wake(topics.session(row.id));
   }
 }
+
+// A row is locked only once the join has produced it, and so after the workspace.
+const locking = (skipping: Sql) =>
+  lookup<SessionKey, Session>(
+    { workspaceId: "uuid", sessionId: "uuid" },
+    sql`SELECT sessions.* FROM (${sharedWorkspaceLock(sql`wanted.workspace_id::text`)}) AS workspace, sessions
+      WHERE id = wanted.session_id AND workspace_id = wanted.workspace_id FOR NO KEY UPDATE OF sessions ${skipping}`,
+  );
+const [waitForLock, lockIfFree] = [locking(sql``), locking(sql`SKIP LOCKED`)];
 
 /** Locks the workspace (shared) and then the session. The caller must `save` it. */
 export async function lockSession(
   tx: Transaction,
   { workspaceId, sessionId }: SessionKey,
 ): Promise<LockedSession> {
-  // A row is locked only once the join has produced it, and so after the workspace.
-  const row = await tx.first<Session>(sql`
-    SELECT sessions.* FROM (${sharedWorkspaceLock(workspaceId)}) AS workspace, sessions
-    WHERE id = ${sessionId} AND workspace_id = ${workspaceId} FOR NO KEY UPDATE OF sessions`);
-  if (!row) throw notFound("session");
-  return new LockedSession(tx, row);
+  const row = await tx.lookUp(tx.isShared ? lockIfFree : waitForLock, { workspaceId, sessionId });
+  if (row) return new LockedSession(tx, row);
+  tx.requireOwn();
+  throw notFound("session");
 }
 
 /** Locks the session, does the work, and saves what it changed. */

@@ -1,0 +1,46 @@
+import type { Sql } from "sql-template-tag";
+import type { Lookup, SetStatement } from "./set-statements";
+
+type Found = { placeInSet: number };
+
+interface Waiting {
+  items: unknown[];
+  rows: Promise<Found[]>;
+  settle: (rows: Promise<Found[]>) => void;
+}
+
+/** The items that wait for their set statements. These are sent in the order of their first items. */
+export class Gathered {
+  private waiting = new Map<SetStatement<never>, Waiting>();
+
+  constructor(private readonly send: (statement: Sql) => Promise<Found[]>) {}
+
+  get isEmpty(): boolean {
+    return this.waiting.size === 0;
+  }
+
+  add<Item>(statement: SetStatement<Item>, item: Item): Waiting {
+    let waiting = this.waiting.get(statement);
+    if (!waiting) {
+      let settle!: Waiting["settle"];
+      const rows = new Promise<Found[]>((resolve) => (settle = resolve));
+      rows.catch(() => {});
+      this.waiting.set(statement, (waiting = { items: [], rows, settle }));
+    }
+    waiting.items.push(item);
+    return waiting;
+  }
+
+  async find<Key, Row>(statement: Lookup<Key, Row>, key: Key): Promise<Row | undefined> {
+    const { items, rows } = this.add(statement, key);
+    const place = items.length - 1;
+    return (await rows).find(({ placeInSet }) => placeInSet === place) as Row | undefined;
+  }
+
+  flush(): void {
+    if (this.isEmpty) return;
+    const { waiting } = this;
+    this.waiting = new Map();
+    for (const [statement, { items, settle }] of waiting) settle(this.send(statement(items as never[])));
+  }
+}
