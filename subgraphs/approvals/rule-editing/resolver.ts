@@ -121,13 +121,8 @@ export class RulesResolver {
     expectedRevision: number | null | undefined,
     @Ctx() { store, caller }: RequestContext,
   ): Promise<RulesReview> {
-<<<<<<< HEAD
-    const { ruleSet, issues } = compileRules(source);
-    if (issues) return { issues, warnings: [], loosening: [], rules: [] };
-=======
     const { ruleSet, issues } = await compileYielding(source);
-    if (issues) return { issues, warnings: [], rules: [] };
->>>>>>> cdb2544 (Bound what reading a rules file may cost)
+    if (issues) return { issues, warnings: [], loosening: [], rules: [] };
     const { workspaceId } = caller;
     const { current } = await store.one<{ current: number }>(
       sql`SELECT ${revisionInForce(workspaceId)} AS current`,
