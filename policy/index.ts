@@ -34,4 +34,4 @@ export {
   PUSH_TOOL,
   REPOSITORY_TOOLS,
 } from "./tools";
-export { clip, visible } from "./visible";
+export { clip, parameterText, visible } from "./visible";

@@ -24,3 +24,9 @@ export function clip(text: string, limit: number): string {
 export function quoted(text: string, limit = 120): string {
   return `\`${visible(clip(text, limit))}\``;
 }
+
+/** A string is shown bare, unless it could be taken for another value or for none. */
+export function parameterText(value: unknown): string {
+  const isPlain = typeof value === "string" && !/^(|true|false|null|-?[\d.]+)$|^[\s"[{]| $/.test(value);
+  return isPlain ? value : JSON.stringify(value, null, 2);
+}

@@ -6,8 +6,18 @@ export { assertFits, atMostBytes, between, Check, line, slug } from "./checks";
 export { RequestContext, type Services } from "./context";
 export * from "./decorators";
 export { enumType, type ValueOf } from "./enums";
-export { ErrorCode, forbidden, ForbiddenReason, invalid, notFound, ApiError, unauthorized } from "./errors";
+export {
+  ErrorCode,
+  forbidden,
+  ForbiddenReason,
+  invalid,
+  notFound,
+  ApiError,
+  toApiError,
+  unauthorized,
+} from "./errors";
 export { listLoader, rowLoader } from "./loaders";
+export { packageRoot } from "./package";
 export { connectionOf, contains, type Page, PageArgs, pageLoader, paginate } from "./pagination";
 export type { Settings } from "../settings";
 export type { GaugeQuery, SubgraphDefinition } from "./subgraph";

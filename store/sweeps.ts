@@ -8,6 +8,8 @@ export interface Sweep<Services> {
   everyMs: number;
   /** Handles one batch, and returns true when more may be due already. `stopping` aborts at shutdown. */
   run: (services: Services, stopping: AbortSignal) => Promise<boolean>;
+  /** Ends whatever it keeps going between runs. */
+  finish?: () => Promise<void>;
 }
 
 /** Returns a function that stops the sweeps and waits for those under way. */
@@ -17,7 +19,7 @@ export function startSweeps<Services extends { log: Logger }>(
 ): () => Promise<void> {
   const stop = new AbortController();
   setMaxListeners(Infinity, stop.signal);
-  const loops = sweeps.map(async ({ name, everyMs, run }) => {
+  const loops = sweeps.map(async ({ name, everyMs, run, finish }) => {
     let isFailing = false;
     while (!stop.signal.aborted) {
       let moreDue = false;
@@ -30,6 +32,7 @@ export function startSweeps<Services extends { log: Logger }>(
       }
       if (!moreDue) await sleep(everyMs, null, { signal: stop.signal }).catch(() => null);
     }
+    await finish?.();
   });
   return async () => {
     stop.abort();

@@ -16,6 +16,7 @@ import { Oversight } from "./oversight";
 import { PermissionPolicy } from "./permission-policy";
 import { Repositories } from "./repositories";
 import { SingleSignOn } from "./single-sign-on";
+import { Slack } from "./slack";
 
 function Settings(): ReactNode {
   const { can, workspace } = useViewer();
@@ -45,6 +46,7 @@ function Settings(): ReactNode {
           { path: "data", label: "Data", element: <DataPolicy editable={editable} /> },
           { path: "oversight", label: "Oversight", element: <Oversight editable={editable} /> },
           editable && { path: "single-sign-on", label: "Single sign-on", element: <SingleSignOn /> },
+          editable && { path: "slack", label: "Slack", element: <Slack /> },
           editable && { path: "questions", label: "Questions", element: <QuestionReport /> },
         ]}
       />

@@ -1,4 +1,4 @@
-import { Button, CloseButton, Group, Select, Stack, TextInput } from "@mantine/core";
+import { Button, CloseButton, Group, Input, Select, Stack, TextInput } from "@mantine/core";
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTeamOptions } from "../teams/team-options";
@@ -13,6 +13,7 @@ interface PairsProps<Name extends string> {
   pairs: Pair<Name>[];
   onChange: (pairs: Pair<Name>[]) => void;
   readOnly?: boolean;
+  error?: ReactNode;
 }
 
 /** Rows that each tie a team to something outside, such as a directory's group or a Slack channel. */
@@ -23,6 +24,7 @@ export function TeamPairs<Name extends string>({
   pairs,
   onChange,
   readOnly,
+  error,
 }: PairsProps<Name>): ReactNode {
   const { options } = useTeamOptions();
   const edit = (place: number, field: Name | "teamId", value: string): void =>
@@ -57,6 +59,7 @@ export function TeamPairs<Name extends string>({
           )}
         </Group>
       ))}
+      {error && <Input.Error role="alert">{error}</Input.Error>}
       {!readOnly && (
         <Button
           variant="default"

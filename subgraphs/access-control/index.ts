@@ -47,6 +47,7 @@ export { settleReceipts } from "./receipts/settle";
 export { type Change, MutationInput, type ReceiptDraft, write, Written } from "./receipts/write";
 export { deleteTeam } from "./teams/change";
 export { loadTeam } from "./teams/team";
+export { SettingsInput } from "./workspaces/change-settings";
 export { setWorkspaceHalt } from "./workspaces/halt";
 export { sharedWorkspaceLock } from "./workspaces/lock";
 export { firstOwnerLink } from "./workspaces/setup";

@@ -3,6 +3,9 @@ import { AuditedCallResolver, AuditEntryReference } from "./audit/resolver";
 import { withdrawAbandonedWork } from "./calls/abandoned";
 import { callHooks } from "./calls/hooks";
 import { AnswerResolver } from "./channels/api";
+import { slackHooks } from "./channels/slack/outbox";
+import { SlackAppResolver } from "./channels/slack/resolver";
+import { runSlackApps } from "./channels/slack/run-apps";
 import { HaltResolver } from "./controls/halt-resolver";
 import { endIdleSessions } from "./controls/idle";
 import { ControlResolver } from "./controls/resolver";
@@ -34,7 +37,7 @@ import { FinishTurnResolver } from "./turns/resolver";
 import { CallUsageResolver } from "./usage/resolver";
 import { ClassifierResolver } from "./verdicts/classifier-resolver";
 
-callHooks.push(pushHooks, noticeHooks);
+callHooks.push(pushHooks, noticeHooks, slackHooks);
 
 export const approvals: SubgraphDefinition = {
   name: "approvals",
@@ -64,6 +67,7 @@ export const approvals: SubgraphDefinition = {
     WebhookResolver,
     WebPushResolver,
     NoticeLogResolver,
+    SlackAppResolver,
   ],
   orphanedTypes: [AuditEntryReference],
   sweeps: [
@@ -76,5 +80,6 @@ export const approvals: SubgraphDefinition = {
     forgetOldLimitEntries,
     deliverNotices,
     forgetOldNotices,
+    runSlackApps,
   ],
 };

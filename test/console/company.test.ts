@@ -1,6 +1,7 @@
 import { newMachine } from "../client/support/machine";
+import { startSlack } from "../slack/mock-slack";
 import { CLIENT, startProvider } from "../sso/support";
-import { addPerson, addTeam, attach, newWorkspace } from "../support";
+import { addPerson, addTeam, attach, newWorkspace, startServer } from "../support";
 import {
   choose,
   confirm,
@@ -64,6 +65,31 @@ inBrowser("what a company sets up", () => {
     expect(await login).toMatchObject({ code: 0 });
     await visit(page, "/teams");
     await shows(page, "Finance");
+  });
+
+  test("Slack, from the manifest to a click", async () => {
+    const slack = await startSlack();
+    const ws = await newWorkspace(await startServer({ args: ["--no-worker"], env: slack.env }));
+    const [app] = [slack.addApp(), await addTeam(ws, { name: "Finance" })];
+    const account = app.addAccount(ws.owner.email);
+    const page = await openAs(ws.owner, "/settings/slack");
+    await page.getByText("socket_mode_enabled").waitFor();
+    await expectAccessible(page);
+    await fill(page, { "Bot token": app.tokens.bot_token, "App-level token": app.tokens.app_token });
+    await press(page, "Add channel");
+    await fill(page, { "Channel 1": "#finance" });
+    await choose(page, "Team 1", "Finance");
+    await press(page, "Save");
+    await confirm(page, "Save Slack");
+    await page.getByText("and not its name").waitFor();
+    await fill(page, { "Channel 1": app.addChannel([account]) });
+    await press(page, "Save");
+    await confirm(page, "Save Slack");
+    await shows(page, "Connected", "Acme");
+
+    const gate = await attach(ws.owner);
+    await app.allow(account, await app.message((await gate.risky()).request_id, account));
+    expect(await gate.risky("risky", { wait_seconds: 30 })).toMatchObject({ run: true });
   });
 
   test("oversight is told after a login and on the session", async () => {

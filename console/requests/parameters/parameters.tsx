@@ -1,5 +1,6 @@
 import { Stack } from "@mantine/core";
 import { Fragment, type ReactNode } from "react";
+import { parameterText } from "../../../policy/visible";
 import { Safe } from "../../ui/safe-text";
 import { Diff, WrittenFile } from "./diff";
 import { LongText, type Span } from "./long-text";
@@ -36,12 +37,6 @@ function mainView({ tool, input, spans }: ParametersProps): [ReactNode, Input] {
   return [null, input];
 }
 
-/** A string is shown bare, unless it could be taken for another value or for none. */
-function textOf(value: unknown): string {
-  const isPlain = typeof value === "string" && !/^(|true|false|null|-?[\d.]+)$|^[\s"[{]| $/.test(value);
-  return isPlain ? value : JSON.stringify(value, null, 2);
-}
-
 /** Every parameter of a call, exactly. */
 export function Parameters(props: ParametersProps): ReactNode {
   const [main, others] = mainView(props);
@@ -49,7 +44,7 @@ export function Parameters(props: ParametersProps): ReactNode {
   return (
     <Stack gap="xs">
       {main}
-      {listed.length > MOST_LISTED && <LongText text={textOf(others)} />}
+      {listed.length > MOST_LISTED && <LongText text={parameterText(others)} />}
       {listed.length > 0 && listed.length <= MOST_LISTED && (
         <dl className={classes.fields}>
           {listed.map(([name, value]) => (
@@ -58,7 +53,7 @@ export function Parameters(props: ParametersProps): ReactNode {
                 <Safe>{name}</Safe>
               </dt>
               <dd>
-                <LongText text={textOf(value)} lines={10} />
+                <LongText text={parameterText(value)} lines={10} />
               </dd>
             </Fragment>
           ))}

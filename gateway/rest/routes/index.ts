@@ -23,6 +23,7 @@ import { rulesRoutes } from "./rules";
 import { sessionRoutes } from "./sessions";
 import { shareRoutes } from "./shares";
 import { singleSignOnRoutes } from "./single-sign-on";
+import { slackRoutes } from "./slack";
 import { teamRoutes } from "./teams";
 import { toolRoutes } from "./tools";
 import { usageRoutes } from "./usage";
@@ -56,6 +57,7 @@ export const ROUTES: Route[] = [
   ...rulesRoutes,
   ...approvalRoutes,
   ...noticeRoutes,
+  ...slackRoutes,
   ...pushRoutes,
   ...gateRoutes,
   ...workerRoutes,

@@ -61,6 +61,7 @@ export type AuditAction =
   | "answer"
   | "forget_call"
   | `${"request" | "resolve"}_push`
-  // Notices
+  // Notices and Slack
+  | `${"set" | "remove"}_slack_app`
   | `${"create" | "delete" | "test"}_webhook`
   | `${"subscribe" | "unsubscribe" | "test"}_web_push`;

@@ -13,7 +13,7 @@ import { sql, type Sql } from "../../../store";
 const person = sql`person`;
 
 /** Where a team's rule names approvers, those who answer for the session are not troubled. */
-const namesNobody = sql`(calls.approvers IS NULL OR NOT (calls.approvers::jsonb @? '$.places[*] ? (exists(@.team) || exists(@.role))'))`;
+export const namesNobody = sql`(calls.approvers IS NULL OR NOT (calls.approvers::jsonb @? '$.places[*] ? (exists(@.team) || exists(@.role))'))`;
 
 /** Whether the receiver is told of this request. */
 export const hearsOfRequest = sql`CASE

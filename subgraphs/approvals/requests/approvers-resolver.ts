@@ -1,11 +1,9 @@
 // What a request shows of the team's rules: who must approve, who has, and who asked for what.
 import { approvalsLeft, fillPlaces } from "../../../policy";
-import { originName, scanAddresses } from "../../../policy/team-rules";
 import {
   Actor,
   Ctx,
   DateTime,
-  enumType,
   Field,
   FieldResolver,
   ID,
@@ -16,7 +14,6 @@ import {
   Resolver,
   Root,
   rowLoader,
-  type ValueOf,
 } from "../../../schema";
 import { sql } from "../../../store";
 import { ageSeconds, approvedPlaces, standing } from "../answers/named-approvers";
@@ -24,9 +21,8 @@ import type { Call } from "../calls/call";
 import { secondsAfter } from "../calls/clock";
 import { MAX_USER_REQUEST } from "../calls/record-call";
 import { type Approvers, placesOpenTo, type Standing } from "../team-rules/approvers";
+import { addressesOf, CallAddress, MAX_ADDRESSES_SHOWN } from "./addresses";
 import { Request, visibleAnswers } from "./request";
-
-const MAX_ADDRESSES_SHOWN = 50;
 
 @ObjectType(
   "One person's part in approving a request. With no team and no role, it is for whoever answers for the session.",
@@ -51,27 +47,6 @@ class Requester {
   @Field(() => String, "The person's name, or the agent key's.", OPTIONAL) displayName!: string | null;
   @Field(() => ID, "The person. Null for an agent key.", OPTIONAL) userId!: string | null;
   @Field(() => String, "The name of the session's agent.", OPTIONAL) agentName!: string | null;
-}
-
-const AddressKind = enumType("AddressKind", "A kind of address.", {
-  email: "An email address.",
-  host: "A web host.",
-  iban: "A bank account.",
-});
-const AddressOrigin = enumType("AddressOrigin", "Where an address came from. It is a hint, and no proof.", {
-  request: "The person's own words hold it.",
-  tool: "They do not, and an earlier result in the session does.",
-  model: "Neither does.",
-});
-
-@ObjectType("An address in a call's input.")
-class CallAddress {
-  @Field(() => String, "The address, in one spelling.") value!: string;
-  @Field(() => AddressKind, "Its kind.") kind!: ValueOf<typeof AddressKind>;
-  @Field(() => String, "Its domain. Empty for an IBAN.") domain!: string;
-  @Field(() => AddressOrigin, "Where it came from.") origin!: ValueOf<typeof AddressOrigin>;
-  @Field(() => String, "The tool in whose result it first appears.", OPTIONAL) tool!: string | null;
-  @Field(() => String, "A warning in words, unless the request holds it.", OPTIONAL) hint!: string | null;
 }
 
 const loadRequester = rowLoader<Requester & { id: string; message: string | null }>(
@@ -176,20 +151,7 @@ export class RequestApproversResolver {
     () => [CallAddress],
     `Up to ${MAX_ADDRESSES_SHOWN} addresses in its input: first those from results, and last those from the request.`,
   )
-  addresses(@Root() { input, ruleFacts }: Call): CallAddress[] {
-    const origins = ruleFacts?.origins ?? [];
-    const found = origins.length > 0 ? scanAddresses(input).addresses : [];
-    // An input that has been masked since may hold others.
-    if (found.length !== origins.length) return [];
-    const addresses = found.map((address, index): CallAddress => {
-      const from = origins[index];
-      const tool = typeof from === "object" ? from.tool : null;
-      const seen = tool === null ? "" : ` It first appears in the result of \`${tool}\`.`;
-      const hint = from === "request" ? null : `${address.value} is not in the request.${seen}`;
-      return { ...address, origin: originName(from), tool, hint };
-    });
-    return (["tool", "model", "request"] as const)
-      .flatMap((origin) => addresses.filter((address) => address.origin === origin))
-      .slice(0, MAX_ADDRESSES_SHOWN);
+  addresses(@Root() call: Call): CallAddress[] {
+    return addressesOf(call);
   }
 }

@@ -52,7 +52,7 @@ export async function liveIn(ws) {
     "/agents",
     ...below(`/agents/${agent.id}`, ["card", "releases", "access", "credentials", "github", "questions"]),
     ...below("/settings", ["agent-access", "repositories", "mcp-servers", "tools", "questions"]),
-    ...["credentials", "data", "oversight", "single-sign-on"].map((tab) => `/settings/${tab}`),
+    ...["credentials", "data", "oversight", "single-sign-on", "slack"].map((tab) => `/settings/${tab}`),
     "/device",
     ...below("/rules", ["counts", "revisions"]),
     ...below("/settings/profiles", [profile.id, `${profile.id}/edit`]),

@@ -15,11 +15,15 @@ function inertSection(text: string): object {
   return { type: "section", text: { type: "plain_text", text: inert, emoji: false } };
 }
 
+/** Markup that each reader sees in their own time zone. */
+export function slackDate(date: Date): string {
+  return `<!date^${Math.floor(date.getTime() / 1000)}^{date_short_pretty} at {time}|${date.toISOString()}>`;
+}
+
 function requestMessage(content: NoticeContent): object {
   const { url, expiresAt, isOpen, details } = content;
   const link = `<${url}|Open the request>`;
-  const expiry = `<!date^${Math.floor(expiresAt.getTime() / 1000)}^{date_short_pretty} at {time}|${expiresAt.toISOString()}>`;
-  const footer = `${link} · ${isOpen ? `Expires ${expiry}` : "It no longer waits."}`;
+  const footer = `${link} · ${isOpen ? `Expires ${slackDate(expiresAt)}` : "It no longer waits."}`;
   return {
     // Slack does read markup here, so this holds our own words alone.
     text: `${headline({ details: null })}. ${link}`,
