@@ -15,7 +15,7 @@ export { rememberKey } from "./remember";
 export { riskyParts, startFolder } from "./risky-parts";
 export * from "./rules";
 export { declarationFor } from "./spelling";
-export { houseCommandFor, narrowerHouseCommand } from "./suggest";
+export { houseCommandFor, narrowerHouseCommand } from "./suggestions/house-commands";
 export { summarize } from "./summarize";
 export { approvalsLeft, fillPlaces } from "./team-rules/places";
 export * from "./team-rules/types";

@@ -102,9 +102,9 @@ async function person(url, email) {
   return { userId, api, key };
 }
 
-/** `countersign serve` on a new database, with a workspace and its owner. */
+/** `countersign serve` on a new database, with a workspace and its owner. With no DATABASE_URL, on the embedded store. */
 async function serve(env = {}) {
-  const databaseUrl = await newDatabase();
+  const databaseUrl = process.env.DATABASE_URL && (await newDatabase());
   const dataDir = mkdtempSync(join(tmpdir(), "countersign-bench-"));
   cleanups.push(() => rmSync(dataDir, { recursive: true }));
   const server = await countersign(["serve", "--data", dataDir], databaseUrl, {

@@ -80,9 +80,9 @@ export function profilePath({ id }: Pick<Profile, "id">): string {
   return `/settings/profiles/${id}`;
 }
 
-/** Where the next version is made, starting with these house commands added. */
-export function editorPath(profile: Profile, allow: string[] = []): string {
-  return `${profilePath(profile)}/edit?${new URLSearchParams(allow.map((command) => ["allow", command]))}`;
+/** Where the next version is made. */
+export function editorPath(profile: Profile): string {
+  return `${profilePath(profile)}/edit`;
 }
 
 export function editVerb({ source }: Profile): string {

@@ -1,6 +1,6 @@
 import { Text } from "@mantine/core";
 import { type ReactNode, useState } from "react";
-import { useParams, useSearchParams } from "react-router";
+import { useParams } from "react-router";
 import { graphql } from "../api/graphql";
 import { type Change, useChange } from "../api/hooks";
 import { Replay } from "../replay/replay";
@@ -27,7 +27,7 @@ import {
 } from "./catalog";
 import { ENGINES, MODES } from "./modes";
 import { FIELDS, ProfileFields } from "./profile-fields";
-import { newValues, type ProfileValues, profileWarnings, valuesOf, withCommands } from "./values";
+import { newValues, type ProfileValues, profileWarnings, valuesOf } from "./values";
 
 const CreateWorkspaceProfile = graphql(`
   mutation CreateWorkspaceProfile($input: CreateWorkspaceProfileInput!) {
@@ -144,12 +144,10 @@ function Editor({
   opened?: Profile;
   catalog: Catalog;
 }): ReactNode {
-  const [search] = useSearchParams();
   const previous = opened && latestOf(opened, catalog.profiles);
   const [blank] = useState(() => newValues(source, catalog));
   const saved = previous ? valuesOf(previous) : blank;
-  const firstEdits = withCommands(saved, search.getAll("allow"), catalog);
-  const draft = useDraft(saved, { words: fieldWords(catalog), firstEdits });
+  const draft = useDraft(saved, { words: fieldWords(catalog) });
   const save = useSave();
   const { values } = draft;
   const taken =

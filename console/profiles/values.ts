@@ -1,6 +1,6 @@
 import type { Schema } from "../api/graphql";
 import { gained, type Warnings } from "../ui";
-import { type Catalog, latestOf, type Profile } from "./catalog";
+import { type Catalog, type Profile } from "./catalog";
 import { type Mode, MODES } from "./modes";
 
 /** A profile as its editor holds it. One with a base is a workspace profile. */
@@ -100,18 +100,6 @@ export function rebased(values: ProfileValues, base: Profile): ProfileValues {
     models: models.length > 0 ? models : base.models,
     model: models.includes(values.model) ? values.model : (models[0] ?? base.model),
   };
-}
-
-/** With these house commands added, on the base's latest version if only that has them. */
-export function withCommands(
-  values: ProfileValues,
-  commands: string[],
-  { profiles }: Catalog,
-): ProfileValues {
-  const added = { ...values, allow: [...new Set([...values.allow, ...commands])] };
-  const base = profiles.find(({ id }) => id === values.baseProfileId);
-  if (!base || commands.every((command) => base.houseCommands.allow.includes(command))) return added;
-  return rebased(added, latestOf(base, profiles));
 }
 
 /** By how much runs with no person's word. */

@@ -1,9 +1,9 @@
-import { Card, Checkbox, Code, Group, Progress, Text } from "@mantine/core";
+import { Badge, Card, Group, Progress, Text } from "@mantine/core";
 import { MessageCircleQuestion } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { visible } from "../../policy/visible";
 import { startOfLast } from "../api/days";
-import { graphql, type ResultOf } from "../api/graphql";
+import { graphql } from "../api/graphql";
 import { useGraph } from "../api/hooks";
 import { Summary } from "../requests/summary";
 import {
@@ -15,32 +15,29 @@ import {
   Loaded,
   Muted,
   Named,
-  Safe,
   sentenceCase,
 } from "../ui";
 import { REPLAYED_DAYS } from "./replay";
-import { SuggestionDialog } from "./suggestion-dialog";
+import { type Suggestion, SuggestionDialog, SuggestionFields } from "./suggestion-dialog";
 
-const Report = graphql(`
-  fragment Report on QuestionReport {
-    asked
-    unseen
-    rules {
-      rule
+const Report = graphql(
+  `
+    fragment Report on QuestionReport {
       asked
-      approved
-      denied
+      unseen
+      rules {
+        rule
+        asked
+        approved
+        denied
+      }
+      suggestions {
+        ...SuggestionFields
+      }
     }
-    commands {
-      command
-      example
-      profileIds
-      asked
-      approved
-      denied
-    }
-  }
-`);
+  `,
+  [SuggestionFields],
+);
 
 const Questions = graphql(
   `
@@ -69,62 +66,55 @@ const TALLY_COLUMNS = {
   Denied: ({ denied }: Tally) => (denied > 0 ? denied.toLocaleString("en") : <Muted>0</Muted>),
 };
 
-function Suggestions({
-  agentId,
-  commands,
-}: {
+interface SuggestionsProps {
   agentId?: string;
-  commands: ResultOf<typeof Report>["commands"];
-}): ReactNode {
-  const [ticked, setTicked] = useState<string[]>([]);
-  const chosen = commands.filter(({ command }) => ticked.includes(command));
+  suggestions: Suggestion[];
+  onAdopted: () => void;
+}
+
+function Suggested({ title, adopted, allowances }: Suggestion): ReactNode {
+  return (
+    <>
+      <Text fw={500}>
+        <Summary>{title}</Summary>
+      </Text>
+      {allowances.map((allowance) => (
+        <Text key={allowance.id} size="xs" c="dimmed">
+          <Summary>{allowance.title}</Summary>
+          {allowance.adopted && !adopted && " (adopted)"}
+        </Text>
+      ))}
+    </>
+  );
+}
+
+function Suggestions({ suggestions, ...forDialog }: SuggestionsProps): ReactNode {
   return (
     <>
       <ListHeading
-        title="Suggested house commands"
-        description="Each would run without asking. Its paths and redirections are still judged."
-      >
-        <DialogButton
-          variant="default"
-          disabled={chosen.length === 0}
-          dialog={(close) => <SuggestionDialog agentId={agentId} suggestions={chosen} onClose={close} />}
-        >
-          Replay selected
-        </DialogButton>
-      </ListHeading>
-      <Checkbox.Group value={ticked} onChange={setTicked}>
-        <DataTable
-          label="Suggested house commands"
-          rows={commands}
-          rowKey={({ command }) => command}
-          columns={{
-            Command: ({ command, example }) => (
-              <Checkbox
-                value={command}
-                label={
-                  <Code>
-                    <Safe>{command}</Safe>
-                  </Code>
-                }
-                description={<Summary>{example}</Summary>}
-              />
-            ),
-            ...TALLY_COLUMNS,
-          }}
-          actions={(suggestion) => (
+        title="Suggested rules"
+        description="The narrowest that would have ended these questions. Secrets and protected paths still ask."
+      />
+      <DataTable
+        label="Suggested rules"
+        rows={suggestions}
+        rowKey={({ title }) => title}
+        columns={{ Suggestion: Suggested, ...TALLY_COLUMNS }}
+        actions={(suggestion) =>
+          suggestion.adopted ? (
+            <Badge color="green">Adopted</Badge>
+          ) : (
             <DialogButton
-              variant="subtle"
+              variant="default"
               size="compact-sm"
-              aria-label={`Replay ${visible(suggestion.command)}`}
-              dialog={(close) => (
-                <SuggestionDialog agentId={agentId} suggestions={[suggestion]} onClose={close} />
-              )}
+              aria-label={`Review: ${visible(suggestion.title.replaceAll("`", ""))}`}
+              dialog={(close) => <SuggestionDialog {...forDialog} suggestion={suggestion} onClose={close} />}
             >
-              Replay
+              Review
             </DialogButton>
-          )}
-        />
-      </Checkbox.Group>
+          )
+        }
+      />
     </>
   );
 }
@@ -132,10 +122,11 @@ function Suggestions({
 /** What causes the most questions: in this agent's sessions or, without one, in the whole workspace. */
 export function QuestionReport({ agentId }: { agentId?: string }): ReactNode {
   const variables = { ofAgent: !!agentId, agentId: agentId ?? "", since: startOfLast(REPLAYED_DAYS) };
+  const report = useGraph(Questions, variables, { once: true });
   return (
-    <Loaded query={useGraph(Questions, variables, { once: true })}>
+    <Loaded query={report}>
       {(data) => {
-        const { asked, unseen, rules, commands } = (data.agentQuestionReport ??
+        const { asked, unseen, rules, suggestions } = (data.agentQuestionReport ??
           data.workspaceQuestionReport)!;
         if (asked === 0) {
           return (
@@ -153,12 +144,18 @@ export function QuestionReport({ agentId }: { agentId?: string }): ReactNode {
               {count(asked, "call")} asked for approval in the last {REPLAYED_DAYS} days.{" "}
               {unseen > 0 && (
                 <Muted>
-                  In sessions that you do not see: {unseen.toLocaleString("en")}, counted only under the
-                  rules.
+                  In sessions that you do not see: {unseen.toLocaleString("en")}. They suggest only what asks
+                  often, and never show an argument.
                 </Muted>
               )}
             </Text>
-            {commands.length > 0 && <Suggestions agentId={agentId} commands={commands} />}
+            {suggestions.length > 0 && (
+              <Suggestions
+                agentId={agentId}
+                suggestions={suggestions}
+                onAdopted={() => void report.refetch()}
+              />
+            )}
             <ListHeading title="Rules that ask most" />
             <DataTable
               label="Rules that ask most"

@@ -1,92 +1,109 @@
-import { Button, Group, Modal, Stack, Text } from "@mantine/core";
-import type { ReactNode } from "react";
-import { Link } from "react-router";
-import {
-  editorPath,
-  latestOf,
-  type Profile,
-  profileLabel,
-  useCanEdit,
-  useCatalog,
-} from "../profiles/catalog";
-import { Chips, type Closable, Loaded, Named } from "../ui";
+import { Checkbox, Stack, Text } from "@mantine/core";
+import { type ReactNode, useState } from "react";
+import { graphql, type ResultOf } from "../api/graphql";
+import { useChange } from "../api/hooks";
+import { Summary } from "../requests/summary";
+import { useViewer } from "../shell/viewer";
+import { type Closable, CodeBlock, count, FormDialog, Hint } from "../ui";
 import { Replay } from "./replay";
 
-interface Suggestion {
-  command: string;
-  profileIds: string[];
-}
+export const SuggestionFields = graphql(`
+  fragment SuggestionFields on RuleSuggestion {
+    title
+    asked
+    approved
+    denied
+    adopted
+    allowances {
+      id
+      title
+      asked
+      approved
+      denied
+      adopted
+      example
+      yaml
+    }
+  }
+`);
 
-interface TakeProps {
-  /** The version on which the calls asked. */
-  asked: Profile;
-  profiles: Profile[];
-  commands: string[];
-}
+export type Suggestion = ResultOf<typeof SuggestionFields>;
 
-/** The next step towards this profile having the commands. A workspace profile can have only what its base has. */
-function Take({ asked, profiles, commands }: TakeProps): ReactNode {
-  const canEdit = useCanEdit();
-  const latest = latestOf(asked, profiles);
-  const base = profiles.find(({ id }) => id === latest.baseProfileId);
-  const lacks = ({ houseCommands }: Profile): boolean =>
-    commands.some((each) => !houseCommands.allow.includes(each));
-  if (!lacks(latest))
-    return (
-      <Named
-        name={asked.name}
-        detail={`${profileLabel(latest)} has this already. New releases and sessions can choose it.`}
-      />
-    );
+const Adopt = graphql(`
+  mutation AdoptSuggestions($input: AdoptSuggestionsInput!) {
+    adoptSuggestions(input: $input) {
+      receiptId
+    }
+  }
+`);
 
-  const baseFirst = base && lacks(latestOf(base, profiles));
-  const target = baseFirst ? base : asked;
-  const detail = [
-    baseFirst && `Its base, ${base.name}, needs this first.`,
-    !canEdit(target) && `Only an owner${target.source === "WORKSPACE" ? " or admin" : ""} can add it.`,
-  ];
-  return (
-    <Group justify="space-between" gap="xs">
-      <Named
-        name={asked.name}
-        detail={detail.filter(Boolean).join(" ") || "The profile under which they asked."}
-      />
-      {canEdit(target) && (
-        <Button component={Link} to={editorPath(target, commands)}>
-          Add to a new version{baseFirst && " of the base"}
-        </Button>
-      )}
-    </Group>
-  );
+interface SuggestionDialogProps extends Closable {
+  suggestion: Suggestion;
+  /** The agent whose report this is, if it is not the workspace's. */
+  agentId?: string;
+  onAdopted: () => void;
 }
 
 export function SuggestionDialog({
+  suggestion,
   agentId,
-  suggestions,
+  onAdopted,
   onClose,
-}: Closable & { agentId?: string; suggestions: Suggestion[] }): ReactNode {
-  const allow = suggestions.map(({ command }) => command);
-  const commandsOf = ({ id }: Profile): string[] =>
-    suggestions.filter(({ profileIds }) => profileIds.includes(id)).map(({ command }) => command);
+}: SuggestionDialogProps): ReactNode {
+  const mayAdopt = useViewer().can("workspace.manage");
+  const open = suggestion.allowances.filter(({ adopted }) => !adopted);
+  const [ticked, setTicked] = useState(() => open.map(({ id }) => id));
+  const chosen = open.filter(({ id }) => ticked.includes(id));
+  const allowances = chosen.map(({ id }) => id);
+  const adopt = useChange(Adopt, {
+    inline: true,
+    done: "Added to the team's rules",
+    onSuccess() {
+      onClose();
+      onAdopted();
+    },
+  });
   return (
-    <Modal opened onClose={onClose} title="Run these without asking?" size="lg">
-      <Stack gap="md">
-        <Chips names={allow} />
-        <Text c="dimmed">
-          A house command can run code that the agent has edited, so choose only those that you would always
-          approve.
-        </Text>
-        <Replay agentId={agentId} changes={{ moreHouseCommands: { allow } }} />
-        <Loaded query={useCatalog()}>
-          {({ profiles }) =>
-            profiles
-              .filter((profile) => commandsOf(profile).length > 0)
-              .map((profile) => (
-                <Take key={profile.id} asked={profile} profiles={profiles} commands={commandsOf(profile)} />
-              ))
-          }
-        </Loaded>
-      </Stack>
-    </Modal>
+    <FormDialog
+      title="Allow these without asking?"
+      submit="Add to the rules"
+      size="lg"
+      change={adopt}
+      disabled={!mayAdopt || chosen.length === 0}
+      onSubmit={() => adopt.mutate({ input: { allowances } })}
+      onClose={onClose}
+    >
+      <Text c="dimmed">
+        They hold for every agent and person in the workspace, from the next call, and every member can read
+        them. Choose only what you would always approve.
+      </Text>
+      <Checkbox.Group value={ticked} onChange={setTicked} aria-label="What to allow">
+        <Stack gap="sm">
+          {open.map(({ id, title, asked, approved, denied, example }) => (
+            <Checkbox
+              key={id}
+              value={id}
+              label={<Summary>{title}</Summary>}
+              description={
+                <>
+                  {count(asked, "question")}, {approved} approved, {denied} denied.{" "}
+                  {example ? <Summary>{example}</Summary> : "All in sessions that you do not see."}
+                </>
+              }
+            />
+          ))}
+        </Stack>
+      </Checkbox.Group>
+      {chosen.length > 0 && (
+        <>
+          <details>
+            <summary>What is added to the file</summary>
+            <CodeBlock>{chosen.map(({ yaml }) => yaml).join("")}</CodeBlock>
+          </details>
+          <Replay agentId={mayAdopt ? undefined : agentId} changes={{ allowances }} />
+        </>
+      )}
+      {!mayAdopt && <Hint>Only an owner or admin can change the rules.</Hint>}
+    </FormDialog>
   );
 }

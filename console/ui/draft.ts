@@ -29,7 +29,6 @@ export type FieldWords<Values> = {
 
 interface DraftOptions<Values> {
   words?: FieldWords<Values>;
-  firstEdits?: Partial<Values>;
   /** Only `changes` are saved, so someone else's change to another field is no conflict. */
   partial?: boolean;
 }
@@ -56,10 +55,10 @@ function merged(base: unknown, theirs: unknown, mine: unknown): unknown {
 /** Edits laid over saved values. Until the first edit it follows what others save, and after that it tells of it. */
 export function useDraft<Values extends object>(
   saved: Values,
-  { words = {}, firstEdits = {}, partial }: DraftOptions<Values> = {},
+  { words = {}, partial }: DraftOptions<Values> = {},
 ): Draft<Values> {
   type Field = keyof Values & string;
-  const [{ base, edits }, setState] = useState({ base: saved, edits: firstEdits });
+  const [{ base, edits }, setState] = useState({ base: saved, edits: {} as Partial<Values> });
   const pick = (fields: Field[], valueOf: (field: Field) => unknown): Partial<Values> =>
     Object.fromEntries(fields.map((field) => [field, valueOf(field)])) as Partial<Values>;
 

@@ -29,10 +29,11 @@ export function mentionAll(words: string[], inspector: Inspector): void {
 }
 
 /** The same for a shell or an interpreter, which only reads the script that it is given first. */
-export function mentionScript([script = "", ...rest]: string[], inspector: Inspector): void {
+export function mentionScript(words: string[], inspector: Inspector): void {
+  const [script = "", ...rest] = words;
   const isScript = inspector.disk !== null && /^[\w./][^=:@]*$/.test(script);
   if (isScript) mention(script, inspector);
-  mentionAll(isScript ? rest : [script, ...rest], inspector);
+  mentionAll(isScript ? rest : words, inspector);
 }
 
 /** The word itself, and what follows `-o`, `name=`, `@` or `file://` in it. */

@@ -94,20 +94,23 @@ inBrowser("the workspace's settings", () => {
     ]);
   });
 
-  test("the report's suggestion is replayed and taken, and the command no longer asks", async () => {
+  test("a suggestion is narrowed, replayed and adopted, and its command no longer asks", async () => {
     const { owner } = await newWorkspace();
     const gate = await attach(owner);
-    await propose(gate, "go test");
-    await propose(gate, "go test -v");
+    for (const command of ["go test", "go test -v", "go generate"]) await propose(gate, command);
     const page = await openAs(owner, "/settings/questions");
-    await shows(page, "0%");
-    await press(page, "Replay go test");
-    await shows(page, "2 of 2 recorded calls would get another verdict.");
-    await followLink(page, "Add to a new version");
-    await press(page, "Review and save");
-    await confirm(page, "Save version 2");
+    await press(page, "Review: Run go");
+    await shows(page, "3 of 3 recorded calls would get another verdict.");
+    await page.getByRole("checkbox", { name: "go generate" }).uncheck();
+    await shows(page, "2 of 3 recorded calls would get another verdict.");
+    await expectAccessible(page);
+    await confirm(page, "Add to the rules");
+    await shows(page, "go test (adopted)");
+    expect((await propose(gate, "go test -race")).state).toBe("started");
+    expect((await propose(gate, "go generate")).state).toBe("pending");
 
-    const next = await attach(owner, { profile_id: page.url().split("/").at(-1) });
-    expect((await propose(next, "go test -v")).state).toBe("started");
+    await press(page, "Review: Run go");
+    await confirm(page, "Add to the rules");
+    await page.getByText("Adopted", { exact: true }).waitFor();
   });
 });

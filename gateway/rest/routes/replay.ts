@@ -3,7 +3,8 @@ import type { Route } from "../shim/route";
 export const REPLAY =
   "total skipped changed changedUnseen shifts { from to count } calls { callId sessionId tool summary from to rule reason }";
 const TALLY = "asked approved denied";
-const REPORT = `asked unseen rules { rule ${TALLY} } commands { command ${TALLY} example profileIds narrower { command ${TALLY} } }`;
+const REPORT = `asked unseen rules { rule ${TALLY} } commands { command ${TALLY} example profileIds narrower { command ${TALLY} } }
+  suggestions { title ${TALLY} adopted allowances { id title ${TALLY} adopted example yaml } }`;
 
 function routesOf(what: "Workspace" | "Agent"): Route[] {
   const noun = what.toLowerCase();

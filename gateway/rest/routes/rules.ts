@@ -29,6 +29,12 @@ export const rulesRoutes: Route[] = [
     }`,
   },
   {
+    method: "POST",
+    path: `${PATH}/adopt`,
+    summary: "Add allowances from the question report to the rules",
+    operation: `mutation ($input: AdoptSuggestionsInput!) { adoptSuggestions(input: $input) { rules @flatten { ${RULES} } receiptId } }`,
+  },
+  {
     method: "GET",
     path: `${PATH}/revisions`,
     summary: "List the rules' revisions",

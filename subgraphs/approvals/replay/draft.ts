@@ -1,4 +1,5 @@
 import type { Rules } from "../../../policy";
+import { rulesWith } from "../../../policy/suggestions";
 import { Check, DateTime, Field, ID, InputType, OPTIONAL, type RequestContext } from "../../../schema";
 import { WritePolicy } from "../../access-control";
 import {
@@ -13,6 +14,7 @@ import {
   toolNames,
 } from "../../agents";
 import type { RecordedCall } from "./recorded";
+import { allowanceIds, allowancesOf } from "./suggestions";
 
 @InputType("Changes to try on recorded calls. What is left out stays as it was for each call.")
 class DraftInput {
@@ -38,6 +40,10 @@ class DraftInput {
 
   @Field(() => HouseCommandsInput, "As if it had these as well.", OPTIONAL)
   moreHouseCommands?: HouseCommandsInput | null;
+
+  @Field(() => [ID], "As if the team's rules had these allowances from the question report.", OPTIONAL)
+  @Check(allowanceIds)
+  allowances?: string[] | null;
 
   @Field(() => WritePolicy, "As if the permission policy said this.", OPTIONAL)
   writes?: WritePolicy | null;
@@ -72,6 +78,7 @@ export async function redraft(
   );
   const draftTools = draft.tools && builtinsNamed("tools", draft.tools);
   const draftCard = draft.card && cardOf(draft.card);
+  const allowances = allowancesOf(draft.allowances ?? []);
   const grants = new Map<string, Grant>();
 
   async function grantFor({ profileId, releaseId, rules }: RecordedCall): Promise<Grant> {
@@ -97,7 +104,7 @@ export async function redraft(
       ...(draft.moreHouseCommands?.[list] ?? []),
     ];
     return {
-      ...rules,
+      ...(allowances.length > 0 ? rulesWith(allowances, call.effects, rules) : rules),
       ...((draftCard ?? draftTools) && (await grantFor(call))),
       mode: draft.permissionMode ?? rules.mode,
       writes: draft.writes ?? rules.writes,

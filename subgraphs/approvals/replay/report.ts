@@ -2,28 +2,12 @@ import { houseCommandFor, narrowerHouseCommand } from "../../../policy";
 import { Field, ID, Int, ObjectType, type RequestContext } from "../../../schema";
 import { sql } from "../../../store";
 import { type RecordedCall, recordedCalls, type Selection } from "./recorded";
+import { newRanking, RuleSuggestion, suggestionsFrom } from "./suggestions";
+import { addTo, QuestionTally, RANKED } from "./tally";
 
-const RANKED = 20;
 /** Keeps memory flat. The newest calls come first, so what is dropped has not asked lately. */
 const MAX_COMMANDS = 10_000;
 const MAX_NARROWER = 20;
-
-@ObjectType("How often something asked, and what people said.")
-class QuestionTally {
-  @Field(() => Int, "How many calls asked.") asked = 0;
-  @Field(() => Int, "How many of them people approved.") approved = 0;
-  @Field(
-    () => Int,
-    "How many people denied. The rest expired, were cancelled, approved themselves or are open.",
-  )
-  denied = 0;
-
-  add(call: RecordedCall): void {
-    this.asked++;
-    if (call.approved) this.approved++;
-    if (call.cause === "person") this.denied++;
-  }
-}
 
 @ObjectType("A rule that asks.")
 class AskingRule extends QuestionTally {
@@ -55,12 +39,17 @@ export class QuestionReport {
   asked!: number;
   @Field(
     () => Int,
-    "How many of those are in sessions that the caller does not see. They count only under `rules`.",
+    "How many of those are in sessions that the caller does not see. They give no `commands`, and no argument to `suggestions`.",
   )
   unseen!: number;
   @Field(() => [AskingRule], `The ${RANKED} rules that asked most.`) rules!: AskingRule[];
   @Field(() => [SuggestedHouseCommand], `The ${RANKED} house commands that would end the most questions.`)
   commands!: SuggestedHouseCommand[];
+  @Field(
+    () => [RuleSuggestion],
+    `The ${RANKED} additions to the team's rules that would end the most questions.`,
+  )
+  suggestions!: RuleSuggestion[];
 }
 
 function ranked<Tally extends QuestionTally>(tallies: Iterable<Tally>): Tally[] {
@@ -73,7 +62,8 @@ function tallyNarrower({ command: wider, narrower }: SuggestedHouseCommand, call
   const find = (): NarrowerHouseCommand | undefined => narrower.find((known) => known.command === command);
   if (!find() && narrower.length < MAX_NARROWER)
     narrower.push(Object.assign(new NarrowerHouseCommand(), { command }));
-  find()?.add(call);
+  const tally = find();
+  if (tally) addTo(tally, call);
 }
 
 function tallyCommand(commands: Map<string, SuggestedHouseCommand>, call: RecordedCall): void {
@@ -84,7 +74,7 @@ function tallyCommand(commands: Map<string, SuggestedHouseCommand>, call: Record
   }
   const tally = commands.get(command);
   if (!tally) return;
-  tally.add(call);
+  addTo(tally, call);
   if (!tally.profileIds.includes(call.profileId)) tally.profileIds.push(call.profileId);
   tallyNarrower(tally, call);
 }
@@ -92,6 +82,7 @@ function tallyCommand(commands: Map<string, SuggestedHouseCommand>, call: Record
 export async function questionReport(ctx: RequestContext, selection: Selection): Promise<QuestionReport> {
   const rules = new Map<string, AskingRule>();
   const commands = new Map<string, SuggestedHouseCommand>();
+  const ranking = await newRanking(ctx);
   const counts = { asked: 0, unseen: 0 };
   for await (const batch of recordedCalls(
     ctx,
@@ -100,13 +91,17 @@ export async function questionReport(ctx: RequestContext, selection: Selection):
   )) {
     for (const call of batch) {
       counts.asked++;
-      if (!rules.has(call.rule)) rules.set(call.rule, Object.assign(new AskingRule(), { rule: call.rule }));
-      rules.get(call.rule)?.add(call);
+      const asking = rules.get(call.rule) ?? Object.assign(new AskingRule(), { rule: call.rule });
+      rules.set(call.rule, asking);
+      addTo(asking, call);
       if (!call.seen) counts.unseen++;
-      else if (call.redaction === null) tallyCommand(commands, call);
+      if (call.redaction !== null) continue;
+      ranking.add({ ...call, denied: call.cause === "person" });
+      if (call.seen) tallyCommand(commands, call);
     }
   }
   const suggested = ranked(commands.values());
   for (const suggestion of suggested) suggestion.narrower = ranked(suggestion.narrower);
-  return { ...counts, rules: ranked(rules.values()), commands: suggested };
+  const suggestions = await suggestionsFrom(ctx, ranking);
+  return { ...counts, rules: ranked(rules.values()), commands: suggested, suggestions };
 }

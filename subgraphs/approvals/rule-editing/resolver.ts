@@ -24,7 +24,8 @@ import {
 import { sql } from "../../../store";
 import { compileYielding } from "../team-rules/compile";
 import { replayRules, RulesReplay } from "../replay/team-rules";
-import { loadRuleSet, revisionInForce, RuleRevision } from "../team-rules/revision";
+import { findRulesInForce, loadRuleSet, revisionInForce, RuleRevision } from "../team-rules/revision";
+import { adoptSuggestions, AdoptSuggestionsInput } from "./adopt";
 import {
   countByRule,
   orDefault,
@@ -53,15 +54,11 @@ export class RulesResolver {
   @Query(() => TeamRules, "The workspace's own rules.")
   @Scoped()
   @WorkspaceRole("member", { id: "workspaceId" })
-  async teamRules(
+  teamRules(
     @Arg("workspaceId", () => ID, "If given, it must be the caller's own.", OPTIONAL) _id: string | undefined,
     @Ctx() { store, caller }: RequestContext,
   ): Promise<TeamRules> {
-    const { workspaceId } = caller;
-    const newest = await store
-      .repository(RuleRevision)
-      .findOne({ where: { workspaceId }, order: { revision: "DESC" } });
-    return newest ?? { revision: 0, source: "" };
+    return findRulesInForce(store, caller.workspaceId);
   }
 
   @FieldResolver(
@@ -216,5 +213,18 @@ export class RulesResolver {
   ): Promise<SaveRulesPayload> {
     const { revision, receiptId } = await saveRules(ctx, input);
     return { receiptId, rules: { revision, source: input.source } };
+  }
+
+  @Mutation(
+    () => SaveRulesPayload,
+    "Adds allowances from the question report to the team's rules, as a new revision. Those that the rules have are passed over.",
+  )
+  @Scoped("workspace:manage", "rules:write")
+  @WorkspaceRole("admin", { id: "input.workspaceId" })
+  adoptSuggestions(
+    @Input(() => AdoptSuggestionsInput) input: AdoptSuggestionsInput,
+    @Ctx() ctx: RequestContext,
+  ): Promise<SaveRulesPayload> {
+    return adoptSuggestions(ctx, input);
   }
 }

@@ -32,6 +32,16 @@ export function revisionInForce(workspaceId: Sql | string): Sql {
   return sql`coalesce((SELECT max(revision) FROM rule_revisions WHERE rule_revisions.workspace_id = ${workspaceId}), 0)`;
 }
 
+export async function findRulesInForce(
+  db: Queryable,
+  workspaceId: string,
+): Promise<Pick<RuleRevision, "revision" | "source">> {
+  const newest = await db
+    .repository(RuleRevision)
+    .findOne({ where: { workspaceId }, order: { revision: "DESC" } });
+  return newest ?? { revision: 0, source: "" };
+}
+
 /** A revision never changes, so each process compiles it once. */
 const compiled = new LRUCache<string, Promise<Compiled>>({ max: 500, maxSize: 8 * 1024 * 1024 });
 

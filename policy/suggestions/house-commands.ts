@@ -1,27 +1,17 @@
 // Which house command to offer for a call that asked.
-import { decide } from "./decide";
-import type { Effects, Part } from "./effects";
-import { isPlainWord } from "./house";
-import { gravestOutOfRange } from "./range";
-import type { Rules } from "./rules";
-
-/** Programs whose next word is a subcommand, without which a house command would open all that they do. */
-const HAS_SUBCOMMANDS =
-  /^(go|cargo|dotnet|swift|mix|deno|docker|podman|kubectl|helm|terraform|make|just|mvn|gradle|\.\/gradlew|\.\/mvnw|pip3?|uv|poetry|bundle|composer|rake|rails|flutter|dart|zig|brew|apt|apt-get|npm|pnpm|yarn|bun|npx|bunx|uvx|git|gh|aws|gcloud|az)$/;
-/** Programs that run whatever they are given. They are suggested only with the script or module to run. */
-const RUNS_ANYTHING =
-  /^(.*\/)?((ba|z|da|k)?sh|python[\d.]*|node|ruby|perl|php|tsx|ts-node|[gm]?awk|eval|exec|source|\.|sudo|env|xargs|nohup|command)$/;
-/** Words that only lead to the word that matters, as in `uv run pytest` or `python -m pytest`. */
-const LEADS_ON = new Set(["run", "exec", "dlx", "x", "compose", "-m"]);
-const SUBCOMMAND = /^[a-z][a-z-]{0,30}$/;
-/** It changes only the files that it names, as `Edit` does unasked. Its leading word alone covers nothing. */
-const EDITS_IN_PLACE = "sed -i";
-
-// However often these were approved, the next one may do harm, so opening them is for a person to think of.
-const DESTROYS = /^(.*\/)?(rm|unlink|shred|dd|truncate|kill|pkill|killall)$/;
-const CONSEQUENTIAL_VERB =
-  /^(i|add|(un)?install|(un)?publish|upload|push|deploy|apply|destroy|delete|remove|rm|drop|prune)$/;
-const FETCHES_PACKAGE = /.@/;
+import { decide } from "../decide";
+import type { Effects, Part } from "../effects";
+import { isPlainWord } from "../house";
+import { gravestOutOfRange } from "../range";
+import type { Rules } from "../rules";
+import {
+  EDITS_IN_PLACE,
+  HAS_SUBCOMMANDS,
+  LEADS_ON,
+  mayDoHarm,
+  RUNS_ANYTHING,
+  SUBCOMMAND,
+} from "./command-names";
 
 /** The leading words that, as a house command, would turn this question into an allow. */
 export function houseCommandFor(effects: Effects, rules: Rules): string | null {
@@ -44,12 +34,7 @@ export function narrowerHouseCommand(program: string, effects: Effects, rules: R
 }
 
 function isWorthOffering(command: string, effects: Effects, rules: Rules): boolean {
-  const [program = "", ...rest] = command.split(" ");
-  if (
-    DESTROYS.test(program) ||
-    rest.some((word) => CONSEQUENTIAL_VERB.test(word) || FETCHES_PACKAGE.test(word))
-  )
-    return false;
+  if (mayDoHarm(command.split(" "))) return false;
   const house = { ...rules.house, allow: [...rules.house.allow, command] };
   return decide(effects, { ...rules, house }).verdict === "allow";
 }
