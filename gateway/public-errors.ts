@@ -1,5 +1,6 @@
 import { type ExecutionResult, GraphQLError, type GraphQLFormattedError } from "graphql";
 import type { Logger } from "pino";
+import { answerTooLarge, isTooLarge } from "../schema/answer-size";
 import { ApiError, toApiError } from "../schema/errors";
 
 /** graphql-js quotes a variable that it refuses in full, and a password may be in it. */
@@ -31,6 +32,7 @@ export function findOutage<Fault extends Pick<GraphQLFormattedError, "extensions
 }
 
 export function publicResult({ data, errors }: ExecutionResult, ctx: { log: Logger }): ExecutionResult {
+  if (isTooLarge(data)) return { data: null, errors: [answerTooLarge()] };
   if (errors) {
     const shown = errors.map((error) => publicError(error, ctx.log));
     const outage = findOutage(shown);

@@ -1,6 +1,7 @@
 // What a subgraph needs from this folder.
 export * from "./access";
 export * from "./actor";
+export * from "./answer-size";
 export * from "./authentication";
 export { assertFits, atMostBytes, between, Check, line, slug } from "./checks";
 export { RequestContext, type Services } from "./context";

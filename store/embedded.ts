@@ -81,7 +81,12 @@ class EmbeddedSocket extends Duplex {
     if (messages[0] === TERMINATE) return null;
     const replies: Buffer[] = [];
     for (const query of queriesIn(messages)) {
-      const reply = Buffer.from(await this.database.execProtocolRaw(query));
+      // `execProtocolRaw` would also parse every reply, and keep it for ever.
+      const parts: Buffer[] = [];
+      await this.database.execProtocolRawStream(query, {
+        onRawData: (bytes) => parts.push(Buffer.from(bytes)),
+      });
+      const reply = Buffer.concat(parts);
       exitOnPanic(reply, this.log);
       replies.push(reply);
     }

@@ -1,4 +1,5 @@
 export { default as sql, empty, join, raw, type Sql } from "sql-template-tag";
+export { columnsOf } from "./columns";
 export { classifyFailure, type Outage } from "./failures";
 export { openStore, type StoreLocation } from "./open";
 export { idIs, isUuid, json, type Queryable, uuidOrNull } from "./queries";

@@ -1,8 +1,8 @@
 // Statements that take any number of rows in one parameter. Starting a statement costs the database and the
 // driver more than a row does, so concurrent calls that share one cost little more than a single call.
 import sql, { raw, type Sql } from "sql-template-tag";
-import { getMetadataArgsStorage } from "typeorm";
 import { snakeCase } from "typeorm/util/StringUtils";
+import { describeEntity } from "./columns";
 
 /** The SQL type of each property that is sent. */
 export type ColumnTypes<Row> = Partial<Record<keyof Row & string, string>>;
@@ -49,16 +49,8 @@ export function lookup<Key, Row>(types: ColumnTypes<Key>, select: Sql): Lookup<K
 
 /** Inserts every column of an entity. */
 export function insertInto<Entity>(entity: new () => Entity): SetStatement<Entity> {
-  const storage = getMetadataArgsStorage();
-  const types = storage
-    .filterColumns(entity)
-    .map(
-      ({ propertyName, options }) =>
-        [propertyName, `${String(options.type)}${options.array ? "[]" : ""}`] as const,
-    );
-  const into = raw(
-    `${storage.filterTables(entity)[0]?.name} (${types.map(([name]) => snakeCase(name)).join()})`,
-  );
-  const rows = recordSet(Object.fromEntries(types) as ColumnTypes<Entity>);
+  const { table, types } = describeEntity(entity);
+  const into = raw(`${table} (${Object.keys(types).map(snakeCase).join()})`);
+  const rows = recordSet(types as ColumnTypes<Entity>);
   return (entities) => sql`INSERT INTO ${into} ${rows(entities)}`;
 }

@@ -2,23 +2,16 @@ const { randomUUID } = require("node:crypto");
 const { join } = require("node:path");
 const { inspect, localFiles } = require("../../dist/policy");
 const { compareRates, report, times } = require("./measure");
+const { hundredRules, rulesFile } = require("./rules-file");
 const { client, listening, newDatabase, serve } = require("./support");
 
 const CONNECTIONS = 32;
 const CALL = { tool: "Bash", input: { command: "cat package.json" } };
 
-/** Twenty have a condition on shell commands, which each call is tested against. The rest are about other tools. */
-const RULES = Array.from({ length: 100 }, (_, n) => ({
-  id: `rule-${n}`,
-  ...(n % 5 === 0
-    ? { tools: ["Bash"], when: `command.program == "tool-${n}" && "--force" in command.args`, then: "deny" }
-    : { tools: [`mcp__service__action_${n}`], when: `input.amount > ${n}`, then: "ask" }),
-}));
-
 module.exports = async function gate() {
   const effects = inspect(CALL, localFiles({ workspace: join(__dirname, "../..") }));
   const server = await serve();
-  const source = JSON.stringify({ version: 1, rules: RULES });
+  const source = rulesFile(hundredRules(CALL.tool));
   await server.owner.api(
     `/v1/workspaces/${server.workspaceId}/rules`,
     { source, expected_revision: 0 },

@@ -1,5 +1,5 @@
 import type { SubgraphDefinition } from "../../schema";
-import { AuditedCallResolver, AuditEntryReference } from "./audit/resolver";
+import { AuditedCallResolver, AuditedInputResolver, AuditEntryReference } from "./audit/resolver";
 import { withdrawAbandonedWork } from "./calls/abandoned";
 import { callHooks } from "./calls/hooks";
 import { AnswerResolver } from "./channels/api";
@@ -64,6 +64,7 @@ export const approvals: SubgraphDefinition = {
     ReplayResolver,
     CallUsageResolver,
     AuditedCallResolver,
+    AuditedInputResolver,
     WebhookResolver,
     WebPushResolver,
     NoticeLogResolver,

@@ -11,7 +11,7 @@ import {
   teamsOf,
 } from "../../../schema";
 import { sql, type Sql } from "../../../store";
-import type { Call } from "../calls/call";
+import type { CallOutline } from "../calls/contents";
 import { type Approvers, placesOpenTo, type Standing } from "../team-rules/approvers";
 import { loadAnswers } from "./answer";
 
@@ -42,7 +42,7 @@ const loadOwnStanding = rowLoader<Standing & { id: string; ageSeconds: number }>
 /** The places that the caller may fill, by their teams and role as they are now. */
 export async function callersPlaces(
   ctx: RequestContext,
-  call: Call,
+  call: CallOutline,
   approvers: Approvers,
 ): Promise<number[]> {
   const own = await loadOwnStanding(ctx, call.id);
@@ -50,7 +50,7 @@ export async function callersPlaces(
 }
 
 /** For each approval so far, the places that its giver could fill when they gave it. */
-export async function approvedPlaces(ctx: RequestContext, call: Call): Promise<number[][]> {
+export async function approvedPlaces(ctx: RequestContext, call: CallOutline): Promise<number[][]> {
   return (await loadAnswers(ctx, call.id)).flatMap(({ places }) => (places ? [places] : []));
 }
 
@@ -65,7 +65,7 @@ export function describePlaces({ places, teams }: Approvers): string {
   return new Intl.ListFormat("en").format(new Set(names));
 }
 
-export async function namedApproverRefusal(ctx: RequestContext, call: Call): Promise<ApiError | null> {
+export async function namedApproverRefusal(ctx: RequestContext, call: CallOutline): Promise<ApiError | null> {
   const { approvers, approvalsNeeded } = call;
   if (!approvers) return null;
   const [own, earlier] = await Promise.all([callersPlaces(ctx, call, approvers), approvedPlaces(ctx, call)]);

@@ -1,6 +1,7 @@
 import { ApiError, forbidden, type RequestContext } from "../../../schema";
 import { hasEnded, type LockedSession } from "../../sessions";
-import type { Call, LockedCall } from "../calls/call";
+import type { LockedCall } from "../calls/call";
+import type { CallOutline } from "../calls/contents";
 import { hasExpired } from "../calls/clock";
 import { callHooks } from "../calls/hooks";
 import { loadAnswers } from "./answer";
@@ -33,7 +34,7 @@ export function abandonedRefusal({ isAbandoned }: LockedRequest): ApiError | nul
 }
 
 /** Where several people must approve, an agent key is none of them, and a person and their keys are one. */
-async function severalPeopleRefusal(ctx: RequestContext, call: Call): Promise<ApiError | null> {
+async function severalPeopleRefusal(ctx: RequestContext, call: CallOutline): Promise<ApiError | null> {
   const { caller } = ctx;
   if (call.approvalsNeeded < 2) return null;
   if (caller.userId === null)
@@ -49,7 +50,7 @@ async function severalPeopleRefusal(ctx: RequestContext, call: Call): Promise<Ap
 }
 
 /** Why someone who may answer for the session still may not approve this request. They can deny it. */
-export async function approvalRefusal(ctx: RequestContext, call: Call): Promise<ApiError | null> {
+export async function approvalRefusal(ctx: RequestContext, call: CallOutline): Promise<ApiError | null> {
   for (const hooks of callHooks) {
     const refusal = await hooks.approvalRefusal?.(ctx, call);
     if (refusal) return refusal;

@@ -16,6 +16,7 @@ import {
   WorkspaceRole,
 } from "../../../schema";
 import { sql } from "../../../store";
+import { loadInput } from "../calls/contents";
 import { Redaction } from "../calls/masking";
 
 @ObjectType("One thing that happened in the workspace, sealed into its hash chain.", { name: "AuditEntry" })
@@ -35,7 +36,6 @@ class AuditedCall {
     OPTIONAL,
   )
   reason!: string | null;
-  @Field(() => JSONObject, "Its exact parameters.") input!: object;
   @Field(
     () => Redaction,
     "Set if `input` is no longer what ran, and so no longer gives the digest.",
@@ -47,6 +47,7 @@ class AuditedCall {
     "The entry's `input_digest` is the SHA-256 of this salt and `[tool, input]`, as compact JSON with sorted keys.",
   )
   inputSalt!: string;
+  id!: string;
   position!: string;
 }
 
@@ -58,7 +59,7 @@ const reason = sql`CASE WHEN entry.action = 'call_verdict' THEN calls.reason ELS
 const loadAuditedCall = rowLoader<AuditedCall>(
   "position",
   (positions, { caller }) => sql`
-    SELECT entry.position::text, calls.summary, calls.input, calls.redaction, calls.input_salt, ${reason} AS reason
+    SELECT entry.position::text, calls.id, calls.summary, calls.redaction, calls.input_salt, ${reason} AS reason
     FROM audit_entries entry JOIN calls ON calls.id = entry.call_id JOIN sessions ON sessions.id = calls.session_id
     WHERE entry.workspace_id = ${caller.workspaceId} AND entry.position = ANY(${positions.filter((text) => /^\d{1,18}$/.test(text))})
       AND ${seesSession(caller)}`,
@@ -74,5 +75,13 @@ export class AuditedCallResolver {
   )
   call(@Root() { id }: AuditEntryReference, @Ctx() ctx: RequestContext): Promise<AuditedCall | null> | null {
     return ctx.caller.scopes.includes("sessions:read") ? loadAuditedCall(ctx, id) : null;
+  }
+}
+
+@Resolver(() => AuditedCall)
+export class AuditedInputResolver {
+  @FieldResolver(() => JSONObject, "Its exact parameters.")
+  input(@Root() call: AuditedCall, @Ctx() ctx: RequestContext): Promise<object> {
+    return loadInput(ctx, call);
   }
 }

@@ -2,6 +2,7 @@
 import type { Actor, ApiError, RequestContext } from "../../../schema";
 import type { LockedSession } from "../../sessions";
 import type { Call } from "./call";
+import type { CallOutline } from "./contents";
 
 /** Those that are given a session run in its transaction, and so commit with what they tell of. */
 export interface CallHooks {
@@ -13,7 +14,7 @@ export interface CallHooks {
   /** With the whole result, which may not be stored. Whatever a later decision needs of it is noted here. */
   succeeded?: (session: LockedSession, call: Call, content: string) => void;
   /** Why the caller may not approve this request, beyond what refuses any answer. */
-  approvalRefusal?: (ctx: RequestContext, call: Call) => Promise<ApiError | null>;
+  approvalRefusal?: (ctx: RequestContext, call: CallOutline) => Promise<ApiError | null>;
 }
 
 export const callHooks: CallHooks[] = [];

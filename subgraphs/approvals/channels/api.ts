@@ -20,7 +20,7 @@ import {
 import { MutationInput, ReceiptStatus, Written } from "../../access-control";
 import { Answer, AnswerDecision, loadAnswers } from "../answers/answer";
 import { type AnswerInput, answerReason, answerRequest } from "../answers/answer-request";
-import type { Call } from "../calls/call";
+import type { CallOutline } from "../calls/contents";
 import { QuestionAnswerInput } from "../calls/questions";
 import { RequestKind } from "../calls/request-kind";
 import { loadRequest, Request } from "../requests/request";
@@ -90,7 +90,10 @@ export class AnswerResolver {
   }
 
   @FieldResolver(() => Request, "The request as it is now.")
-  request(@Root() { requestId }: AnswerRequestPayload, @Ctx() ctx: RequestContext): Promise<Call | null> {
+  request(
+    @Root() { requestId }: AnswerRequestPayload,
+    @Ctx() ctx: RequestContext,
+  ): Promise<CallOutline | null> {
     return loadRequest(ctx, requestId);
   }
 

@@ -4,6 +4,7 @@ import { sql, topics } from "../../../store";
 import { insertReceipt, type ReceiptStatus } from "../../access-control";
 import type { CallState, LockedSession } from "../../sessions";
 import type { Call } from "../calls/call";
+import type { CallOutline } from "../calls/contents";
 import type { CallHooks } from "../calls/hooks";
 import { notePullRequest } from "./pull-requests";
 import { loadPush } from "./push";
@@ -35,7 +36,7 @@ function followPush({ tx }: LockedSession, call: Call, actor: Actor): void {
   tx.enqueue(sql`UPDATE pushes SET push_receipt_id = ${receiptId} WHERE id = ${id}`);
 }
 
-async function approvalRefusal(ctx: RequestContext, call: Call): Promise<ApiError | null> {
+async function approvalRefusal(ctx: RequestContext, call: CallOutline): Promise<ApiError | null> {
   const push = call.kind === "push" ? await loadPush(ctx, call.id) : null;
   if (ctx.caller.agentId && push?.requestedBy.principal.id === ctx.caller.keyId)
     return forbidden("self_approval", "An agent key cannot approve a push that it requested.");

@@ -16,7 +16,7 @@ import {
 } from "../../../schema";
 import type { CallState } from "../../sessions";
 import { type Answer, loadAnswers } from "../answers/answer";
-import type { Call } from "../calls/call";
+import type { CallOutline } from "../calls/contents";
 import { Request, SessionReference } from "../requests/request";
 import { targetBranch } from "../team-rules/rule-facts";
 import { loadPush, loadSessionsPushes, Push, PushState } from "./push";
@@ -105,7 +105,7 @@ export class RequestPushResolver {
     ...OPTIONAL,
     name: "push",
   })
-  pushOfRequest(@Root() { id, kind }: Call, @Ctx() ctx: RequestContext): Promise<Push | null> | null {
+  pushOfRequest(@Root() { id, kind }: CallOutline, @Ctx() ctx: RequestContext): Promise<Push | null> | null {
     return kind === "push" ? loadPush(ctx, id) : null;
   }
 }

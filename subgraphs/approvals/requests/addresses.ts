@@ -25,7 +25,7 @@ export class CallAddress {
   @Field(() => String, "A warning in words, unless the request holds it.", OPTIONAL) hint!: string | null;
 }
 
-export function addressesOf({ input, ruleFacts }: Call): CallAddress[] {
+export function addressesOf({ input, ruleFacts }: Pick<Call, "input" | "ruleFacts">): CallAddress[] {
   const origins = ruleFacts?.origins ?? [];
   const found = origins.length > 0 ? scanAddresses(input).addresses : [];
   // An input that has been masked since may hold others.

@@ -8,7 +8,7 @@ import {
   type ValueOf,
 } from "../../../schema";
 import { approvalRefusal } from "../answers/refusals";
-import type { Call } from "../calls/call";
+import type { CallOutline } from "../calls/contents";
 
 export const UnanswerableReason = enumType("UnanswerableReason", "Why the caller may not answer.", {
   scope: "The credential lacks the scope `sessions:approve`.",
@@ -53,12 +53,12 @@ function scopeObstacle({ caller }: RequestContext): Obstacle | null {
     : { reason: "scope", message: "This key lacks the scope sessions:approve." };
 }
 
-export async function denialObstacle(ctx: RequestContext, call: Call): Promise<Obstacle | null> {
+export async function denialObstacle(ctx: RequestContext, call: CallOutline): Promise<Obstacle | null> {
   if (call.state !== "pending") return { reason: "closed", message: "The request is no longer open." };
   return scopeObstacle(ctx) ?? obstacleOf(await requestRefusal(ctx, "answer", call.id));
 }
 
-export async function requestObstacle(ctx: RequestContext, call: Call): Promise<Obstacle | null> {
+export async function requestObstacle(ctx: RequestContext, call: CallOutline): Promise<Obstacle | null> {
   return (
     (await denialObstacle(ctx, call)) ??
     obstacleOf(await approvalRefusal(ctx, call), call.approvers ? "not_approver" : "role")

@@ -17,7 +17,7 @@ import {
 } from "../../../schema";
 import { sql } from "../../../store";
 import { ageSeconds, approvedPlaces, standing } from "../answers/named-approvers";
-import type { Call } from "../calls/call";
+import { type CallOutline, loadInput } from "../calls/contents";
 import { secondsAfter } from "../calls/clock";
 import { MAX_USER_REQUEST } from "../calls/record-call";
 import { type Approvers, placesOpenTo, type Standing } from "../team-rules/approvers";
@@ -77,7 +77,7 @@ const loadCandidates = listLoader<Standing & { id: string; people: number; ageSe
 /** Whether the request could not be approved even if everyone who now may did so. */
 export async function tooFewForPlaces(
   ctx: RequestContext,
-  call: Call,
+  call: CallOutline,
   approvers: Approvers,
 ): Promise<boolean> {
   if (call.state !== "pending") return false;
@@ -98,7 +98,7 @@ function teamIn({ teams }: Approvers, written: string): { team: string; teamId: 
 @Resolver(() => Request)
 export class RequestApproversResolver {
   @FieldResolver(() => [ID], "The ids of the team's rules that ask for it.")
-  teamRules(@Root() { teamRuleIds }: Call): string[] {
+  teamRules(@Root() { teamRuleIds }: CallOutline): string[] {
     return teamRuleIds ?? [];
   }
 
@@ -106,7 +106,7 @@ export class RequestApproversResolver {
     () => [ApproverPlace],
     "Who must approve, where a team's rule asks. Their teams see the request.",
   )
-  async places(@Root() call: Call, @Ctx() ctx: RequestContext): Promise<ApproverPlace[]> {
+  async places(@Root() call: CallOutline, @Ctx() ctx: RequestContext): Promise<ApproverPlace[]> {
     const { approvers } = call;
     if (!approvers) return [];
     const approvals = (await visibleAnswers(ctx, call)).filter(({ places }) => places);
@@ -122,7 +122,7 @@ export class RequestApproversResolver {
   }
 
   @FieldResolver(() => [Escalation], "The teams that are asked later, earliest first. Each then sees it too.")
-  escalations(@Root() { approvers, createdAt, escalateAt }: Call): Escalation[] {
+  escalations(@Root() { approvers, createdAt, escalateAt }: CallOutline): Escalation[] {
     return (approvers?.escalations ?? []).flatMap(({ team, afterSeconds }) => {
       const at = secondsAfter(createdAt, afterSeconds);
       return approvers
@@ -132,7 +132,7 @@ export class RequestApproversResolver {
   }
 
   @FieldResolver(() => Requester, "Who asked the agent.", OPTIONAL)
-  requester(@Root() { id }: Call, @Ctx() ctx: RequestContext): Promise<Requester | null> {
+  requester(@Root() { id }: CallOutline, @Ctx() ctx: RequestContext): Promise<Requester | null> {
     return loadRequester(ctx, id);
   }
 
@@ -141,7 +141,7 @@ export class RequestApproversResolver {
     name: "userRequest",
   })
   async requestersWords(
-    @Root() { id, turnId, userRequest }: Call,
+    @Root() { id, turnId, userRequest }: CallOutline,
     @Ctx() ctx: RequestContext,
   ): Promise<string | null> {
     return turnId === null ? userRequest : ((await loadRequester(ctx, id))?.message ?? null);
@@ -151,7 +151,7 @@ export class RequestApproversResolver {
     () => [CallAddress],
     `Up to ${MAX_ADDRESSES_SHOWN} addresses in its input: first those from results, and last those from the request.`,
   )
-  addresses(@Root() call: Call): CallAddress[] {
-    return addressesOf(call);
+  async addresses(@Root() call: CallOutline, @Ctx() ctx: RequestContext): Promise<CallAddress[]> {
+    return call.ruleFacts?.origins.length ? addressesOf({ ...call, input: await loadInput(ctx, call) }) : [];
   }
 }

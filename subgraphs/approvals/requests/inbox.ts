@@ -15,7 +15,7 @@ import {
   type ValueOf,
 } from "../../../schema";
 import { sql, topics } from "../../../store";
-import type { Call } from "../calls/call";
+import { type CallOutline, outline } from "../calls/contents";
 import { isOpen, Request } from "./request";
 
 const RequestChange = enumType("RequestChange", "What happened in the inbox.", {
@@ -35,17 +35,17 @@ class PendingRequestEvent {
     "The request. Null for SYNCED. If the viewer no longer sees it, it is as last sent.",
     OPTIONAL,
   )
-  request!: Call | null;
+  request!: CallOutline | null;
 }
 
 interface OpenRequest {
   /** Differs whenever the viewer would be shown something else. */
   mark: string;
-  request: Call;
+  request: CallOutline;
 }
 
 /** A row whose `id` is null has only its mark, as it is unchanged. */
-type Row = (Call | { id: null }) & { requestId: string | null; mark: string; open: boolean };
+type Row = (CallOutline | { id: null }) & { requestId: string | null; mark: string; open: boolean };
 
 /**
  * Reads, in one snapshot, the requests that the viewer sees among the open ones and those already sent.
@@ -64,7 +64,7 @@ function readInbox({ store, caller }: RequestContext, sent: Map<string, OpenRequ
       WHERE ((calls.workspace_id = ${caller.workspaceId} AND ${isOpen}) OR calls.id = ANY(${[...sent.keys()]}))
         AND ${seesRequest(caller)}
     ) seen ON true
-    LEFT JOIN calls changed ON changed.id = seen.id AND seen.mark <> ALL(${marks})
+    LEFT JOIN (SELECT ${outline} FROM calls) changed ON changed.id = seen.id AND seen.mark <> ALL(${marks})
     WHERE workspaces.id = ${caller.workspaceId} AND ${credentialIsLive(caller)} ORDER BY seen.created_at, seen.id`);
 }
 

@@ -4,7 +4,6 @@ import {
   Field,
   ID,
   Int,
-  JSONObject,
   Key,
   ObjectType,
   OPTIONAL,
@@ -18,7 +17,7 @@ import {
 import { sql } from "../../../store";
 import { CallState, DenialCause, SESSION_DESCRIPTION } from "../../sessions";
 import { type Answer, loadAnswers } from "../answers/answer";
-import type { Call } from "../calls/call";
+import { type CallOutline, outline } from "../calls/contents";
 import { Redaction } from "../calls/masking";
 import { QuestionAnswer } from "../calls/questions";
 import { RequestKind } from "../calls/request-kind";
@@ -45,7 +44,7 @@ export class RiskyPart {
     string | null;
 }
 
-/** Its values are `Call` rows. Whoever returns one has checked that the caller sees it, which they may without its session. */
+/** Its values are `CallOutline` rows. Whoever returns one has checked that the caller sees it, which they may without its session. */
 @ObjectType("A call that asked: its card while it is open, and its outcome afterwards.")
 export class Request {
   @Field(() => ID, "Its id.") id!: string;
@@ -54,8 +53,6 @@ export class Request {
   @Field(() => ID, "Its turn, in a hosted session.", OPTIONAL) turnId!: number | null;
   @Field(() => ID, "The agent's id for the call, as events give it.") toolUseId!: string;
   @Field(() => String, "The tool.") tool!: string;
-  @Field(() => JSONObject, "The exact parameters. What runs is this, and it cannot be edited.")
-  input!: object;
   @Field(() => Redaction, "Set once the call has ended, if `input` is no longer what ran.", OPTIONAL)
   redaction!: Redaction | null;
   @Field(() => String, "One line on what it would do, made from the parameters.") summary!: string;
@@ -86,13 +83,13 @@ export const RequestConnection = connectionOf(Request);
 /** A request whose deadline has passed is closed, even before the sweep gets to it. */
 export const isOpen = sql`calls.state = 'pending' AND calls.expires_at > now()`;
 
-export const loadRequest = rowLoader<Call>(
+export const loadRequest = rowLoader<CallOutline>(
   "id",
-  (ids) => sql`SELECT * FROM calls WHERE id = ANY(${ids}) AND approvals_needed > 0`,
+  (ids) => sql`SELECT ${outline} FROM calls WHERE id = ANY(${ids}) AND approvals_needed > 0`,
 );
 
 /** The inbox closes a card that its viewer has lost sight of, and must tell them nothing newer. */
-export async function visibleAnswers(ctx: RequestContext, { id }: Call): Promise<Answer[]> {
+export async function visibleAnswers(ctx: RequestContext, { id }: CallOutline): Promise<Answer[]> {
   const [refusal, answers] = await Promise.all([requestRefusal(ctx, "see", id), loadAnswers(ctx, id)]);
   return refusal ? [] : answers;
 }

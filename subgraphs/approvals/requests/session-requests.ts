@@ -12,17 +12,18 @@ import {
   Root,
 } from "../../../schema";
 import { sql } from "../../../store";
-import type { Call } from "../calls/call";
+import { type CallOutline, outline } from "../calls/contents";
 import { sessionObstacle, UnanswerableReason } from "./answerable";
 import { isOpen, Request, RequestConnection, SessionReference } from "./request";
 
-const loadOpen = listLoader<Call>(
+const loadOpen = listLoader<CallOutline>(
   "sessionId",
-  (ids) => sql`SELECT * FROM calls WHERE session_id = ANY(${ids}) AND ${isOpen} ORDER BY created_at, id`,
+  (ids) =>
+    sql`SELECT ${outline} FROM calls WHERE session_id = ANY(${ids}) AND ${isOpen} ORDER BY created_at, id`,
 );
 
-const loadPage = pageLoader<Call>((sessionId) => ({
-  select: sql`*`,
+const loadPage = pageLoader<CallOutline>((sessionId) => ({
+  select: outline,
   from: sql`calls`,
   where: sql`session_id = ${sessionId} AND approvals_needed > 0`,
   orderBy: ["created_at", "id"],
@@ -31,7 +32,7 @@ const loadPage = pageLoader<Call>((sessionId) => ({
 @Resolver(() => SessionReference)
 export class SessionRequestsResolver {
   @FieldResolver(() => [Request], "Its open requests, oldest first.")
-  pendingRequests(@Root() { id }: SessionReference, @Ctx() ctx: RequestContext): Promise<Call[]> {
+  pendingRequests(@Root() { id }: SessionReference, @Ctx() ctx: RequestContext): Promise<CallOutline[]> {
     return loadOpen(ctx, id);
   }
 
@@ -40,7 +41,7 @@ export class SessionRequestsResolver {
     @Root() { id }: SessionReference,
     @Args(() => PageArgs) page: PageArgs,
     @Ctx() ctx: RequestContext,
-  ): Promise<Page<Call>> {
+  ): Promise<Page<CallOutline>> {
     return loadPage(ctx, id, page);
   }
 
