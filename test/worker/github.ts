@@ -63,7 +63,11 @@ export async function startGitHub(remote, token) {
   const server = createServer(async (request, response) => {
     const body = await buffer(request);
     const isAuthorized = [`Bearer ${token}`, `token ${token}`].includes(request.headers.authorization);
-    if (isAuthorized && GIT.test(request.url)) return serveGit(remote, request, body, response);
+    if (GIT.test(request.url)) {
+      const isPassword = request.headers.authorization === `Basic ${btoa(`x-access-token:${token}`)}`;
+      if (isPassword) return serveGit(remote, request, body, response);
+      return response.writeHead(401, { "www-authenticate": 'Basic realm="GitHub"' }).end();
+    }
     const [status, json] = isAuthorized
       ? answer(request.method, request.url.replace(API, ""), JSON.parse(body.toString()))
       : [401, { message: "Bad credentials" }];

@@ -10,7 +10,9 @@ import { openTools, scratchFolder } from "./workspace";
 const TOKEN = "repository-token-7f3a";
 const host = { workspacesDir: scratchFolder(), secretsDir: scratchFolder() };
 const source = scratchFolder();
-let remote, repository;
+const AS_PASSWORD = `Basic ${btoa(`x-access-token:${TOKEN}`)}`;
+let remote, repository, wanted;
+beforeEach(() => (wanted = { header: AS_PASSWORD, refusal: 403 }));
 
 beforeAll(async () => {
   const git = (...args) =>
@@ -24,9 +26,9 @@ beforeAll(async () => {
   git("update-server-info");
 
   remote = createServer(async ({ url, headers }, response) => {
-    if (headers.authorization !== `Bearer ${TOKEN}`) {
+    if (headers.authorization !== wanted.header) {
       return response
-        .writeHead(403, { "content-type": "text/plain" })
+        .writeHead(wanted.refusal, { "content-type": "text/plain" })
         .end(`Refused: ${headers.authorization}`);
     }
     const file = await readFile(join(source, ".git", url.split("?")[0])).catch(() => undefined);
@@ -51,11 +53,18 @@ test("a repository is cloned with its credential, which the clone does not hold"
   expect(spawnSync("grep", ["-r", TOKEN, host.workspacesDir]).status).toBe(1);
 });
 
+test.each([401, 403])("a host that refuses a password with %i is given a bearer token", async (refusal) => {
+  wanted = { header: `Bearer ${TOKEN}`, refusal };
+  const workspacesDir = join(host.workspacesDir, `bearer-${refusal}`);
+  const tools = await openTools({ ...host, workspacesDir }, "direct", repository);
+  expect(readFileSync(tools.path("hello.txt"), "utf8")).toBe("hello");
+});
+
 test("a failed clone names the cause without the credential, and leaves nothing half made", async () => {
   const workspacesDir = join(host.workspacesDir, "failed");
   const cloning = openTools({ ...host, workspacesDir }, "direct", { ...repository, credential_ref: "stale" });
   await expect(cloning).rejects.toThrow(
-    /^Cannot clone the repository docs: .*Refused: Bearer \[credential\]/s,
+    /^Cannot clone the repository docs: .*Refused: Basic eC1hY2Nlc3MtdG9rZW46\[credential\]/s,
   );
   expect(readdirSync(join(workspacesDir, readdirSync(workspacesDir)[0]))).toEqual(["home"]);
 });
