@@ -13,11 +13,24 @@ const REPLIES = {
   prose: { text: "I would allow this." },
   unsure: says("maybe"),
   silent: { text: "" },
+  overloaded: jest.fn(() => says("allow")).mockReturnValueOnce({ status: 529, error: "overloaded_error" }),
+  older: ({ output_config }) =>
+    output_config.effort
+      ? {
+          status: 400,
+          error: "invalid_request_error",
+          message: "This model does not support the effort parameter.",
+        }
+      : says("allow"),
+  forbidden: jest.fn(() => ({ status: 403, error: "permission_error" })),
 };
 
 let model, server, owner, gate;
 beforeAll(async () => {
-  model = await startMessagesApi(({ messages }) => REPLIES[/rm (\w+)/.exec(textOf(messages[0].content))[1]]);
+  model = await startMessagesApi((request) => {
+    const reply = REPLIES[/rm (\w+)/.exec(textOf(request.messages[0].content))[1]];
+    return typeof reply === "function" ? reply(request) : reply;
+  });
   atEnd(() => model.close().catch(() => {}));
   server = await startServer({
     env: { ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: model.url, CLASSIFIER_TIMEOUT_SECONDS: "2" },
@@ -84,7 +97,19 @@ test("replay takes its answers as recorded", async () => {
   expect(await owner.post(`/v1/workspaces/${workspace.id}/replay`)).toMatchObject({ total: 14, changed: 0 });
 });
 
-test("so does one that is down or has no key, and the key is never logged", async () => {
+test("it is asked for low effort with room to think, and for no effort if the model has no such setting", async () => {
+  expect(model.requests[0]).toMatchObject({ max_tokens: 8192, output_config: { effort: "low" } });
+  expect((await remove("older")).run).toBe(true);
+});
+
+test("an overloaded classifier is asked again, and one that refuses the key is not", async () => {
+  expect((await remove("overloaded")).run).toBe(true);
+  expect(REPLIES.overloaded).toHaveBeenCalledTimes(2);
+  expect((await remove("forbidden")).reason).toContain("status 403");
+  expect(REPLIES.forbidden).toHaveBeenCalledTimes(1);
+});
+
+test("one that is down or has no key gives a denial, and the key is never logged", async () => {
   await model.close();
   expect((await remove("fine", "down")).reason).toContain("cannot be reached");
   expect(server.output()).not.toContain(KEY);

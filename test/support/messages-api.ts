@@ -31,7 +31,7 @@ interface ModelReply {
 }
 
 /** What the model says, or an error of the API, such as `{ status: 429, error: "rate_limit_error" }`. */
-export type Reply = ModelReply | { status: number; error: string };
+export type Reply = ModelReply | { status: number; error: string; message?: string };
 
 /** A loopback mock of Anthropic's Messages API. Its `url` is a value for `ANTHROPIC_BASE_URL`. */
 export async function startMessagesApi(reply: (request: MessagesRequest) => Reply | Promise<Reply>) {
@@ -43,7 +43,7 @@ export async function startMessagesApi(reply: (request: MessagesRequest) => Repl
     const request = { ...((await json(incoming)) as MessagesRequest), headers: incoming.headers };
     requests.push(request);
     const answer = await reply(request);
-    if ("status" in answer) return sendError(response, answer.status, answer.error);
+    if ("status" in answer) return sendError(response, answer.status, answer.error, answer.message);
     const message = toMessage(request.model, answer);
     if (request.stream) stream(response, message);
     else sendJson(response, 200, message);
@@ -120,8 +120,13 @@ function stream(response: ServerResponse, message: ReturnType<typeof toMessage>)
   response.end();
 }
 
-function sendError(response: ServerResponse, status: number, type: string) {
-  sendJson(response, status, { type: "error", error: { type, message: `The mock answered ${status}.` } });
+function sendError(
+  response: ServerResponse,
+  status: number,
+  type: string,
+  message = `The mock answered ${status}.`,
+) {
+  sendJson(response, status, { type: "error", error: { type, message } });
 }
 
 function sendJson(response: ServerResponse, status: number, body: unknown) {
