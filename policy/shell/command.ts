@@ -59,8 +59,11 @@ function run(setting: Setting, wrapped: string[], inspector: Inspector, scope: S
   runProgram(words, {
     inspector,
     hasInput,
-    start: (inner) =>
-      run(setting, inner, new Inspector(inspector.disk, inspector.cwd), { ...scope, depth: scope.depth + 1 }),
+    start(inner) {
+      // Each wrapper has all the words after it judged again.
+      if (scope.depth > 0 && !scope.budget.spend(inner.length)) return inspector.note("too_complex", "");
+      run(setting, inner, new Inspector(inspector.disk, inspector.cwd), { ...scope, depth: scope.depth + 1 });
+    },
     interpret: (source) =>
       scope.nested(source, from, { ...scope, source, within: spanOf(node, scope), variables: new Map() }),
   });

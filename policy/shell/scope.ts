@@ -24,6 +24,8 @@ export interface Scope {
   /** The span of every part, when `source` is not the call's own text but a script inside it. */
   within: Part["span"];
   depth: number;
+  /** Set within a script that has a syntax error, where a node that never closes has no true end. */
+  isBroken?: true;
   variables: ReadonlyMap<string, string>;
   /** Judges a nested script, which cannot move the shell that runs it. */
   nested(script: ParsedScript | string, from: Location, scope: Scope): void;

@@ -63,7 +63,7 @@ function walkScript(script: ParsedScript, from: Location, scope: Scope): void {
   const message = script.errors?.[0]?.message;
   if (message !== undefined)
     addFault(script, /nesting/i.test(message) ? "too_deep" : "unparsed", message, scope);
-  walkList(script, [from], scope);
+  walkList(script, [from], message === undefined ? scope : { ...scope, isBroken: true });
 }
 
 function deeper(scope: Scope): Scope {
@@ -214,7 +214,8 @@ function walkRepeated(lists: CompoundList[], from: Location[], scope: Scope): Ou
 }
 
 function affordsRound(body: CompoundList, scope: Scope): boolean {
-  const affordable = scope.budget.spend(4 * (body.end - body.pos));
+  const end = scope.isBroken ? scope.source.length : body.end;
+  const affordable = scope.budget.spend(4 * Math.max(1, end - body.pos));
   if (!affordable) addFault(body, "too_complex", "", scope);
   return affordable;
 }

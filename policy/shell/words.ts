@@ -93,6 +93,8 @@ export function expandText(word: Word, context: WordContext): string {
 }
 
 export function expandHereDocument({ body, delimiter }: HereDoc, context: WordContext): void {
+  // It lies beyond the end of its command, so a loop around that does not pay for it.
+  context.budget.spend(body.text.length / 64 + (body.parts?.length ?? 0));
   if (body.parts) join(body.parts, true, context);
   else if (!delimiter?.quoted && hasZshExpansion(body.text)) unknown(body.text, context);
 }

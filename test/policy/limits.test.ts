@@ -53,6 +53,12 @@ test.each([
     [..."abcdefgh"].reduce((body, name) => `for ${name} in {1..50}; do ${body}; done`, "ls"),
     "too_complex",
   ],
+  ["loops that multiply and never close", "for a in 1 2 3; do ".repeat(30), "too_complex"],
+  [
+    "loops that multiply around a long here-document",
+    `for a in {1..40}; do for b in {1..40}; do cat <<E; done; done\n${"$(ls)".repeat(200)}\nE`,
+    "too_complex",
+  ],
   ["a pattern made to backtrack", `cat ${"*a".repeat(40)}b`, "in_range"],
 ])("%s is decided as it should be", (_title, command, rule) => {
   expect(judge(command).rule).toBe(rule);
