@@ -165,6 +165,7 @@ test("calls too large to share a batch are each counted once", async () => {
     await gate.call(`c${n}`, "Bash", { command: "make" }, { effects: { version: 1, tool: "Bash", parts } });
   }
   expect(await other.owner.get(`/v1/workspaces/${other.id}/question-report`)).toMatchObject({ asked: 7 });
+  expect(await other.owner.post(`/v1/workspaces/${other.id}/replay`)).toMatchObject({ total: 7, changed: 0 });
 });
 
 test("only administrators replay", async () => {

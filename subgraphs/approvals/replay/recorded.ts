@@ -36,6 +36,12 @@ export interface Selection {
   since?: Date | null;
 }
 
+interface Reading {
+  only?: Sql;
+  /** Effects that take more than this as stored are not read: such a call comes with no parts. */
+  maxEffectsBytes?: number;
+}
+
 /** A mistyped id would otherwise read as a profile that never asks. */
 async function assertProfileExists({ store, caller }: RequestContext, profileId: string): Promise<void> {
   const profiles = await findAllProfiles(store, caller.workspaceId);
@@ -46,14 +52,17 @@ async function assertProfileExists({ store, caller }: RequestContext, profileId:
 export async function* recordedCalls(
   ctx: RequestContext,
   { agentId, profileId, since }: Selection,
-  only: Sql = sql`true`,
+  { only = sql`true`, maxEffectsBytes = 2 ** 30 }: Reading = {},
 ): AsyncGenerator<RecordedCall[]> {
   const { store, caller } = ctx;
   if (profileId) await assertProfileExists(ctx, profileId);
+  const isRead = sql`pg_column_size(effects) <= ${maxEffectsBytes}`;
+  const bytes = sql`CASE WHEN ${isRead} THEN pg_column_size(effects) ELSE 0 END`;
   for (let before = empty; ;) {
     const next = sql`
-      SELECT calls.id, calls.session_id, calls.kind, tool, summary, effects, rules, verdict, rule, cause, redaction, calls.created_at::text,
-        sum(pg_column_size(effects)) OVER newest - pg_column_size(effects) AS bytes_before,
+      SELECT calls.id, calls.session_id, calls.kind, tool, summary, rules, verdict, rule, cause, redaction, calls.created_at::text,
+        CASE WHEN ${isRead} THEN effects ELSE json_build_object('version', 1, 'tool', tool, 'parts', '[]'::json) END AS effects,
+        sum(${bytes}) OVER newest - ${bytes} AS bytes_before,
         sessions.profile_id, sessions.release_id, ${seesSession(caller)} AS seen,
         verdict = 'ask' AND cardinality(answer_receipt_ids) >= approvals_needed AS approved
       FROM calls JOIN sessions ON sessions.id = calls.session_id

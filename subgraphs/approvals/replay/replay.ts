@@ -2,6 +2,7 @@ import { decide, type Decision } from "../../../policy";
 import { enumType, Field, ID, Int, ObjectType, type RequestContext } from "../../../schema";
 import { type Draft, redraft } from "./draft";
 import { type RecordedCall, recordedCalls } from "./recorded";
+import { inSlices } from "./slices";
 
 export const EXAMPLES = 100;
 
@@ -65,7 +66,7 @@ export async function replay(ctx: RequestContext, draft: Draft): Promise<Replay>
     const whole = batch.filter(({ redaction }) => redaction === null);
     replayed.total += whole.length;
     replayed.skipped += batch.length - whole.length;
-    for (const call of whole) {
+    for await (const call of inSlices(whole)) {
       const decision = decide(call.effects, await rulesOf(call));
       if (decision.verdict !== call.verdict) countChange(replayed, call, decision);
     }

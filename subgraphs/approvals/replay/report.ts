@@ -2,12 +2,15 @@ import { houseCommandFor, narrowerHouseCommand } from "../../../policy";
 import { Field, ID, Int, ObjectType, type RequestContext } from "../../../schema";
 import { sql } from "../../../store";
 import { type RecordedCall, recordedCalls, type Selection } from "./recorded";
+import { inSlices } from "./slices";
 import { newRanking, RuleSuggestion, suggestionsFrom } from "./suggestions";
 import { addTo, QuestionTally, RANKED } from "./tally";
 
 /** Keeps memory flat. The newest calls come first, so what is dropped has not asked lately. */
 const MAX_COMMANDS = 10_000;
 const MAX_NARROWER = 20;
+/** A larger command is a script that no suggestion would cover, so it is only counted. */
+const MAX_EFFECTS_BYTES = 8 * 1024;
 
 @ObjectType("A rule that asks.")
 class AskingRule extends QuestionTally {
@@ -83,13 +86,10 @@ export async function questionReport(ctx: RequestContext, selection: Selection):
   const rules = new Map<string, AskingRule>();
   const commands = new Map<string, SuggestedHouseCommand>();
   const ranking = await newRanking(ctx);
+  const only = sql`(verdict = 'ask' OR would_ask) AND calls.kind <> 'question'`;
   const counts = { asked: 0, unseen: 0 };
-  for await (const batch of recordedCalls(
-    ctx,
-    selection,
-    sql`(verdict = 'ask' OR would_ask) AND calls.kind <> 'question'`,
-  )) {
-    for (const call of batch) {
+  for await (const batch of recordedCalls(ctx, selection, { only, maxEffectsBytes: MAX_EFFECTS_BYTES })) {
+    for await (const call of inSlices(batch)) {
       counts.asked++;
       const asking = rules.get(call.rule) ?? Object.assign(new AskingRule(), { rule: call.rule });
       rules.set(call.rule, asking);

@@ -1,5 +1,4 @@
 // Judges recorded calls again under a rules file.
-import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { countsAs, decide, type Decision, inspectedCall, teamRuleIdsOf } from "../../../policy";
 import { rulesMet, type RuleSet, teamRulesFor } from "../../../policy/team-rules";
 import { DateTime, Field, ID, Int, ObjectType, type RequestContext } from "../../../schema";
@@ -8,9 +7,7 @@ import { contextOf, type RuleFacts } from "../team-rules/rule-facts";
 import { history, MAX_REPLAYED, type PastCall, startOfHistory } from "./history";
 import { ReplayedLimits } from "./limits";
 import { countChange, EXAMPLES, Replay } from "./replay";
-
-/** How long a replay keeps the gate's requests waiting. */
-const SLICE_MS = 2;
+import { inSlices } from "./slices";
 
 @ObjectType("What one rule of a file would have done to recorded calls.")
 class ReplayedRule {
@@ -64,13 +61,8 @@ export async function replayRules(ctx: RequestContext, ruleSet: RuleSet, since: 
   const toolsBySession = new Map<string, Set<string>>();
   // A key for CI alone gets numbers, so that no command ends in a build's log.
   const mayList = caller.scopes.includes("sessions:read");
-  let sliceEnd = 0;
 
-  for await (const call of history(ctx, replayed.since)) {
-    if (performance.now() > sliceEnd) {
-      await yieldToOthers();
-      sliceEnd = performance.now() + SLICE_MS;
-    }
+  for await (const call of inSlices(history(ctx, replayed.since))) {
     const facts = call.ruleFacts ?? pieceFactsTogether(call, toolsBySession);
     if (call.redaction !== null) {
       replayed.skipped++;
