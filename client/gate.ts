@@ -110,6 +110,21 @@ export class GateClient {
     }
   }
 
+  /** Makes or finds the call's record, and neither waits nor starts it. */
+  submit(call: GateCall, signal?: AbortSignal): Promise<GateAnswer> {
+    return this.propose(call, randomUUID(), undefined, { signal }, false);
+  }
+
+  /** Undefined if the session has no such call. */
+  async status(callId: string): Promise<GateAnswer | undefined> {
+    try {
+      return readAnswer(this.endpoint, (await this.post(callPath(callId, "status"), {})).body);
+    } catch (error) {
+      if (error instanceof CountersignError && error.code === "NOT_FOUND") return undefined;
+      throw error;
+    }
+  }
+
   /** Runs `work`, and keeps an attached session's started call from turning `unknown` meanwhile. */
   async whileRunning<T>(
     call: GateCall,
@@ -190,13 +205,20 @@ export class GateClient {
     });
   }
 
-  private async propose(call: GateCall, attempt: string, effects: unknown, options: RequestOptions) {
+  private async propose(
+    call: GateCall,
+    attempt: string,
+    effects: unknown,
+    options: RequestOptions,
+    start?: false,
+  ) {
     const proposal = {
       call_id: call.callId,
       attempt,
       tool: call.tool,
       input: call.input,
       effects,
+      start,
       user_request: call.userRequest,
       parent_call_id: call.parentCallId,
       wait_seconds: options.waitSeconds,

@@ -1,3 +1,3 @@
 export { CountersignError } from "./http";
 export { CallRefusedError, openSession } from "./session";
-export type { CallOptions, Session, SessionOptions, WrapOptions } from "./session";
+export type { CallOptions, CallStatus, Session, SessionOptions, WrapOptions } from "./session";

@@ -3,7 +3,7 @@ import { AttachedSession } from "./attached-session";
 import { findCredentials } from "./credentials";
 import { stringifyExact } from "./exact-json";
 import type { GateCall } from "./gate";
-import { refusalText } from "./gate-answer";
+import { type CallState, type GateAnswer, refusalText } from "./gate-answer";
 import { isObject, messageOf } from "./http";
 
 export interface SessionOptions {
@@ -34,10 +34,24 @@ export interface CallOptions {
   callId?: string;
   /** Aborting withdraws a call that waits. The wrapped function is given the signal too. */
   signal?: AbortSignal;
-  /** What the person asked of the agent, for the classifier of `auto` mode. */
+  /** What the person asked of the agent. Approvers and the classifier see it, and addresses are traced to it. */
   userRequest?: string;
   /** Called once if the call has to wait. `url` is the address of its card. */
   onWaiting?: (request: { reason: string; url?: string; expiresAt?: string }) => void;
+  /** False throws a `CallRefusedError` where the call would wait, and leaves its request open. */
+  wait?: boolean;
+}
+
+export interface CallStatus {
+  callId: string;
+  /** `pending` waits for an answer, and `approved` for you to run it. Any other is past running. */
+  state: CallState;
+  /** Why it asks, may run or was denied, in words for the model. */
+  reason: string;
+  /** The address of its request, if it had to ask. */
+  url?: string;
+  /** When it can no longer be answered or, once approved, be run. */
+  expiresAt?: string;
 }
 
 export interface Session {
@@ -48,6 +62,14 @@ export interface Session {
     run: (input: Input, context: { callId: string; signal?: AbortSignal }) => Output | Promise<Output>,
     options?: WrapOptions<Output>,
   ): (input: Input, options?: CallOptions) => Promise<Output>;
+  /** Asks without waiting, and runs nothing. A wrapped function with the same call id and input runs it later. */
+  ask(
+    tool: string,
+    input: object,
+    options?: Pick<CallOptions, "callId" | "signal" | "userRequest">,
+  ): Promise<CallStatus>;
+  /** Where a call stands now. Undefined if the session has no such call. */
+  status(callId: string): Promise<CallStatus | undefined>;
   /** Ends the session, which withdraws the calls that still wait. */
   end(): Promise<void>;
 }
@@ -58,7 +80,7 @@ export class CallRefusedError extends Error {
 
   constructor(
     message: string,
-    /** `denied`, or the state in which an earlier call with the same id was found. */
+    /** `denied`, `pending` with `wait: false`, or the state in which an earlier call with the same id was found. */
     readonly state: string,
     /** For a denial: `person`, `expired`, `policy` or `cancelled`. */
     override readonly cause?: string,
@@ -78,13 +100,14 @@ export async function openSession(options: SessionOptions = {}): Promise<Session
     },
     wrap:
       (tool, run, { record = recordAsText } = {}) =>
-      async (input, { callId = randomUUID(), signal, userRequest, onWaiting } = {}) => {
+      async (input, { callId = randomUUID(), signal, userRequest, onWaiting, wait = true } = {}) => {
         const approvedInput = snapshot(input);
         const call: GateCall = { callId, tool, input: snapshot(input), userRequest };
         connection = await session.connectForCall();
         const { gate } = connection;
         const decision = await gate.ask(call, {
           signal,
+          ...(!wait && { until: 0, keepOpen: true }),
           onWaiting: ({ reason, url, expiresAt }) => onWaiting?.({ reason, url, expiresAt }),
         });
         if (!decision.run) {
@@ -100,8 +123,22 @@ export async function openSession(options: SessionOptions = {}): Promise<Session
         await session.record(gate, callId, attempt, { ...describe(output, record), isError: false });
         return output;
       },
+    async ask(tool, input, { callId = randomUUID(), signal, userRequest } = {}) {
+      const call: GateCall = { callId, tool, input: snapshot(input), userRequest };
+      connection = await session.connectForCall();
+      return statusOf(callId, await connection.gate.submit(call, signal));
+    },
+    async status(callId) {
+      connection = await session.connect();
+      const answer = await connection.gate.status(callId);
+      return answer && statusOf(callId, answer);
+    },
     end: () => session.end(),
   };
+}
+
+function statusOf(callId: string, { state, reason, url, expiresAt }: GateAnswer): CallStatus {
+  return { callId, state, reason, url, expiresAt };
 }
 
 const JSON_KINDS = /^\[object (Object|Array|String|Number|Boolean|Null|Undefined)\]$/;

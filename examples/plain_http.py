@@ -64,7 +64,7 @@ def call_tool(token, tool, tool_input, run):
         try:
             post(f"/gate/calls/{call_id}/result", token, result, retry_seconds=60)
         except Exception as error:  # The call has run, so this must not look like its failure.
-            warnings.warn(f"The result was not recorded: {error}")
+            warnings.warn(f"The result was not recorded: {error}", stacklevel=1)
 
     try:
         output = run(**tool_input)

@@ -10,6 +10,27 @@ async function setUp(options = {}) {
   return { user, open, session: await open() };
 }
 
+test("a call is asked about without waiting, and later run once from any process", async () => {
+  const { user, open, session } = await setUp({ externalId: "ticket-7" });
+  const [input, run] = [{ amount: 900 }, jest.fn(() => "refunded")];
+  const asked = await session.ask("refund", input);
+  const { callId } = asked;
+  const tryIt = async (given = input) => (await open()).wrap("refund", run)(given, { callId, wait: false });
+  expect(asked).toMatchObject({ state: "pending", url: expect.stringContaining((await user.card()).id) });
+  await expect(tryIt()).rejects.toMatchObject({ name: "CallRefusedError", state: "pending" });
+
+  await user.allow(await user.card());
+  expect(await session.ask("refund", input, { callId })).toMatchObject({ state: "approved" });
+  await expect(tryIt({ amount: 9000 })).rejects.toMatchObject({ code: "IDEMPOTENCY_CONFLICT" });
+  const tries = await Promise.allSettled([tryIt(), tryIt(), tryIt()]);
+  expect(tries.filter(({ status }) => status === "fulfilled")).toEqual([
+    { status: "fulfilled", value: "refunded" },
+  ]);
+  expect(run).toHaveBeenCalledTimes(1);
+  expect(await session.status(callId)).toMatchObject({ state: "executed" });
+  expect(await session.status("another")).toBeUndefined();
+});
+
 test("a wrapped function runs after its approval, with the input as it was proposed", async () => {
   const { user, session } = await setUp();
   const input = { title: "Renew" };

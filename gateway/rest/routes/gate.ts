@@ -2,6 +2,7 @@ import { MAX_RUNNER_BODY_BYTES } from "../../limits";
 import type { Route } from "../shim/route";
 
 const GATE = { method: "POST", maxBodyBytes: MAX_RUNNER_BODY_BYTES } as const;
+const STANDING = "state run reason cause @omitNull requestId @omitNull url @omitNull expiresAt @omitNull";
 
 export const gateRoutes: Route[] = [
   {
@@ -15,12 +16,18 @@ export const gateRoutes: Route[] = [
     },
     operation: `mutation ($input: ProposeCallInput!) {
       proposeCall(input: $input) {
-        state run reason cause @omitNull requestId @omitNull url @omitNull expiresAt @omitNull gitCommit @omitNull
+        ${STANDING} gitCommit @omitNull
         result @omitNull { isError content link @omitNull }
         answers @omitNull { question selected freeText }
         walls @omitNull { hostPorts variables readFolders writeFolders } askInTerminal @omitNull leaveToAgent @omitNull
       }
     }`,
+  },
+  {
+    ...GATE,
+    path: "/gate/calls/{call_id}/status",
+    summary: "Learn where a call stands, without starting it",
+    operation: `query ($callId: ID!) { callStatus(callId: $callId) { ${STANDING} } }`,
   },
   {
     ...GATE,

@@ -74,6 +74,13 @@ export class ProposeCallInput extends AttemptInput {
 
   @Field(
     () => Boolean,
+    "False only asks: a call that may run stays APPROVED, until a repeat without this starts it.",
+    OPTIONAL,
+  )
+  start?: boolean | null;
+
+  @Field(
+    () => Boolean,
     "Whether the client will confine the call, where the profile asks for that.",
     OPTIONAL,
   )

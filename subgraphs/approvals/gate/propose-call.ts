@@ -33,7 +33,8 @@ interface Asking {
   proposal: Proposal;
   /** Whether the effects are the runner's own, and not the server's guess at them. */
   inspected: boolean;
-  start: Start;
+  /** Null if the runner only asks, and will run the call later. */
+  start: Start | null;
   /** Null if the input holds no secret. */
   masked: Masked<Proposal["input"]> | null;
 }
@@ -59,6 +60,7 @@ async function resume(
   ) {
     return moveCall(session, call, "refuse", byPolicy(session), { result: errorResult(EFFECTS_CHANGED) });
   }
+  if (!start) return call;
   if (canMove(call, "start")) return startApproved(session, call, facts, start);
   if (call.state === "started" && call.runnerAttempt === start.attempt && call.runDeadline) {
     session.tx.enqueue(
@@ -127,6 +129,7 @@ export async function proposeCall(ctx: RequestContext, input: ProposeCallInput):
   const { runner } = ctx;
   const { turnId, attemptNumber } = runner;
   const call = inspectedCall(input, effectsFor(input, input.effects));
+  const runSeconds = turnId === null ? (input.runSeconds ?? DEFAULT_RUN_SECONDS) : null;
   const asking: Asking = {
     runner,
     proposal: {
@@ -145,10 +148,7 @@ export async function proposeCall(ctx: RequestContext, input: ProposeCallInput):
     },
     masked: await findMasked(input.input, runner.dataPolicy.redact),
     inspected: Object.is(call.effects, input.effects),
-    start: {
-      attempt: input.attempt,
-      runSeconds: turnId === null ? (input.runSeconds ?? DEFAULT_RUN_SECONDS) : null,
-    },
+    start: input.start === false ? null : { attempt: input.attempt, runSeconds },
   };
   // The classifier is asked between two transactions, so that no lock is held while a model thinks.
   for (let classification: Classification | undefined; ;) {

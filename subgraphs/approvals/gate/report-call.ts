@@ -26,6 +26,10 @@ function withOwnCall(
   });
 }
 
+export function findOwnCall(ctx: RequestContext, callId: string): Promise<LockedCall> {
+  return withOwnCall(ctx, callId, (_session, call) => call);
+}
+
 export async function reportCall(ctx: RequestContext, input: ReportCallInput): Promise<LockedCall> {
   const { callId, attempt, approvedInTerminal } = input;
   const report = await prepareReport(input, ctx.runner.dataPolicy);
@@ -42,7 +46,7 @@ export async function reportTerminalAnswer(
   const { callId, decision } = input;
   const reason = await mask(input.reason, ctx.runner.dataPolicy.redact);
   await answerInTerminal(ctx, callId, { decision, reason });
-  return withOwnCall(ctx, callId, (_session, call) => call);
+  return findOwnCall(ctx, callId);
 }
 
 /** A call that has started or ended is left as it is. */

@@ -9,6 +9,7 @@ import {
   Mutation,
   ObjectType,
   OPTIONAL,
+  Query,
   type RequestContext,
   Resolver,
 } from "../../../schema";
@@ -24,7 +25,7 @@ import { requestUrl } from "../requests/request";
 import { OfferToolsInput, ProposeCallInput, ReportCallInput, TerminalAnswerInput } from "./inputs";
 import { offerTools } from "./offer-tools";
 import { proposeCall } from "./propose-call";
-import { reportCall, reportTerminalAnswer, withdrawCall } from "./report-call";
+import { findOwnCall, reportCall, reportTerminalAnswer, withdrawCall } from "./report-call";
 import { openingsFor, WallOpenings } from "./walls";
 
 @ObjectType("Where a call stands, for the agent that proposed it.")
@@ -123,6 +124,15 @@ export class GateResolver {
     @Ctx() ctx: RequestContext,
   ): Promise<GateAnswer> {
     return answerFor(ctx, await reportTerminalAnswer(ctx, input));
+  }
+
+  @Query(() => GateAnswer, "Says where one of the session's calls stands. It starts nothing.")
+  @ByCredential("gate_token")
+  async callStatus(
+    @Arg("callId", () => ID, "The agent's id for the call.") callId: string,
+    @Ctx() ctx: RequestContext,
+  ): Promise<GateAnswer> {
+    return answerFor(ctx, await findOwnCall(ctx, callId));
   }
 
   @Mutation(() => GateAnswer, "Records a call's result. A repeat changes nothing.")
