@@ -29,7 +29,8 @@ createRoot(document.getElementById("root")!).render(
       getStyleNonce={() => nonce}
     >
       <QueryClientProvider client={queryClient}>
-        <RouterProvider router={router} />
+        {/* A screen is drawn before the next key is handled, so none that is typed into the search is lost. */}
+        <RouterProvider router={router} useTransitions={false} />
       </QueryClientProvider>
       <Notifications position="bottom-right" limit={3} />
     </MantineProvider>

@@ -1,9 +1,10 @@
-/** The words of a text, as search takes them: runs of letters and digits, in lower case. */
+/** The words of a text, as search takes them: runs of letters and digits. In capitals, "ß" equals "ss", and "ς" equals "σ". */
 export function wordsOf(text: string): string[] {
   return (
     text
       .normalize("NFKC")
       .toLowerCase()
+      .toUpperCase()
       .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? []
   );
 }

@@ -19,6 +19,16 @@ export {
 } from "./errors";
 export { listLoader, rowLoader } from "./loaders";
 export { packageRoot } from "./package";
-export { connectionOf, contains, type Page, PageArgs, pageLoader, paginate } from "./pagination";
+export {
+  connectionOf,
+  contains,
+  countOf,
+  type List,
+  type Page,
+  PageArgs,
+  pageLoader,
+  paginate,
+  pastCursor,
+} from "./pagination";
 export type { Settings } from "../settings";
 export type { GaugeQuery, SubgraphDefinition } from "./subgraph";

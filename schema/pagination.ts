@@ -108,18 +108,28 @@ function ordering({ orderBy, descending }: List): Sql {
   return raw(orderBy.map((column) => (descending ? `${column} DESC` : column)).join());
 }
 
+/** Starts with AND, or is empty on the first page. */
+export function pastCursor(
+  { after }: PageArgs,
+  { orderBy, descending }: Pick<List, "orderBy" | "descending">,
+): Sql {
+  if (typeof after !== "string") return empty;
+  return sql`AND (${raw(orderBy.join())}) ${raw(descending ? "<" : ">")} (${join(decodeCursor(after, orderBy.length))})`;
+}
+
 /** Selects one row more than the page holds, to tell whether more follow. */
-function selectPage(list: List, size: number | Sql, after: string[] | null): Sql {
-  const { select, from, where, orderBy, descending } = list;
-  const pastCursor = after
-    ? sql`AND (${raw(orderBy.join())}) ${raw(descending ? "<" : ">")} (${join(after)})`
-    : empty;
+function selectPage(list: List, size: number | Sql, args: PageArgs): Sql {
+  const { select, from, where, orderBy } = list;
   return sql`SELECT ${select}, ARRAY[${raw(orderBy.map((column) => `${column}::text`).join())}] AS sort_key
-    FROM ${from} WHERE (${where}) ${pastCursor} ORDER BY ${ordering(list)} LIMIT ${size} + 1`;
+    FROM ${from} WHERE (${where}) ${pastCursor(args, list)} ORDER BY ${ordering(list)} LIMIT ${size} + 1`;
 }
 
 function selectCount({ from, where }: List): Sql {
   return sql`SELECT count(*)::int FROM ${from} WHERE ${where}`;
+}
+
+export async function countOf({ store }: RequestContext, list: List): Promise<number> {
+  return (await store.one<{ count: number }>(selectCount(list))).count;
 }
 
 /** A cursor holds only the sort key of an item that the caller saw, so it gives away nothing. */
@@ -142,14 +152,13 @@ function pageOf<Node>(rows: Sorted<Node>[], args: PageArgs, totalCount: () => Pr
 }
 
 export async function paginate<Node>(ctx: RequestContext, args: PageArgs, list: List): Promise<Page<Node>> {
-  const after = typeof args.after === "string" ? decodeCursor(args.after, list.orderBy.length) : null;
   const rows = await ctx.store
-    .rows<Sorted<Node>>(selectPage(list, sizeOf(args), after))
+    .rows<Sorted<Node>>(selectPage(list, sizeOf(args), args))
     .catch((error: { code?: string }) => {
       const isMalformedValue = error.code?.startsWith("22");
-      throw after && isMalformedValue ? badCursor() : error;
+      throw args.after && isMalformedValue ? badCursor() : error;
     });
-  return pageOf(rows, args, async () => (await ctx.store.one<{ count: number }>(selectCount(list))).count);
+  return pageOf(rows, args, () => countOf(ctx, list));
 }
 
 /**
@@ -160,7 +169,7 @@ export function pageLoader<Node>(
   listOf: (parentId: string | Sql) => List,
 ): (ctx: RequestContext, parentId: string, args: PageArgs) => Promise<Page<Node>> {
   const list = listOf(sql`split_part(page_key, ' ', 1)::uuid`);
-  const firstPage = selectPage(list, sql`split_part(page_key, ' ', 2)::int`, null);
+  const firstPage = selectPage(list, sql`split_part(page_key, ' ', 2)::int`, {});
   const forEach = (keys: string[], select: Sql): Sql =>
     sql`SELECT * FROM unnest(${keys}::text[]) page_key, LATERAL (${select}) page`;
   const loadRows = listLoader<Sorted<Node> & { pageKey: string }>(

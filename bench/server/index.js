@@ -7,6 +7,7 @@ const BENCHMARKS = [
   "federation",
   "latency",
   "scale",
+  "search",
   "rules",
   "replay",
   "report",

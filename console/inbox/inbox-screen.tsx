@@ -13,7 +13,7 @@ import { useInbox } from "./inbox";
 import { Steady } from "./steady";
 
 const LINGER_MS = 4000;
-const KEYS = { J: "next", K: "previous", A: "allow", D: "deny", R: "give a reason" };
+const KEYS = { J: "next", K: "previous", A: "allow", D: "deny", R: "give a reason", "/": "search" };
 
 /** Settled cards go by themselves only when that cannot move an open one before someone's eyes. */
 function useClearing(open: number, settled: number): void {

@@ -113,7 +113,9 @@ function CountTable({ rows }: { rows: Row[] }): ReactNode {
       rows={rows}
       rowKey={({ rule }) => rule}
       columns={{
-        Rule: (row) => <Named name={row.rule} badge={<Standing {...row} />} />,
+        Rule: (row) => (
+          <Named name={row.rule} to={`/search?rule=team:${row.rule}`} badge={<Standing {...row} />} />
+        ),
         Allowed: ({ allowed }) => amount(allowed),
         Asked: ({ asked }) => amount(asked),
         Approved: ({ approved }) => amount(approved),

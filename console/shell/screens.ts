@@ -8,10 +8,13 @@ import {
   MessagesSquare,
   Scale,
   ScrollText,
+  Search,
   Settings,
   UsersRound,
 } from "lucide-react";
 import { type ComponentType, lazy } from "react";
+// Not lazy, so that nothing typed after its key is lost.
+import SearchScreen from "../search/search-screen";
 import type { Action } from "./viewer";
 
 export interface Screen {
@@ -25,7 +28,7 @@ export interface Screen {
 
 /**
  * Every screen behind the login, in the order of the navigation:
- * Work (Inbox, Sessions, Agents), People (Teams, Members), Workspace (Rules, Usage, Audit, Notices, Settings).
+ * Work (Inbox, Sessions, Search, Agents), People (Teams, Members), Workspace (Rules, Usage, Audit, Notices, Settings).
  * The account menu links to /account and /keys.
  */
 export const SCREENS: Screen[] = [
@@ -39,6 +42,11 @@ export const SCREENS: Screen[] = [
     path: "/sessions",
     component: lazy(() => import("../sessions/sessions-screen")),
     link: { label: "Sessions", icon: MessagesSquare, group: "Work" },
+  },
+  {
+    path: "/search",
+    component: SearchScreen,
+    link: { label: "Search", icon: Search, group: "Work" },
   },
   {
     path: "/agents",

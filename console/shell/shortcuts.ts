@@ -61,6 +61,7 @@ class Shortcuts {
     const destination = event.timeStamp - this.pressedG < SEQUENCE_MS && DESTINATIONS[key];
     this.pressedG = key === "g" ? event.timeStamp : -Infinity;
     if (destination) this.goTo(destination);
+    else if (key === "/") this.search(event);
     else if (key === "j" || key === "k") moveFocus(key === "j" ? 1 : -1);
     else if (key === "a" || key === "d") this.holdAnswer(event.repeat ? null : controlFor(key));
     else if (key === "r") {
@@ -70,6 +71,14 @@ class Shortcuts {
       return field !== null;
     } else return key === "g";
     return true;
+  }
+
+  private search(event: KeyboardEvent): void {
+    event.preventDefault();
+    const box = document.querySelector<HTMLInputElement>('[aria-keyshortcuts="/"]');
+    if (box) return box.select();
+    this.goTo("/search");
+    this.setTyping(true);
   }
 
   private holdAnswer(button: HTMLElement | null): void {

@@ -3,18 +3,24 @@ import { useDebouncedCallback } from "@mantine/hooks";
 import { Search } from "lucide-react";
 import type { ReactNode } from "react";
 
+export const PAUSE_MS = 200;
+
 interface SearchBoxProps {
   label: string;
   defaultValue?: string;
   /** Called with the trimmed text, once typing pauses. */
   onSearch: (text: string) => void;
+  /** The box of the search screen, which takes the focus as that opens and at the key `/`. */
+  isMain?: boolean;
 }
 
-export function SearchBox({ label, defaultValue, onSearch }: SearchBoxProps): ReactNode {
-  const search = useDebouncedCallback(onSearch, 200);
+export function SearchBox({ label, defaultValue, onSearch, isMain }: SearchBoxProps): ReactNode {
+  const search = useDebouncedCallback(onSearch, PAUSE_MS);
   return (
     <TextInput
       type="search"
+      autoFocus={isMain}
+      aria-keyshortcuts={isMain ? "/" : undefined}
       aria-label={label}
       placeholder={label}
       leftSection={<Search />}

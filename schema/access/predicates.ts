@@ -69,6 +69,11 @@ export const agentLimitsAudience = sql`(
   (SELECT home.agent_outsider_session_visibility FROM workspaces home WHERE home.id = agents.workspace_id) = 'managing_team'
   AND NOT EXISTS (SELECT FROM teams WHERE teams.id = agents.managing_team_id AND teams.holding))`;
 
+function agentsSharingWith(subject: Subject): Sql {
+  return sql`SELECT agents.id FROM agents WHERE agents.workspace_id = ${subject.workspaceId}
+    AND (${standingAllows(subject, "read_settings")} OR NOT ${agentLimitsAudience})`;
+}
+
 export function seesSession(subject: Subject): Sql {
   if (subject.agentId) {
     return sql`(coalesce(sessions.agent_id = ${subject.agentId}, false)
@@ -78,9 +83,20 @@ export function seesSession(subject: Subject): Sql {
     OR (sessions.overseen AND ${isWorkspaceAdmin(subject)})
     OR (sessions.share_scope = 'people' AND ${subject.userId} = ANY(sessions.share_user_ids))
     OR (sessions.share_scope = 'team' AND sessions.share_team_ids && ARRAY(${teamsOf(subject)}))
-    OR (sessions.share_scope = 'workspace' AND (sessions.agent_id IS NULL OR sessions.agent_id IN (
-      SELECT agents.id FROM agents WHERE agents.workspace_id = ${subject.workspaceId}
-        AND (${standingAllows(subject, "read_settings")} OR NOT ${agentLimitsAudience}))))))`;
+    OR (sessions.share_scope = 'workspace' AND (sessions.agent_id IS NULL OR sessions.agent_id IN (${agentsSharingWith(subject)})))))`;
+}
+
+/**
+ * Selects ids such that each session that the subject sees has one as its own, its agent's or its creator's.
+ * It narrows a search and grants nothing, so a new way to see a session needs a line here too.
+ */
+export function idsCoveringSeenSessions(subject: Subject): Sql {
+  if (subject.agentId) return sql`SELECT ${subject.agentId}::uuid`;
+  return sql`SELECT ${subject.userId}::uuid
+    UNION ALL ${agentsSharingWith(subject)}
+    UNION ALL SELECT id FROM sessions WHERE workspace_id = ${subject.workspaceId} AND overseen AND ${isWorkspaceAdmin(subject)}
+    UNION ALL SELECT id FROM sessions WHERE ${seesSession(subject)} AND NOT ${createdSession(subject)}
+      AND (share_scope IN ('people', 'team') OR (share_scope = 'workspace' AND agent_id IS NULL))`;
 }
 
 /** Given sight of a row of `sessions`: null if the subject may answer for it, else the ForbiddenReason. */

@@ -31,6 +31,8 @@ import { SessionRequestsResolver } from "./requests/session-requests";
 import { EraseResolver } from "./retention/resolver";
 import { removeOldTexts } from "./retention/sweep";
 import { RulesResolver } from "./rule-editing/resolver";
+import { indexCalls } from "./search/entries";
+import { CallSearchResolver } from "./search/resolver";
 import { forgetOldLimitEntries } from "./team-rules/limits";
 import { recoverLapsedTurns } from "./turns/recover";
 import { FinishTurnResolver } from "./turns/resolver";
@@ -63,6 +65,7 @@ export const approvals: SubgraphDefinition = {
     ClassifierResolver,
     ReplayResolver,
     CallUsageResolver,
+    CallSearchResolver,
     AuditedCallResolver,
     AuditedInputResolver,
     WebhookResolver,
@@ -79,6 +82,7 @@ export const approvals: SubgraphDefinition = {
     endIdleSessions,
     removeOldTexts,
     forgetOldLimitEntries,
+    indexCalls,
     deliverNotices,
     forgetOldNotices,
     runSlackApps,

@@ -32,6 +32,11 @@ async function expectRecordedWorkspace(store) {
   expect(events.items).toMatchObject(recorded.events);
   expect((await owner.send(...recorded.start)).body.session_id).toBe(recorded.sessionId);
 
+  const { name: tool } = recorded.events.find(({ data }) => data.tool_call).data.tool_call;
+  expect((await owner.get(`/v1/calls?q=${tool}`)).items).toContainEqual(
+    expect.objectContaining({ tool, session_id: recorded.sessionId }),
+  );
+
   const gate = await attach(Api.bearer(url, recorded.secret), { agent_id: recorded.agentId });
   await allow(owner, gate.sessionId, (await gate.risky()).request_id);
   expect(await gate.risky()).toMatchObject({ run: true });

@@ -4,6 +4,7 @@ import { agentRoutes } from "./agents";
 import { approvalRoutes } from "./approvals";
 import { auditRoutes } from "./audit";
 import { authRoutes } from "./auth";
+import { callRoutes } from "./calls";
 import { controlRoutes } from "./controls";
 import { credentialLimitRoutes } from "./credential-limits";
 import { gateRoutes } from "./gate";
@@ -56,6 +57,7 @@ export const ROUTES: Route[] = [
   ...replayRoutes,
   ...rulesRoutes,
   ...approvalRoutes,
+  ...callRoutes,
   ...noticeRoutes,
   ...slackRoutes,
   ...pushRoutes,

@@ -54,6 +54,7 @@ export async function liveIn(ws) {
     ...below("/settings", ["agent-access", "repositories", "mcp-servers", "tools", "questions"]),
     ...["credentials", "data", "oversight", "single-sign-on", "slack"].map((tab) => `/settings/${tab}`),
     "/device",
+    "/search",
     ...below("/rules", ["counts", "revisions"]),
     ...below("/settings/profiles", [profile.id, `${profile.id}/edit`]),
     "/settings/new-operator-profile",
