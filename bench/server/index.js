@@ -6,6 +6,7 @@ const BENCHMARKS = [
   "gate",
   "federation",
   "latency",
+  "neighbours",
   "scale",
   "search",
   "rules",

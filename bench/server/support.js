@@ -2,7 +2,7 @@
 const { fork, spawn } = require("node:child_process");
 const { randomBytes, randomUUID } = require("node:crypto");
 const { once } = require("node:events");
-const { mkdtempSync, rmSync } = require("node:fs");
+const { mkdtempSync, readFileSync, rmSync } = require("node:fs");
 const { tmpdir } = require("node:os");
 const { join } = require("node:path");
 const { createInterface } = require("node:readline");
@@ -111,11 +111,23 @@ async function serve(env = {}) {
     PASSWORD_HASH_COST: "1",
     ...env,
   });
+
+  async function addWorkspace(slug) {
+    const { token } = JSON.parse(readFileSync(join(dataDir, "operator.json"), "utf8"));
+    const { data } = await bearer(server.url, token)("/graphql", { query: "mutation { createSetupLink }" });
+    return newWorkspace(server, new URL(data.createSetupLink).hash.slice(1), slug);
+  }
+
+  const sql = (text, values) => query(databaseUrl, text, values);
+  return { ...server, databaseUrl, sql, addWorkspace, ...(await newWorkspace(server, BOOTSTRAP_TOKEN, "bench")) };
+}
+
+async function newWorkspace(server, setupToken, slug) {
   const anyone = client(server.url);
-  const names = { display_name: "Owner", workspace_name: "Bench", workspace_slug: "bench" };
-  const email = "owner@bench.example";
+  const names = { display_name: "Owner", workspace_name: slug, workspace_slug: slug };
+  const email = `owner@${slug}.example`;
   const { workspace } = await anyone("/v1/auth/bootstrap", {
-    bootstrap_token: BOOTSTRAP_TOKEN,
+    bootstrap_token: setupToken,
     email,
     password: PASSWORD,
     ...names,
@@ -140,11 +152,10 @@ async function serve(env = {}) {
         input: { command },
         ...more,
       });
-    return { sessionId, call, gate };
+    return { sessionId, call, gate, gateToken: gate_token };
   }
 
-  const sql = (text, values) => query(databaseUrl, text, values);
-  return { ...server, databaseUrl, workspaceId: workspace.id, owner, addMember, attach, sql };
+  return { workspaceId: workspace.id, owner, addMember, attach };
 }
 
 module.exports = { bearer, cleanUp, client, countersign, helper, listening, newDatabase, serve };

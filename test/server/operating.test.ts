@@ -89,9 +89,11 @@ describe("settings", () => {
     const read = sources.flatMap(
       (file) => readFileSync(file, "utf8").match(/(?<=process\.env\.)(?!PATH\b|USER\b)\w+/g) ?? [],
     );
+    // No person sets these: an agent does, or Countersign itself.
+    const isInternal = (name) => /^(CLAUDE_CODE_|CLAUDE_PID$|APOLLO_|SELF_TEST_)/.test(name);
     expect(read).toContain("COUNTERSIGN_SANDBOX");
     const manual = readFileSync(join(ROOT, "docs/operations.md"), "utf8");
-    expect([...SETTING_NAMES, ...read].filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
+    expect([...SETTING_NAMES, ...read].filter((name) => !isInternal(name) && !manual.includes(`\`${name}\``))).toEqual([]);
   });
 });
 
