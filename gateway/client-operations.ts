@@ -3,7 +3,12 @@ import { LRUCache } from "lru-cache";
 import { ApiError } from "../schema/errors";
 import type { Graph, PreparedOperation } from "./graph";
 import { refuseInexactLiterals } from "./inexact-numbers";
+import { costOfQuery } from "./limits/fair-share";
 import type { QueryLimits } from "./limits/query";
+
+function keyOf(query: string, operationName?: string | null): string {
+  return `${operationName?.length ?? 0} ${operationName ?? ""}${query}`;
+}
 
 /** The operations that clients send, each checked and prepared once. */
 export class ClientOperations {
@@ -17,8 +22,13 @@ export class ClientOperations {
     private readonly limits: QueryLimits,
   ) {}
 
+  /** What it would take of the event loop to prepare it. */
+  costOf(query: string, operationName?: string | null): number {
+    return this.prepared.has(keyOf(query, operationName)) ? 0 : costOfQuery(query);
+  }
+
   prepare(query: string, operationName?: string | null): PreparedOperation {
-    const key = `${operationName?.length ?? 0} ${operationName ?? ""}${query}`;
+    const key = keyOf(query, operationName);
     const known = this.prepared.get(key);
     if (known) return known;
     try {

@@ -1,10 +1,12 @@
 import type { FastifyReply, FastifyRequest } from "fastify";
+import { isRunner } from "../schema/access/viewer";
 import type { Credential } from "../schema/authentication";
 import { RequestContext, type Services } from "../schema/context";
 import { forbidden } from "../schema/errors";
 import { ClientOperations } from "./client-operations";
 import { bearerCredential, cookieCredential, isCrossSite } from "./authentication";
 import type { Graph } from "./graph";
+import { FairShare } from "./limits/fair-share";
 import { QueryLimits } from "./limits/query";
 import { RateLimit } from "./limits/rate";
 import { WaitLimit } from "./limits/waits";
@@ -15,7 +17,7 @@ const RUNNER_REQUEST_WEIGHT = 0.1;
 
 /** What the gateway's ways in (GraphQL, graphql-ws and the shim) have in common. */
 export class Gateway {
-  readonly limits: { rate: RateLimit; waits: WaitLimit; queries: QueryLimits };
+  readonly limits: { rate: RateLimit; waits: WaitLimit; queries: QueryLimits; share: FairShare };
   readonly operations: ClientOperations;
   private readonly waiting = new Set<AbortController>();
   private readonly drained = new AbortController();
@@ -27,6 +29,7 @@ export class Gateway {
     const { settings } = services;
     this.limits = {
       rate: new RateLimit(settings.RATE_LIMIT_PER_SECOND),
+      share: new FairShare(),
       waits: new WaitLimit(settings.MAX_SUBSCRIPTIONS),
       queries: new QueryLimits(graph.api, settings.MAX_QUERY_COST),
     };
@@ -56,6 +59,7 @@ export class Gateway {
         "With the login cookie, send the header X-Requested-With, from this site.",
       );
     }
+    if (credential && request.url.startsWith("/gate/")) await this.limits.share.stagger(credential.secret);
     const ctx = await RequestContext.create(this.services, {
       id: request.id,
       credential,
@@ -66,7 +70,19 @@ export class Gateway {
     });
     // Otherwise each made-up credential would bring an allowance of its own.
     if (credential && !ctx.viewer) this.limits.rate.take(`address ${request.ip}`);
+    if (credential && isRunner(ctx.viewer)) this.limits.share.noteAgent(credential.secret);
     return ctx;
+  }
+
+  /** Holds a costly request back while its caller has had their share. */
+  async awaitTurn(
+    request: FastifyRequest,
+    { viewer, request: { credential } }: RequestContext,
+    costMs: number,
+  ): Promise<void> {
+    if (costMs === 0) return;
+    const key = viewer && credential ? credential.secret : `address ${request.ip}`;
+    await this.limits.share.wait(key, costMs, () => request.socket.destroyed);
   }
 
   /** The context for a stream or long poll, whose signal aborts when the client leaves or the server drains. */

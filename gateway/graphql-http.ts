@@ -2,7 +2,7 @@ import { ApolloServer, type ApolloServerPlugin, HeaderMap } from "@apollo/server
 import * as disabled from "@apollo/server/plugin/disabled";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { type ExecutionResult, GraphQLError, type GraphQLFormattedError } from "graphql";
-import { isCaller } from "../schema/access";
+import { isCaller, isRunner } from "../schema/access/viewer";
 import type { RequestContext } from "../schema/context";
 import { isErrorCode, ApiError, toApiError } from "../schema/errors";
 import { sendCookie } from "./authentication";
@@ -12,6 +12,7 @@ import type { Variables } from "./graph";
 import { bodyTooLarge } from "./http";
 import { parseJson } from "./json-body";
 import { MAX_BODY_BYTES, MAX_RULES_BODY_BYTES } from "./limits";
+import { costOfBody } from "./limits/fair-share";
 import { findOutage, withoutVariableValues } from "./public-errors";
 
 interface Sent {
@@ -128,6 +129,13 @@ export async function mountGraphqlHttp(app: FastifyInstance, gateway: Gateway): 
       const body = jsonBodyOf(request, ctx);
       const { search, searchParams } = new URL(request.url, "http://gateway");
       const query: unknown = method === "POST" ? Object(body).query : searchParams.get("query");
+      const name: unknown =
+        method === "POST" ? Object(body).operationName : searchParams.get("operationName");
+      const queryCost = gateway.operations.costOf(
+        typeof query === "string" ? query : "",
+        typeof name === "string" ? name : null,
+      );
+      await gateway.awaitTurn(request, ctx, queryCost + costOfBody(request.body, isRunner(ctx.viewer)));
       try {
         // Before Apollo Server, which would validate whatever it is given.
         if (typeof query === "string" && query !== "") gateway.limits.queries.check(query);

@@ -90,10 +90,14 @@ export function mountGraphqlWs(app: FastifyInstance, { graph, services, limits, 
         return false;
       }
     },
-    onSubscribe(connection, _id, payload) {
+    async onSubscribe(connection, _id, payload) {
       try {
-        limits.rate.take(credentialOf(connection)?.secret ?? "");
+        const key = credentialOf(connection)?.secret ?? "";
+        limits.rate.take(key);
         const { query, operationName, variables: variableValues } = payload;
+        const { socket } = connection.extra;
+        const cost = operations.costOf(query, operationName);
+        if (cost > 0) await limits.share.wait(key, cost, () => socket.readyState !== socket.OPEN);
         const contextValue: Running = { operation: operations.prepare(query, operationName), connection };
         const { document } = contextValue.operation;
         return { schema: graph.api, document, operationName, variableValues, contextValue };

@@ -11,8 +11,8 @@ const NEIGHBOURS = {
   rows: "an input of 90,000 rows",
   burst: "50 calls at once in one session",
 };
-const ROUNDS = 4;
-const CALLS = 200;
+const ROUNDS = 2;
+const CALLS = 800;
 const EVERY_MS = 25;
 
 /** Calls leave on time whether or not the last has come back, so a stall counts for all that it delays. */
@@ -20,7 +20,8 @@ function timeCalls(sessions) {
   return times(CALLS, async (place) => {
     await sleep(place * EVERY_MS);
     return milliseconds(async () => {
-      if (!(await sessions[place % sessions.length].call("echo hello")).run) throw new Error("The call was not allowed.");
+      if (!(await sessions[place % sessions.length].call("echo hello")).run)
+        throw new Error("The call was not allowed.");
     });
   });
 }
@@ -28,7 +29,10 @@ function timeCalls(sessions) {
 module.exports = async function neighbours() {
   const server = await serve();
   const other = await server.addWorkspace("neighbour");
-  const source = rulesFile([...hundredRules("Bash").slice(0, 50), ...hundredRules("mcp__sheets__append", "more").slice(0, 50)]);
+  const source = rulesFile([
+    ...hundredRules("Bash").slice(0, 50),
+    ...hundredRules("mcp__sheets__append", "more").slice(0, 50),
+  ]);
   for (const { owner, workspaceId } of [server, other])
     await owner.api(`/v1/workspaces/${workspaceId}/rules`, { source, expected_revision: 0 }, "PUT");
   const sessions = await times(20, () => server.attach());
@@ -49,6 +53,8 @@ module.exports = async function neighbours() {
     report(`p95 beside ${words}`, "ms", percentile(beside, 0.95), "the same alone", percentile(alone, 0.95));
     const sent = rounds.reduce((sum, round) => sum + round.sent, 0);
     const statuses = [...new Set(rounds.flatMap((round) => round.statuses))];
-    console.log(`  The slowest took ${Math.round(Math.max(...beside))} ms. The neighbour sent ${sent}, and got ${statuses}.`);
+    console.log(
+      `  The slowest took ${Math.round(Math.max(...beside))} ms. The neighbour sent ${sent}, and got ${statuses}.`,
+    );
   }
 };

@@ -119,7 +119,13 @@ async function serve(env = {}) {
   }
 
   const sql = (text, values) => query(databaseUrl, text, values);
-  return { ...server, databaseUrl, sql, addWorkspace, ...(await newWorkspace(server, BOOTSTRAP_TOKEN, "bench")) };
+  return {
+    ...server,
+    databaseUrl,
+    sql,
+    addWorkspace,
+    ...(await newWorkspace(server, BOOTSTRAP_TOKEN, "bench")),
+  };
 }
 
 async function newWorkspace(server, setupToken, slug) {

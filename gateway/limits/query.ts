@@ -16,10 +16,12 @@ import { LRUCache } from "lru-cache";
 import { ApiError } from "../../schema/errors";
 import { limitsHit } from "../monitoring/metrics";
 import { findListInsideItself, withListSizes } from "./lists";
+import { findRepeatedField } from "./repeats";
 
 const MAX_TOKENS = 2000;
 const MAX_DEPTH = 15;
 const MAX_ALIASES = 50;
+const MAX_REPEATS = 50;
 
 // The limits measure operations, so each fragment must belong to one.
 const FRAGMENT_RULES = [UniqueFragmentNamesRule, NoFragmentCyclesRule, NoUnusedFragmentsRule];
@@ -59,6 +61,9 @@ export class QueryLimits {
     } catch (error) {
       throw error instanceof GraphQLError ? pastLimit(error.message) : error;
     }
+    const repeated = findRepeatedField(document, MAX_REPEATS);
+    if (repeated)
+      throw pastLimit(`The field ${repeated} is selected more than ${MAX_REPEATS} times in one place.`);
     const list = findListInsideItself(this.schema, document);
     if (list) throw pastLimit(`The list ${list} cannot be selected inside itself.`);
     this.passed.set(query, true);

@@ -157,3 +157,22 @@ describe("a subscriber that stops reading", () => {
     events.close();
   });
 });
+
+test("a caller's costly requests wait while another agent works, and their small ones do not", async () => {
+  const { owner } = await newWorkspace(server);
+  const [costly, other] = [await attach(owner), await attach(owner)];
+  const input = { rows: Array(400_000).fill(0) };
+  await costly.call("first", "append", input);
+  await other.harmless();
+  const before = await hits("fair_share");
+  const waiting = fetch(`${server.url}/gate/calls`, {
+    method: "POST",
+    headers: costly.api.headers,
+    body: JSON.stringify({ call_id: "second", attempt: "one", tool: "append", input }),
+  });
+  await until('countersign_limits_hit_total{limit="fair_share"}', before + 1);
+  expect(await costly.harmless()).toMatchObject({ run: true });
+  expect(await other.call("own", "append", input)).toMatchObject({ state: "pending" });
+  expect(await hits("fair_share")).toBe(before + 1);
+  expect(await (await waiting).json()).toMatchObject({ state: "pending" });
+});

@@ -16,6 +16,12 @@ describe.each([
     /depth limit of 15/,
   ],
   ["with too many aliases", `{ ${repeat(51, (n) => `a${n}: __typename`)} }`, /Aliases limit of 50/],
+  ["that repeats a field", `{ ${"me{kind}".repeat(51)} }`, /me is selected more than 50 times/],
+  [
+    "that repeats a field through fragments and parents",
+    `{ ...A me { ${"kind ".repeat(30)} } } fragment A on Query { me { ... { ${"kind ".repeat(30)} } } }`,
+    /kind is selected more than 50 times/,
+  ],
   ["with too many tokens", `{ ${"__typename ".repeat(2000)} }`, /token limit of 2000/],
   ["nested past the parser's depth", `{ a(b: ${"[".repeat(30_000)}) }`, /token limit of 2000/],
   [
@@ -45,6 +51,10 @@ describe.each([
   test("is refused over graphql-ws", async () => {
     expect(await owner.subscribe(query).ended).toEqual(refusal);
   });
+});
+
+test("a field may be repeated up to the limit", async () => {
+  expect(await owner.graphql(`{ ${"me{kind}".repeat(50)} }`)).toEqual({ me: { kind: expect.any(String) } });
 });
 
 test("a query in the address has the same limits", async () => {

@@ -20,11 +20,13 @@ async function post(path, body, headers = {}) {
 
 function calls(tool, input) {
   const rest = JSON.stringify({ attempt: "one", tool, input }).slice(1);
-  return () => post("/gate/calls", `{"call_id":"${randomUUID()}",${rest}`, { authorization: `Bearer ${gateToken}` });
+  return () =>
+    post("/gate/calls", `{"call_id":"${randomUUID()}",${rest}`, { authorization: `Bearer ${gateToken}` });
 }
 
 // Each differs from the last, so that no cache answers it.
-const queries = (fields) => () => post("/graphql", JSON.stringify({ query: `query q${randomUUID().slice(0, 8)} {${fields}}` }));
+const queries = (fields) => () =>
+  post("/graphql", JSON.stringify({ query: `query q${randomUUID().slice(0, 8)} {${fields}}` }));
 const small = calls("Bash", { command: "echo hello" });
 const rows = Array.from({ length: 90_000 }, (_, id) => ({ id, name: `row ${id}`, paid: true }));
 

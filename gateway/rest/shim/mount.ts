@@ -5,6 +5,7 @@ import { ApiError, toApiError } from "../../../schema/errors";
 import { sendCookie } from "../../authentication";
 import type { Gateway } from "../../gateway";
 import { parseJson } from "../../json-body";
+import { costOfBody } from "../../limits/fair-share";
 import { longPoll } from "../../long-poll";
 import { compileRoute } from "./compile";
 import { inWireNames } from "./errors";
@@ -50,6 +51,7 @@ function createHandler(gateway: Gateway, route: Route): RouteHandlerMethod {
   const { readFields, run } = prepareRoute(gateway, route);
   return async (request, reply) => {
     const ctx = await gateway.contextFor(request);
+    await gateway.awaitTurn(request, ctx, costOfBody(request.body, route.path === "/gate/calls"));
     const fields = await readFields(request, ctx);
     const waitSeconds = Number(fields.wait_seconds ?? 0);
     const answer =
