@@ -11,6 +11,7 @@ async function main(): Promise<void> {
     const { loadHook } = await import("../client/hook/precompiled");
     return isHook ? loadHook().runHook(args) : loadHook().runConfine(args);
   }
+  (await import("./node-version")).assertSupportedNode(process.versions.node);
   const { program } = await import("./program");
   await program().parseAsync();
 }

@@ -5,4 +5,7 @@ const manifestPath = require.resolve("countersign/package.json");
 
 /** The folder of the installed package, whether this file runs from source or from `dist`. */
 export const packageRoot = dirname(manifestPath);
-export const { version } = JSON.parse(readFileSync(manifestPath, "utf8")) as { version: string };
+export const { version, engines } = JSON.parse(readFileSync(manifestPath, "utf8")) as {
+  version: string;
+  engines: { node: string };
+};

@@ -44,6 +44,9 @@ const environment = z.object({
   CLASSIFIER_MODEL: z.string().default("claude-sonnet-5"),
   /** By default less than the 10 seconds that our clients allow for an answer from the gate. */
   CLASSIFIER_TIMEOUT_SECONDS: seconds(8, 40),
+  WEB_PUSH_SUBJECT: z
+    .url({ protocol: /^(https|mailto)$/, error: "must be an https or mailto: address" })
+    .optional(),
   SLACK_API_URL: httpUrl.default("https://slack.com/api/"),
   CORS_ORIGINS: list.pipe(z.array(origin)).default([]),
   TRUSTED_PROXIES: list.pipe(z.array(network)).default([]),

@@ -1,4 +1,6 @@
 import { createPublicKey, verify } from "node:crypto";
+import { readSettings } from "../../settings";
+import { vapidSubjectOf } from "../../subgraphs/approvals/notices/vapid";
 import { addPerson, Api, attach, eventually, newWorkspace } from "../support";
 import { addBrowser, deliveryLog, logShows, startPushService, status } from "./receivers";
 
@@ -36,7 +38,10 @@ test("those who may answer get an encrypted notice that opens the card, and thos
   expect(Number(post.headers.ttl)).toBeLessThanOrEqual(600);
   expect(Number(post.headers.ttl)).toBeGreaterThan(500);
   const { public_key } = await creator.get("/v1/web-push");
-  expect(vapidClaims(post, public_key)).toMatchObject({ aud: new URL(creators.url).origin });
+  expect(vapidClaims(post, public_key)).toMatchObject({
+    aud: new URL(creators.url).origin,
+    sub: `mailto:${ws.owner.email}`,
+  });
 
   await creator.post(`/v1/sessions/${gate.sessionId}/share`, { scope: "workspace" });
   const shared = await gate.risky("shared");
@@ -121,4 +126,20 @@ describe("a subscription", () => {
     });
     expect(body.error.details.issues.map(({ path }) => path)).toEqual(["public_key", "auth_secret"]);
   });
+});
+
+test.each([
+  [{ WEB_PUSH_SUBJECT: "mailto:ops@acme.dev", PUBLIC_URL: "https://gate.acme.dev" }, "mailto:ops@acme.dev"],
+  [{ PUBLIC_URL: "https://gate.acme.dev" }, "https://gate.acme.dev"],
+  ...[
+    "http://gate.acme.dev",
+    "https://gate",
+    "https://mac.local",
+    "https://10.0.0.1",
+    "https://[::1]",
+    "https://a.example.com",
+  ].map((PUBLIC_URL) => [{ PUBLIC_URL }, "mailto:bo@acme.dev"]),
+])("with %j, push services are given the contact %s", async (variables, subject) => {
+  const store = { rows: async () => [{ email: "ada@example.com" }, { email: "bo@acme.dev" }] };
+  expect(await vapidSubjectOf(store, readSettings(variables), "workspace")).toBe(subject);
 });

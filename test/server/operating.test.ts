@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
+import { assertSupportedNode } from "../../cli/node-version";
 import { readSettings, SETTING_NAMES } from "../../settings";
 import {
   allow,
@@ -93,8 +94,21 @@ describe("settings", () => {
     const isInternal = (name) => /^(CLAUDE_CODE_|CLAUDE_PID$|APOLLO_|SELF_TEST_)/.test(name);
     expect(read).toContain("COUNTERSIGN_SANDBOX");
     const manual = readFileSync(join(ROOT, "docs/operations.md"), "utf8");
-    expect([...SETTING_NAMES, ...read].filter((name) => !isInternal(name) && !manual.includes(`\`${name}\``))).toEqual([]);
+    expect(
+      [...SETTING_NAMES, ...read].filter((name) => !isInternal(name) && !manual.includes(`\`${name}\``)),
+    ).toEqual([]);
   });
+});
+
+test("a Node that is too old is named at the start", async () => {
+  for (const version of ["20.19.0", "22.13.1", "24.11.0", "25.0.0"]) assertSupportedNode(version);
+  for (const version of ["18.20.8", "20.18.3", "21.7.3", "22.11.0", "23.11.0", "24.10.0"])
+    expect(() => assertSupportedNode(version)).toThrow(`This is Node ${version}.`);
+  const pretend =
+    "--import=data:text/javascript,Object.defineProperty(process.versions,'node',{value:'22.11.0'})";
+  expect(await complaint(["serve"], { NODE_OPTIONS: pretend })).toContain(
+    "Countersign runs on Node 20 (from 20.19), 22 (from 22.13), 24.11 and later.",
+  );
 });
 
 test("a data folder that cannot be made is named", async () => {

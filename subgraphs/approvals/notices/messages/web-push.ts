@@ -1,6 +1,6 @@
-import type { Services, Settings } from "../../../../schema";
+import type { Services } from "../../../../schema";
 import type { Receiver } from "../receiver";
-import { vapidKeysOf } from "../vapid";
+import { vapidKeysOf, vapidSubjectOf } from "../vapid";
 import { headline, type Message, type NoticeContent, shortSummary, TEST_TEXT } from "./content";
 
 const TEST_SECONDS = 60;
@@ -10,12 +10,6 @@ function notification(content: NoticeContent | null): object {
   if (!content) return { title: "Countersign", body: TEST_TEXT, path: "/notices" };
   const body = content.details ? shortSummary(content.details) : "";
   return { title: headline(content), body, path: new URL(content.url).pathname };
-}
-
-/** Push services want to know who sends, by an https or mailto address. Apple's refuses `localhost`. */
-function contact({ baseUrl }: Settings): string {
-  const { protocol, hostname } = new URL(baseUrl);
-  return protocol === "https:" && hostname !== "localhost" ? baseUrl : "mailto:operator@countersign.example";
 }
 
 /** Encrypted for the browser, so that its push service learns nothing. That keeps it until the request expires. */
@@ -30,7 +24,10 @@ export async function webPushMessage(
     { endpoint: url, keys: { p256dh: publicKey ?? "", auth: secret ?? "" } },
     JSON.stringify(notification(content)),
     {
-      vapidDetails: { subject: contact(settings), ...(await vapidKeysOf(store, workspaceId)) },
+      vapidDetails: {
+        subject: await vapidSubjectOf(store, settings, workspaceId),
+        ...(await vapidKeysOf(store, workspaceId)),
+      },
       TTL: Math.max(secondsLeft, 0),
       urgency: "high",
     },
