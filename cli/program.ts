@@ -6,6 +6,7 @@ import { checkCommand } from "./check";
 import { confineCommand } from "./confine";
 import { connectCommand } from "./connect";
 import { demoCommand } from "./demo";
+import { doctorCommand } from "./doctor";
 import { gatewayCommand } from "./gateway";
 import { hookCommand } from "./hook";
 import { loginCommand } from "./login";
@@ -25,6 +26,7 @@ const commands: (() => Command)[] = [
   rulesCommand,
   loginCommand,
   connectCommand,
+  doctorCommand,
   confineCommand,
   hookCommand,
   mcpCommand,

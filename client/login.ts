@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { badAnswer, isObject, requestJson } from "./http";
 
 // The key lies beside the agent, so it must not be able to approve anything.
-const SCOPES = ["sessions:read", "sessions:write"];
+export const SCOPES = ["sessions:read", "sessions:write"];
 const POLL_MS = 1000;
 const SERVER_AWAY_MS = 30_000;
 

@@ -6,3 +6,9 @@ export function shellWord(word: string): string {
 export function shellWords(words: string[]): string {
   return words.map(shellWord).join(" ");
 }
+
+/** The start of a command that `shellWords` wrote. */
+export function firstWords(command: string, count: number): string[] {
+  const words = command.match(/(?:'[^']*'|\\.|[^\s'\\])+/g) ?? [];
+  return words.slice(0, count).map((word) => word.replace(/'([^']*)'|\\(.)/g, "$1$2"));
+}

@@ -105,6 +105,7 @@ const KINDS = {
     walls: "contain",
     says: "would change files, with %",
   },
+  file_removal: { inRange: "acceptEdits", walls: "containAnyTool", says: "would delete or move %" },
   recursive_delete: {
     inRange: "acceptEdits",
     house: "leading",

@@ -1,9 +1,11 @@
 import { posix } from "node:path";
+import { filesInPatch } from "./patch";
 import { expandBraces } from "./paths/braces";
 import { inSessionTemp } from "./paths/walls";
 import { hasWildcard } from "./paths/wildcard";
 import { ripgrepReach } from "./programs/ripgrep";
 import type { ToolCall } from "./rules";
+import { isFlagSet, PATCH_TOOL } from "./tools";
 import { homeOf, type Inspector } from "./inspector";
 
 type Input = ToolCall["input"];
@@ -26,6 +28,7 @@ export const FILE_TOOLS = new Map<string, (input: Input, inspector: Inspector) =
     "NotebookEdit",
     (input, inspector) => paths(input, "notebook_path", inspector).forEach((path) => inspector.output(path)),
   ],
+  [PATCH_TOOL, patch],
   ["Glob", glob],
   ["Grep", grep],
   ["WebFetch", (input, inspector) => inspector.note("web", typeof input.url === "string" ? input.url : "")],
@@ -42,16 +45,32 @@ function paths(input: Input, field: string, inspector: Inspector): string[] {
     inspector.note("invalid_input", field);
     return [];
   }
-  const path = inspector.disk ? inSessionTemp(given, inspector.disk.files) : given;
+  return readingsOf(inspector.disk ? inSessionTemp(given, inspector.disk.files) : given, inspector);
+}
+
+function readingsOf(path: string, inspector: Inspector): string[] {
   const expanded = (text: string): string =>
     text.replace(/^~[^/]*/, (user) => (user === "~" ? homeOf(inspector.disk) : `/${user}`));
   return [...new Set([expanded(path), posix.normalize(expanded(path.trim()))])];
 }
 
+/** Nothing rewrites a patch, so its `/tmp` is the host's. */
+function patch(input: Input, inspector: Inspector): void {
+  const files = typeof input.patch === "string" ? filesInPatch(input.patch) : [];
+  if (files.length === 0 || files.some(({ path }) => path.trim() === "" || path.includes("\0")))
+    return inspector.note("invalid_input", "patch");
+  for (const { path, isRemoved } of files) {
+    for (const reading of readingsOf(path, inspector)) inspector.write(reading);
+    if (isRemoved) inspector.note("file_removal", path.trim());
+  }
+}
+
+/** Some agents search several folders at once. */
 function roots(input: Input, inspector: Inspector): string[] {
-  return input.path === undefined || input.path === null || input.path === ""
-    ? ["."]
-    : paths(input, "path", inspector);
+  const given: unknown[] = [input.path].flat();
+  return (given.length > 0 ? given : [""]).flatMap((path) =>
+    path === undefined || path === null || path === "" ? ["."] : paths({ path }, "path", inspector),
+  );
 }
 
 /** It lists names and opens nothing, so what counts is the folder that the pattern starts from. */
@@ -84,6 +103,7 @@ function grep(input: Input, inspector: Inspector): void {
     hidden: true,
     globs: ["!.git", ...globs],
     types: typeof type === "string" && type ? [type] : [],
+    unrestricted: isFlagSet(input.no_ignore),
   };
   for (const root of roots(input, inspector)) inspector.search(root, ripgrepReach(inspector, root, filters));
 }

@@ -11,6 +11,7 @@ const LISTS_ITS_WRITES: EffectKind[] = [
   "write",
   "outside_write",
   "file_change",
+  "file_removal",
   "recursive_delete",
   "in_place_edit",
   "package_settings",

@@ -18,7 +18,7 @@ const HARMS: EffectKind[][] = [
 const RANKS = new Map(HARMS.flatMap((kinds, rank) => kinds.map((kind) => [kind, rank])));
 
 function harmOf({ kind, subject }: Effect): number {
-  const deletes = kind === "file_change" && /^rm(dir)?$/.test(subject);
+  const deletes = kind === "file_removal" || (kind === "file_change" && /^rm(dir)?$/.test(subject));
   return RANKS.get(deletes ? "discards_work" : kind) ?? HARMS.length;
 }
 

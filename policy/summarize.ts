@@ -1,9 +1,10 @@
 import { byGravity, type Effect, type Effects, gravestOf, type Part, TRAITS } from "./effects";
 import { partsByHarm } from "./harm";
+import { filesInPatch } from "./patch";
 import { PUSH_KINDS } from "./push";
 import { isAt, startFolder } from "./risky-parts";
 import type { Decision, ToolCall } from "./rules";
-import { countsAs, parseMcpTool } from "./tools";
+import { countsAs, parseMcpTool, PATCH_TOOL } from "./tools";
 import { clip, quoted, visible } from "./visible";
 
 const COMMAND_LIMIT = 160;
@@ -18,6 +19,7 @@ const SENTENCES = new Map<string, (input: Input) => string>([
   ["Write", (input) => `${input.content === "" ? "Empty the file" : "Write"} ${field(input.file_path)}`],
   ["Edit", (input) => `Edit ${field(input.file_path)}`],
   ["NotebookEdit", (input) => `Edit the notebook ${field(input.notebook_path)}`],
+  [PATCH_TOOL, (input) => `Patch ${patchedFiles(textOf(input.patch))}`],
   ["Glob", (input) => `List files matching ${field(input.pattern)}${within(input)}`],
   ["Grep", (input) => `Search for ${field(input.pattern)}${within(input)}`],
   ["WebFetch", (input) => `Fetch ${address(input.url)}`],
@@ -124,6 +126,15 @@ function address(url: unknown): string {
   const parsed = URL.canParse(text) ? new URL(text) : null;
   const plain = parsed === null || (text.startsWith(parsed.origin) && !parsed.username && text.length <= 120);
   return plain ? quoted(text) : `${quoted(text)} from ${quoted(parsed.host, 260)}`;
+}
+
+function patchedFiles(patch: string): string {
+  const files = filesInPatch(patch);
+  const shown = files
+    .slice(0, MAX_FIELDS)
+    .map(({ path, isRemoved }) => field(path) + (isRemoved ? " (removed)" : ""));
+  if (files.length > shown.length) shown.push(`${files.length - shown.length} more`);
+  return shown.join(", ") || "no file";
 }
 
 function questions(list: unknown): string {

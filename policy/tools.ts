@@ -14,6 +14,9 @@ export const BUILTIN_TOOLS: readonly string[] = [
   "WebSearch",
 ];
 
+/** Changes several files at once. Only attached agents have it. */
+export const PATCH_TOOL = "ApplyPatch";
+
 export const PUSH_TOOL = "mcp__github__push";
 const READING_REPOSITORY_TOOLS = ["mcp__github__list_repositories", "mcp__github__attach_repository"];
 
@@ -58,7 +61,7 @@ export type ToolKind = "shell" | "read" | "write" | "web" | "question" | "subage
 const TOOLS_BY_KIND: [ToolKind, string][] = [
   ["shell", "Bash Monitor"],
   ["read", "Read Glob Grep"],
-  ["write", "Edit Write NotebookEdit"],
+  ["write", `Edit Write NotebookEdit ${PATCH_TOOL}`],
   ["web", "WebFetch WebSearch"],
   ["question", "AskUserQuestion"],
   ["subagent", "Agent Task"],
@@ -80,8 +83,9 @@ export function isBuiltinTool(tool: string): boolean {
   return BUILTIN_TOOLS.includes(tool);
 }
 
-/** Whatever a profile, an agent card or a team rule says of `Bash` holds for every shell tool. */
+/** Whatever a profile, an agent card or a team rule says of `Bash` holds for every shell tool, and of `Edit` for a patch. */
 export function countsAs(tool: string): string {
+  if (tool === PATCH_TOOL) return "Edit";
   return kindOf(tool) === "shell" ? "Bash" : tool;
 }
 

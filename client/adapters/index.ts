@@ -1,7 +1,10 @@
 import type { Adapter } from "../hook/adapter";
 import { claudeCode } from "./claude-code/adapter";
+import { codex } from "./codex/adapter";
+import { copilot } from "./copilot/adapter";
+import { gemini } from "./gemini/adapter";
 
-const ADAPTERS: Adapter[] = [claudeCode];
+const ADAPTERS: Adapter[] = [claudeCode, codex, gemini, copilot];
 
 /** A hook that names no agent is Claude Code's. */
 export function findAdapter(id: string = claudeCode.id): Adapter {

@@ -31,13 +31,17 @@ export async function connect(connector: Connector, path: string, asked: Target)
   }
   const target = isChosen || whyNotConfined ? asked : { profile: CONFINED_PROFILE };
   const connection = connectionFor(connector, target, !isNeverConfined && !whyNotConfined);
-  const changed = editSettings(path, (settings) => connector.install(settings, connection));
+  const changed = editSettings(
+    path,
+    (settings) => connector.install(settings, connection),
+    connector.allowsComments,
+  );
   return { target, changed, whyNotConfined };
 }
 
 /** Returns whether there was anything of ours to remove. */
 export function disconnect(connector: Connector, path: string): boolean {
-  return editSettings(path, (settings) => connector.install(settings, null));
+  return editSettings(path, (settings) => connector.install(settings, null), connector.allowsComments);
 }
 
 /** For machines other than this one, so there is no self-test to choose the profile. */

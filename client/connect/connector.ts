@@ -21,6 +21,10 @@ export interface Connector {
   userFile(): string;
   /** Where an administrator puts settings that hold for everyone. */
   managedFile: string;
+  /** Whether the agent reads settings that have comments. Only their `hooks` can then be changed. */
+  allowsComments?: boolean;
+  /** Whether the agent runs a hook once although several of its settings files have it. */
+  mergesEqualHooks?: boolean;
   /** Replaces all that is ours in the settings. With no connection, it removes it. */
   install(settings: JsonObject, connection: Connection | null): void;
   /** The command of our hook that gates calls, if the settings have one. */

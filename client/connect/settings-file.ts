@@ -1,7 +1,8 @@
 // An agent's JSON settings, which are the person's own: all but our hooks stays as it was.
 import { existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { parseExact, stringifyExact } from "../exact-json";
+import { applyEdits, modify, stripComments } from "jsonc-parser";
+import { parseExact, stringifyExact, unmarkNumbers } from "../exact-json";
 import { isObject, messageOf, type JsonObject } from "../http";
 import { readIfPresent, replaceFile } from "../private-files";
 
@@ -9,28 +10,48 @@ import { readIfPresent, replaceFile } from "../private-files";
 export type HookEntries = Record<string, JsonObject>;
 
 export function readSettings(path: string): JsonObject {
-  return parseSettings(path, readIfPresent(path));
+  return parseSettings(path, stripComments(readIfPresent(path) ?? "", " "));
 }
 
 /** Returns whether the file changed. If `edit` throws, the file is left as it is. */
-export function editSettings(path: string, edit: (settings: JsonObject) => void): boolean {
-  const text = readIfPresent(path);
-  const settings = parseSettings(path, text);
+export function editSettings(
+  path: string,
+  edit: (settings: JsonObject) => void,
+  allowsComments = false,
+): boolean {
+  const text = readIfPresent(path) ?? "";
+  const settings = allowsComments ? readSettings(path) : parseSettings(path, text);
   const before = JSON.stringify(settings);
+  const indent = text.match(/^[ \t]+(?=")/m)?.[0] ?? "  ";
+  let edited: string;
   try {
     edit(settings);
+    if (JSON.stringify(settings) === before) return false;
+    edited =
+      sizeOfComments(text) > 0
+        ? withHooks(text, settings.hooks, indent)
+        : `${stringifyExact(settings, indent)}\n`;
   } catch (error) {
     throw new Error(`${path} was left as it is. ${messageOf(error)}`);
   }
-  if (JSON.stringify(settings) === before) return false;
-
-  const indent = text?.match(/^[ \t]+(?=")/m)?.[0] ?? "  ";
-  const edited = `${stringifyExact(settings, indent)}\n`;
   mkdirSync(dirname(path), { recursive: true });
   // Settings are often a link into a repository of dotfiles.
   if (existsSync(path)) replaceFile(realpathSync(path), edited, statSync(path).mode);
   else replaceFile(path, edited, 0o644);
   return true;
+}
+
+function sizeOfComments(text: string): number {
+  return text.replace(/\s/g, "").length - stripComments(text).replace(/\s/g, "").length;
+}
+
+/** Changes only the text of `hooks`, so that the comments around it stay. */
+function withHooks(text: string, hooks: unknown, indent: string): string {
+  const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length };
+  const edited = applyEdits(text, modify(text, ["hooks"], hooks, { formattingOptions }));
+  if (sizeOfComments(edited) < sizeOfComments(text))
+    throw new Error('Move the comments away from its "hooks" first.');
+  return unmarkNumbers(edited);
 }
 
 /** A command hook for each event, with the fields that they share. With none of those, there are no hooks. */
@@ -79,7 +100,7 @@ function withoutOurs(group: unknown, isOurs: (hook: JsonObject) => boolean): unk
   return hooks.length > 0 ? [{ ...group, hooks }] : [];
 }
 
-function parseSettings(path: string, text = ""): JsonObject {
+function parseSettings(path: string, text: string): JsonObject {
   try {
     const settings = parseExact(text.trim() || "{}");
     if (!isObject(settings)) throw new Error("it holds no object");

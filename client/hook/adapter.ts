@@ -1,6 +1,6 @@
 import type { Files, ToolCall } from "../../policy";
 import type { Target } from "../attach";
-import type { JsonObject } from "../http";
+import { isObject, type JsonObject } from "../http";
 import type { Dialect } from "./dialect";
 
 /** All that is particular to one coding agent's hook. It translates, and decides nothing. */
@@ -14,6 +14,8 @@ export interface Adapter {
   waitSeconds?: number;
   /** For an agent whose hook can rewrite a command. */
   shell?: AgentShell;
+  /** The version of the agent that runs this hook, where that can be told. */
+  version?(): string | undefined;
   /** Null for an event that is none of ours. It throws on one that it cannot read, which blocks the call. */
   read(message: JsonObject, target: Target): HookEvent | null;
   /** What to print in answer to `message`, if anything. */
@@ -49,6 +51,8 @@ export interface AgentCall extends ToolCall {
 export interface CallEvent {
   type: "call";
   call: AgentCall;
+  /** The id of a call that this one is a step of. The same call under both ids is gated once. */
+  partOf?: string;
   /** Where the agent was started. It must not follow the agent's `cd`. */
   workspace: string;
   cwd: string;
@@ -57,6 +61,8 @@ export interface CallEvent {
   canLaunch?: boolean;
   /** Whether the agent would put this call to a person itself, if the hook gave no decision. */
   hasOwnPrompts?: boolean;
+  /** The dialogs that the agent may open for this call even so, which a person's approval answers too. */
+  laterDialogs?: ToolCall[];
   /** Whether a person is there to see the dialog that `ask` opens. */
   asksInTerminal?: boolean;
   /** When no result will follow: what the record says in its place. */
@@ -66,6 +72,7 @@ export interface CallEvent {
 export interface ResultEvent {
   type: "result";
   call: AgentCall;
+  partOf?: string;
   isError: boolean;
   output: unknown;
   /** Set for a command that goes on in the background. */
@@ -96,6 +103,10 @@ export interface Reply {
   /** With none, the agent's own prompts apply. */
   decision?: "allow" | "deny" | "ask";
   reason?: string;
+  /** Set on an `allow` that a person gave. */
+  isApproved?: boolean;
+  /** Set on an `allow` of a command that runs inside the walls. */
+  isConfined?: boolean;
   /** What to run in place of the call's input, in the agent's dialect. */
   input?: JsonObject;
   /** For the model. */
@@ -105,5 +116,11 @@ export interface Reply {
 export function textField(message: JsonObject, name: string): string {
   const value = message[name];
   if (typeof value !== "string" || !value) throw new Error(`The hook event has no ${name}.`);
+  return value;
+}
+
+export function objectField(message: JsonObject, name: string): JsonObject {
+  const value = message[name];
+  if (!isObject(value)) throw new Error(`The hook event has no ${name}.`);
   return value;
 }

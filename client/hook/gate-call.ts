@@ -3,6 +3,7 @@ import { parseMcpTool } from "../../policy";
 import type { GateAnswer } from "../gate";
 import { isWaiting, refusalText } from "../gate-answer";
 import { messageOf } from "../http";
+import { nameFor } from "../private-files";
 import type { CallEvent, Reply } from "./adapter";
 import { type Context, sessionOf } from "./context";
 import { translate } from "./dialect";
@@ -14,6 +15,8 @@ export async function gateCall(event: CallEvent, context: Context): Promise<Repl
   const { adapter, target, credentials, files, signal } = context;
   const until = Date.now() + (adapter.waitSeconds ?? Infinity) * 1000;
   const call = translate(event.call, adapter.dialect);
+  const digest = nameFor(call, event.cwd);
+  if (event.partOf && files.findCall({ ...call, id: event.partOf })?.digest === digest) return {};
   const callId = files.takeWaitingId(call) ?? event.call.id ?? randomUUID();
   const attempt = randomUUID();
   const session = await sessionOf(context, event.workspace);
@@ -40,15 +43,17 @@ export async function gateCall(event: CallEvent, context: Context): Promise<Repl
   }
   const { started, reply } = prepared;
   const asRun = { ...event.call, input: reply.input ?? event.call.input };
+  const isApproved = decision.run && answer.requestId !== undefined;
   if (event.resultNote)
     await gated.gate.report(callId, attempt, { isError: false, content: event.resultNote }, { signal });
-  else files.saveCall(asRun, started);
-  if (askInTerminal) files.expectDialog(asRun);
+  else files.saveCall(asRun, { ...started, digest, isApproved });
+  const dialogs = askInTerminal ? [asRun] : isApproved ? event.laterDialogs : [];
+  for (const dialog of dialogs ?? []) files.expectDialog(dialog, asRun);
   // The proxy has no prompt of its own, so it does not watch.
   if (event.call.id && parseMcpTool(call.tool) && !(session.watches && answer.leaveToAgent)) {
     leavePass({ url: credentials.url, toolUseId: event.call.id, ...call }, target);
   }
-  return { ...reply, ...verdictOf(answer) };
+  return { ...reply, ...verdictOf(answer), isApproved, isConfined: started.launcher?.confines };
 }
 
 function verdictOf({ askInTerminal, leaveToAgent, requestId, reason, url }: GateAnswer): Reply {

@@ -16,7 +16,7 @@ export async function reportResult(event: ResultEvent, context: Context): Promis
     files,
   } = context;
   const { id } = event.call;
-  const call = files.takeCall(event.call);
+  const call = files.takeCall(event.call) ?? takeWhole(event, context);
   if (!call) {
     // The call never started, so its hook was stopped before it could withdraw the request.
     const token = files.lastToken();
@@ -42,6 +42,11 @@ export async function reportResult(event: ResultEvent, context: Context): Promis
     );
   });
   if (advice) return { advice };
+}
+
+/** A step that was gated as the call that it is part of has that call's result. */
+function takeWhole({ call, partOf }: ResultEvent, { files }: Context): StartedCall | undefined {
+  return partOf ? files.takeCall({ ...call, id: partOf }) : undefined;
 }
 
 /** Settles the calls that the agent's own prompts or rules stopped, of which no other event tells. */

@@ -18,6 +18,10 @@ export interface StartedCall {
   token: string;
   attempt: string;
   readsSecret: boolean;
+  /** Tells a second sighting of this very call. */
+  digest?: string;
+  /** Set when a person approved it. */
+  isApproved?: boolean;
   launcher?: Launcher;
   /** Where a confined session's call was made. */
   place?: Pick<CallEvent, "workspace" | "agentFolders">;
@@ -27,10 +31,15 @@ export interface StartedCall {
   offered?: { event: CallEvent; session: Session };
 }
 
-const nameOf = ({ id, tool, input }: AgentCall) => (id ? nameFor(id) : nameFor(tool, input));
-const waitingName = ({ tool, input }: ToolCall) => nameFor("waiting", tool, input);
+/** An agent may report a call's fields in another order than it proposed them. */
+const fieldsOf = (input: ToolCall["input"]) =>
+  Object.keys(input)
+    .sort()
+    .map((name) => [name, input[name]]);
+const nameOf = ({ id, tool, input }: AgentCall) => (id ? nameFor(id) : nameFor(tool, fieldsOf(input)));
+const waitingName = ({ tool, input }: ToolCall) => nameFor("waiting", tool, fieldsOf(input));
 const dialogName = ({ tool, input }: ToolCall) =>
-  nameFor("dialog", tool, input.command ?? input.file_path ?? Object.entries(input).sort());
+  nameFor("dialog", tool, input.command ?? input.file_path ?? fieldsOf(input));
 
 /** What one run of the hook leaves for the next, since each event starts a process of its own. */
 export class SessionFiles {
@@ -90,16 +99,16 @@ export class SessionFiles {
   }
 
   /** A dialog names its call by tool and input alone. Of calls that are alike, the first has the first dialog. */
-  expectDialog(call: AgentCall): void {
-    writePrivate(this.path(`${dialogName(call)}-${Date.now()}-${process.pid}`), JSON.stringify(call.id));
+  expectDialog(dialog: ToolCall, call: AgentCall): void {
+    writePrivate(this.path(`${dialogName(dialog)}-${Date.now()}-${process.pid}`), nameOf(call));
   }
 
-  takeDialog(call: ToolCall): StartedCall | undefined {
+  takeDialog(dialog: ToolCall): StartedCall | undefined {
     const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
-    for (const name of names.filter((each) => each.startsWith(dialogName(call))).sort()) {
-      const id = JSON.parse(this.take(name) ?? "null") as string | null;
-      const offered = id && this.findCall({ ...call, id });
-      if (offered) return offered;
+    for (const name of names.filter((each) => each.startsWith(dialogName(dialog))).sort()) {
+      const callName = this.take(name);
+      const started = callName && readIfPresent(this.path(callName));
+      if (started) return JSON.parse(started) as StartedCall;
     }
     return undefined;
   }

@@ -15,6 +15,7 @@ function resume(
 /** Closes the dialog when the request is settled elsewhere. The agent stops this hook on a No. */
 export async function attendDialog({ call }: DialogEvent, context: Context): Promise<Reply | void> {
   const started = context.files.takeDialog(call);
+  if (started?.isApproved) return { decision: "allow" };
   const gated = started && resume(context, started);
   if (!gated) return;
   const { signal } = context;

@@ -16,6 +16,7 @@ const ICONS = new Map<string, LucideIcon>([
   ["Read", FileText],
   ["Write", FilePen],
   ["Edit", FilePen],
+  ["ApplyPatch", FilePen],
   ["NotebookEdit", FilePen],
   ["Glob", Search],
   ["Grep", Search],

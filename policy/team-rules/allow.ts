@@ -17,6 +17,7 @@ const OF_COMMAND: ReadonlySet<EffectKind> = new Set<EffectKind>([
   "in_place_edit",
   "hidden_search",
   "file_change",
+  "file_removal",
   "recursive_delete",
   "forced_add",
   "discards_work",

@@ -1,5 +1,5 @@
 import { spellingsOf } from "../spelling";
-import { countsAs, kindOf } from "../tools";
+import { countsAs, kindOf, PATCH_TOOL } from "../tools";
 
 /** `*` stands for any text. A pattern with many takes no longer than one with few. */
 export function fits(pattern: string, name: string): boolean {
@@ -18,6 +18,8 @@ export function fits(pattern: string, name: string): boolean {
 /** Whether a rule's `tools` cover a tool. What holds a call back does so under any spelling and letter case. */
 export function coversTool(patterns: string[], tool: string, allows: boolean): boolean {
   const names = [tool, countsAs(tool)];
+  // A patch can also write a whole file.
+  if (!allows && tool === PATCH_TOOL) names.push("Write");
   if (!allows) return patterns.some((pattern) => names.some((name) => fits(loosely(pattern), loosely(name))));
   // A built-in tool has no namesake, so `bash` can only mean `Bash`.
   const folded = (text: string): string => (kindOf(tool) === "other" ? text : text.toLowerCase());

@@ -150,3 +150,21 @@ test("--managed prints the settings, and changes no file", async () => {
   expect(stderr).toContain("managed-settings.json");
   expect(existsSync(path)).toBe(false);
 });
+
+test.each(["codex", "gemini", "copilot"])(
+  "%s, which runs a call whose hook fails, is blocked when the hook's program is gone",
+  async (name) => {
+    const { countersign, start } = newMachine();
+    const { hooks } = JSON.parse((await countersign(["connect", name, "--managed"])).stdout);
+    const command = (hooks.PreToolUse ?? hooks.BeforeTool)?.[0].hooks[0].command ?? hooks.preToolUse[0].bash;
+    const { code, stderr } = await start("sh", ["-c", command.replace("main.js", "moved.js")]);
+    expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining("did not allow") });
+  },
+);
+
+test("the comments in Gemini CLI's settings stay", async () => {
+  const { countersign, write, project } = newMachine();
+  write({ ".gemini/settings.json": '{\n  // Mine\n  "ui": { "theme": "dark" }\n}\n' });
+  await countersign(["connect", "gemini", "--watch"]);
+  expect(readFileSync(join(project, ".gemini/settings.json"), "utf8")).toMatch(/\/\/ Mine.*BeforeTool/s);
+});

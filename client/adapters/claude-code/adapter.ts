@@ -4,6 +4,7 @@ import {
   type Adapter,
   type AgentCall,
   type HookEvent,
+  objectField,
   type OverEvent,
   type Reply,
   textField,
@@ -26,6 +27,7 @@ export const claudeCode: Adapter = {
   // The policy took its names from Claude Code.
   dialect: {},
   shell: claudeCodeShell,
+  version: () => /^claude-code_([\d-]+)/.exec(process.env.AI_AGENT ?? "")?.[1]?.replaceAll("-", "."),
   read,
   write,
 };
@@ -43,6 +45,7 @@ function write({ decision, reason, input, advice }: Reply, message: JsonObject):
 }
 
 function read(message: JsonObject, target: Target): HookEvent | null {
+  if (isFromAnotherAgent(message)) return null;
   const name = textField(message, "hook_event_name");
   const event = <Rest>(rest: Rest) => ({ sessionId: textField(message, "session_id"), ...rest });
   switch (name) {
@@ -93,12 +96,18 @@ function read(message: JsonObject, target: Target): HookEvent | null {
   }
 }
 
+/** Copilot CLI and Cursor read Claude Code's settings too, and an error here would block each of their calls. */
+function isFromAnotherAgent(message: JsonObject): boolean {
+  const isCopilots =
+    "COPILOT_PROJECT_DIR" in process.env && "timestamp" in message && !("tool_use_id" in message);
+  return isCopilots || "cursor_version" in message;
+}
+
 function proposed(message: JsonObject) {
   const [tool, id] = [textField(message, "tool_name"), textField(message, "tool_use_id")];
   // A hook starts in the agent's current folder.
   const cwd = "cwd" in message ? textField(message, "cwd") : process.cwd();
-  const input = message.tool_input;
-  if (!isObject(input)) throw new Error("The hook event has no tool_input.");
+  const input = objectField(message, "tool_input");
   const workspace = process.env.CLAUDE_PROJECT_DIR || cwd;
   const agentFolders = claudeCodeFolders({
     configDir: userFolder(),

@@ -24,7 +24,7 @@ const EVENTS = {
 
 const PREFIX_VARIABLE = "CLAUDE_CODE_SHELL_PREFIX";
 
-const userFile = () => join(userFolder(), "settings.json");
+const userFile = (): string => join(userFolder(), "settings.json");
 const isOurPrefix = (prefix: unknown) => String(prefix).endsWith("/client/walls/shell-prefix.sh");
 const prefixIn = ({ env }: JsonObject) => (isObject(env) ? env[PREFIX_VARIABLE] : undefined);
 
@@ -37,35 +37,40 @@ export const claudeCodeConnector: Connector = {
     process.platform === "darwin"
       ? "/Library/Application Support/ClaudeCode/managed-settings.json"
       : "/etc/claude-code/managed-settings.json",
+  mergesEqualHooks: true,
   install(settings, connection) {
     const shared = connection && { command: connection.command, statusMessage: connection.status };
     setHooks(settings, hookEntries(EVENTS, shared), hasOurStatus);
     setPrefix(settings, connection);
   },
   gateIn: (settings) => commandOf(settings, "PreToolUse", hasOurStatus),
-  obstacles(path, folder) {
-    const settings = readSettings(path);
-    // An administrator's hooks hold whatever a person's own settings say.
-    const files = path === this.managedFile ? [path] : settingsFiles(path, folder);
-    const deciding = files.find((file) => readSettings(file).disableAllHooks !== undefined);
-    const prefix = prefixIn(settings);
-    return [
-      deciding && readSettings(deciding).disableAllHooks === true
-        ? `${deciding} sets disableAllHooks, so nothing is gated. Remove that setting.`
-        : [],
-      isOurPrefix(prefix) && prefix !== SHELL_PREFIX
-        ? `Its ${PREFIX_VARIABLE} is another installation's. Run \`countersign connect claude-code\` again.`
-        : [],
-    ].flat();
-  },
-  whyNotConfined(path) {
-    const inFiles = settingsFiles(path, process.cwd()).map((file) => prefixIn(readSettings(file)));
-    const isTaken = [process.env[PREFIX_VARIABLE], ...inFiles].some((each) => each && !isOurPrefix(each));
-    if (isTaken) return `You have a ${PREFIX_VARIABLE} of your own, and the walls need that setting.`;
-    // Claude Code takes what follows a space and a hyphen for the prefix's options.
-    return SHELL_PREFIX.includes(" -") ? `Claude Code cannot start ${SHELL_PREFIX}, for its name.` : null;
-  },
+  obstacles,
+  whyNotConfined,
 };
+
+function obstacles(path: string, folder: string): string[] {
+  const settings = readSettings(path);
+  // An administrator's hooks hold whatever a person's own settings say.
+  const files = path === claudeCodeConnector.managedFile ? [path] : settingsFiles(path, folder);
+  const deciding = files.find((file) => readSettings(file).disableAllHooks !== undefined);
+  const prefix = prefixIn(settings);
+  return [
+    deciding && readSettings(deciding).disableAllHooks === true
+      ? `${deciding} sets disableAllHooks, so nothing is gated. Remove that setting.`
+      : [],
+    isOurPrefix(prefix) && prefix !== SHELL_PREFIX
+      ? `Its ${PREFIX_VARIABLE} is another installation's. Run \`countersign connect claude-code\` again.`
+      : [],
+  ].flat();
+}
+
+function whyNotConfined(path: string): string | null {
+  const inFiles = settingsFiles(path, process.cwd()).map((file) => prefixIn(readSettings(file)));
+  const isTaken = [process.env[PREFIX_VARIABLE], ...inFiles].some((each) => each && !isOurPrefix(each));
+  if (isTaken) return `You have a ${PREFIX_VARIABLE} of your own, and the walls need that setting.`;
+  // Claude Code takes what follows a space and a hyphen for the prefix's options.
+  return SHELL_PREFIX.includes(" -") ? `Claude Code cannot start ${SHELL_PREFIX}, for its name.` : null;
+}
 
 /** The first of them that has a setting decides it. */
 function settingsFiles(path: string, folder: string): string[] {

@@ -23,6 +23,10 @@ function mainView({ tool, input, spans }: ParametersProps): [ReactNode, Input] {
     const { command, ...others } = input;
     return [<LongText text={command} spans={spans} />, others];
   }
+  if (tool === "ApplyPatch" && typeof input.patch === "string") {
+    const { patch, ...others } = input;
+    return [<LongText text={patch} />, others];
+  }
   const { file_path: path, ...rest } = input;
   if (tool === "Write" && typeof path === "string") {
     const { content, ...others } = rest;
