@@ -53,7 +53,7 @@ export function withinFolders(effects: Effects, rules: Rules): Effects {
 }
 
 /** Where a folder of the rules lies on a machine with this home. */
-export function folderAt(folder: string, home: string): string {
+function folderAt(folder: string, home: string): string {
   const path = folder.startsWith("~/") ? childOf(home, folder.slice(2)) : folder;
   return path.replace(/\/+/g, "/").replace(/(?<=.)\/$/, "");
 }

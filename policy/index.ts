@@ -3,7 +3,6 @@ export { type InspectedCall, inspectedCall } from "./call";
 export { splitAdvice } from "./confinement";
 export { decide, denialAtStart } from "./decide";
 export { type Effects, EFFECTS_VERSION, isPush, readsSecret, SECRET_RESULT_NOTE } from "./effects";
-export { folderAt } from "./folders";
 export { normalizeHouseCommand } from "./house";
 export { effectsFor, inspect, withMadePaths } from "./inspect";
 export { claudeCodeFolders } from "./paths/agent-folders";

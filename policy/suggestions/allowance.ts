@@ -57,7 +57,7 @@ function command(subject: string, unconfined: boolean): Described {
     `command.program == ${text(program)}`,
     ...args.map((word, index) => `command.args[${index}] == ${text(word)}`),
     ...(lacksSubcommand ? [noArgument(String.raw`${SUBCOMMAND.source}|\s`)] : []),
-    ...(program === "gh" ? [noArgument("^(-R|--repo|https?://)")] : []),
+    ...(program === "gh" ? [noArgument("^(-[A-Za-z]*R|--repo|[A-Za-z]+://)")] : []),
   ]);
   const notes = [
     lacksSubcommand && "with no subcommand",

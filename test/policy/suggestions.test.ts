@@ -41,7 +41,12 @@ test.each([
   ["go test", { watching: true }, "command:go test", []],
   ["docker ps", confined, "unconfined:docker ps", ["docker run x", "docker ps; make"]],
   ["aws s3 ls", confined, "unconfined:aws s3 ls", ["aws s3 rm x"]],
-  ["gh pr create -f", confined, "unconfined:gh pr create", ["gh pr merge", "gh pr create -R x/y"]],
+  [
+    "gh pr create -f",
+    confined,
+    "unconfined:gh pr create",
+    ["gh pr merge", "gh pr create -R x/y", "gh pr create -fRx/y"],
+  ],
   [
     REPLY,
     confined,
