@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import type { Target } from "../client/attach";
-import type { UpstreamAddress } from "../client/mcp/upstream";
+import { DEFAULT_WAIT_SECONDS, type UpstreamAddress } from "../client/mcp/upstream";
 import { withTargetOptions } from "./target-options";
 
 interface McpOptions extends Target {
@@ -15,27 +15,26 @@ export function mcpCommand(): Command {
     "--wait-seconds <seconds>",
     "how long to hold a call before telling the model to call again",
   );
-  return (
-    withTargetOptions(new Command("mcp"))
-      .description("Put an MCP server behind the gate, for any MCP client.")
-      .usage("[options] --name <server> (-- <command...> | --url <url>)")
-      .requiredOption("--name <server>", "the server's name, as in mcp__NAME__TOOL", parseName)
-      .option("--url <url>", "the address of a Streamable HTTP server, in place of a command")
-      .option("--bearer-env <name>", "the environment variable that holds the token for --url")
-      // Clients give up after 60 seconds, and a hung server can take 10 more than this to show.
-      .addOption(waitSeconds.env("COUNTERSIGN_MCP_WAIT_SECONDS").default(48).argParser(parseSeconds))
-      .argument("[command...]", "the command that starts the server")
-      .passThroughOptions()
-      .action(async (words: string[], options: McpOptions) => {
-        const address = upstreamAddress(words, options);
-        const { checkTarget } = await import("../client/attach");
-        const { findCredentials } = await import("../client/credentials");
-        const { McpProxy } = await import("../client/mcp/proxy");
-        checkTarget(options);
-        const { name, agent, profile, waitSeconds } = options;
-        await new McpProxy({ ...findCredentials(), name, agent, profile, waitSeconds }, address).serve();
-      })
-  );
+  return withTargetOptions(new Command("mcp"))
+    .description("Put an MCP server behind the gate, for any MCP client.")
+    .usage("[options] --name <server> (-- <command...> | --url <url>)")
+    .requiredOption("--name <server>", "the server's name, as in mcp__NAME__TOOL", parseName)
+    .option("--url <url>", "the address of a Streamable HTTP server, in place of a command")
+    .option("--bearer-env <name>", "the environment variable that holds the token for --url")
+    .addOption(
+      waitSeconds.env("COUNTERSIGN_MCP_WAIT_SECONDS").default(DEFAULT_WAIT_SECONDS).argParser(parseSeconds),
+    )
+    .argument("[command...]", "the command that starts the server")
+    .passThroughOptions()
+    .action(async (words: string[], options: McpOptions) => {
+      const address = upstreamAddress(words, options);
+      const { checkTarget } = await import("../client/attach");
+      const { findCredentials } = await import("../client/credentials");
+      const { McpProxy } = await import("../client/mcp/proxy");
+      checkTarget(options);
+      const { name, agent, profile, waitSeconds } = options;
+      await new McpProxy({ ...findCredentials(), name, agent, profile, waitSeconds }, address).serve();
+    });
 }
 
 function upstreamAddress([command, ...args]: string[], { url, bearerEnv }: McpOptions): UpstreamAddress {

@@ -18,6 +18,8 @@ export interface Attachment extends Credentials, Target {
   title?: string;
   /** What the agent was first asked, which makes a better title. */
   prompt?: string;
+  /** The session that this one follows. The server refuses if a person ended it. */
+  replaces?: string;
   timeoutMs?: number;
 }
 
@@ -47,7 +49,14 @@ export async function attach(attachment: Attachment): Promise<Attached> {
   checkTarget(attachment);
   const { url, key, timeoutMs, agent, profile, title, prompt, externalId } = attachment;
   const endpoint = { url, token: key, timeoutMs };
-  const session = { agent_slug: agent, profile_id: profile, title, prompt, external_id: externalId };
+  const session = {
+    agent_slug: agent,
+    profile_id: profile,
+    title,
+    prompt,
+    external_id: externalId,
+    replaces_session_id: attachment.replaces,
+  };
   const { body } = await requestJson(endpoint, "/v1/attached-sessions", session).catch((error: unknown) => {
     if (!(error instanceof CountersignError) || !error.status || error.code === "BAD_ANSWER") throw error;
     const fix = isUnauthorized(error) ? " Run `countersign login` for a new key." : "";

@@ -1,10 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { attach, type Attachment } from "./attach";
 import { GateClient, type CallResult } from "./gate";
-import { isUnauthorized, messageOf } from "./http";
+import { isRetryable, isUnauthorized, messageOf } from "./http";
 
-// The server ends a session after 24 idle hours; attaching again before then finds the same one.
-const REATTACH_AFTER_IDLE_MS = 23 * 60 * 60 * 1000;
 const REPORT_WAIT_MS = 2_000;
 
 interface Connection {
@@ -13,35 +11,39 @@ interface Connection {
 }
 
 /**
- * The session of a long-lived process. It outlasts idleness, but not being ended: once a person has
- * ended it, its gate refuses every call.
+ * The session of a long-lived process. When the server has ended it for being idle, another takes its place.
+ * Once a person has ended it, its gate refuses every call.
  */
 export class AttachedSession {
   private connection?: Promise<Connection>;
-  private lastCallAt = 0;
   private ended = false;
   private readonly reports = new Set<Promise<void>>();
 
   constructor(private readonly attachment: Attachment & { retryMs?: number }) {}
 
   connect(): Promise<Connection> {
-    const idle = !this.ended && Date.now() - this.lastCallAt > REATTACH_AFTER_IDLE_MS;
-    if (this.connection && !idle) return this.connection;
-    this.lastCallAt = Date.now();
-    const { url, timeoutMs, retryMs } = this.attachment;
-    this.connection = attach(this.attachment).then(
-      ({ sessionId, token }) => ({ sessionId, gate: new GateClient({ url, token, timeoutMs, retryMs }) }),
-      (error: unknown) => {
-        this.connection = undefined;
-        throw error;
-      },
-    );
+    this.connection ??= this.open().catch((error: unknown) => {
+      this.connection = undefined;
+      throw error;
+    });
     return this.connection;
   }
 
-  connectForCall(): Promise<Connection> {
-    const connection = this.connect();
-    this.lastCallAt = Date.now();
+  private async open(): Promise<Connection> {
+    const { url, timeoutMs, retryMs } = this.attachment;
+    const { sessionId, token } = await attach(this.attachment);
+    const renewToken = async (): Promise<string | undefined> => {
+      if (this.ended) return undefined;
+      try {
+        const next = await attach({ ...this.attachment, replaces: connection.sessionId });
+        connection.sessionId = next.sessionId;
+        return next.token;
+      } catch (error) {
+        if (isRetryable(error)) throw error;
+        return undefined;
+      }
+    };
+    const connection = { sessionId, gate: new GateClient({ url, token, timeoutMs, retryMs, renewToken }) };
     return connection;
   }
 

@@ -66,10 +66,17 @@ export interface OfferedTool {
   annotations?: unknown;
 }
 
+interface GateEndpoint extends Endpoint {
+  token: string;
+  /** How long the server may be away once a call waits or has run. */
+  retryMs?: number;
+  /** Gives a token in place of one that has died, if the work may go on. */
+  renewToken?: () => Promise<string | undefined>;
+}
+
 /** One session's gate. Every failure throws, so nothing runs unless the server said that it may. */
 export class GateClient {
-  /** `retryMs` is how long the server may be away once a call waits or has run. */
-  constructor(private readonly endpoint: Endpoint & { token: string; retryMs?: number }) {}
+  constructor(private endpoint: GateEndpoint) {}
 
   /** Asks whether a call may run, and waits while it is pending or its session is paused. */
   async ask(call: GateCall, options: AskOptions = {}): Promise<Decision> {
@@ -200,9 +207,17 @@ export class GateClient {
   }
 
   private post(path: string, body: object, options?: RequestOptions): Promise<JsonResponse> {
-    return requestJson(this.endpoint, path, body, options).catch((error: unknown) => {
-      throw isUnauthorized(error) ? new CountersignError(TOKEN_DEAD, "UNAUTHORIZED", 401) : error;
-    });
+    const send = () => requestJson(this.endpoint, path, body, options);
+    return send()
+      .catch(async (error: unknown) => {
+        const token = isUnauthorized(error) && (await this.endpoint.renewToken?.());
+        if (!token) throw error;
+        this.endpoint = { ...this.endpoint, token };
+        return send();
+      })
+      .catch((error: unknown) => {
+        throw isUnauthorized(error) ? new CountersignError(TOKEN_DEAD, "UNAUTHORIZED", 401) : error;
+      });
   }
 
   private async propose(

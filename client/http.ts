@@ -109,7 +109,7 @@ export async function requestJson(
   }
 }
 
-function isRetryable(error: unknown): boolean {
+export function isRetryable(error: unknown): boolean {
   if (!(error instanceof CountersignError)) return false;
   return error.code === "UNREACHABLE" || PASSING_STATUSES.includes(error.status ?? 0);
 }

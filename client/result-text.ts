@@ -1,16 +1,16 @@
 import { stringifyExact } from "./exact-json";
-import { isObject, MAX_BODY_BYTES } from "./http";
+import { isObject, type JsonObject, MAX_BODY_BYTES } from "./http";
 
 const MAX_CONTENT_BYTES = MAX_BODY_BYTES - 64 * 1024;
 const CUT_MARK = "\n[cut: the result was too large to record whole]";
+
+type ContentBlock = JsonObject & { type: string };
 
 /** A result from an MCP server or from one of Claude Code's own tools, as a person would read it. */
 export function resultText(result: unknown): string {
   if (typeof result === "string") return result;
   if (Array.isArray(result) && result.every(isContentBlock)) {
-    return result
-      .map((block) => (typeof block.text === "string" ? block.text : `[${block.type}]`))
-      .join("\n");
+    return result.map(blockText).join("\n");
   }
   if (isObject(result)) {
     const { content, stdout, stderr, file } = result;
@@ -25,7 +25,19 @@ export function resultText(result: unknown): string {
   return stringifyExact(result);
 }
 
-function isContentBlock(value: unknown): value is { type: string; text?: unknown } {
+export function isResource({ type }: ContentBlock): boolean {
+  return type === "resource" || type === "resource_link";
+}
+
+function blockText(block: ContentBlock): string {
+  if (typeof block.text === "string") return block.text;
+  if (!isResource(block)) return `[${block.type}]`;
+  const { uri, name, description, text } = isObject(block.resource) ? block.resource : block;
+  const heading = [`[${block.type} ${String(uri)}]`, name, description].filter(Boolean).join(" ");
+  return typeof text === "string" ? `${heading}\n${text}` : heading;
+}
+
+function isContentBlock(value: unknown): value is ContentBlock {
   return isObject(value) && typeof value.type === "string";
 }
 

@@ -103,7 +103,7 @@ export async function openSession(options: SessionOptions = {}): Promise<Session
       async (input, { callId = randomUUID(), signal, userRequest, onWaiting, wait = true } = {}) => {
         const approvedInput = snapshot(input);
         const call: GateCall = { callId, tool, input: snapshot(input), userRequest };
-        connection = await session.connectForCall();
+        connection = await session.connect();
         const { gate } = connection;
         const decision = await gate.ask(call, {
           signal,
@@ -125,7 +125,7 @@ export async function openSession(options: SessionOptions = {}): Promise<Session
       },
     async ask(tool, input, { callId = randomUUID(), signal, userRequest } = {}) {
       const call: GateCall = { callId, tool, input: snapshot(input), userRequest };
-      connection = await session.connectForCall();
+      connection = await session.connect();
       return statusOf(callId, await connection.gate.submit(call, signal));
     },
     async status(callId) {

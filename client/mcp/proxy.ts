@@ -1,124 +1,132 @@
 import { randomUUID } from "node:crypto";
-import {
-  INTERNAL_ERROR,
-  type JSONRPCMessage,
-  type JSONRPCRequest,
-  type JSONRPCResponse,
-} from "@modelcontextprotocol/client";
+import { setTimeout as sleep } from "node:timers/promises";
+import { INVALID_REQUEST, type JSONRPCMessage, type JSONRPCRequest } from "@modelcontextprotocol/client";
+import type { Target } from "../attach";
 import { AttachedSession } from "../attached-session";
 import type { Credentials } from "../credentials";
-import type { OfferedTool } from "../gate";
+import { stringifyExact } from "../exact-json";
+import { takePass } from "../hook/pass";
 import { messageOf } from "../http";
+import { HttpUpstream } from "./http-upstream";
+import { OpenCallsInMemory } from "./open-calls";
+import { ProcessUpstream } from "./process-upstream";
+import { relay } from "./relay";
 import { StreamTransport } from "./stdio";
-import { ToolCalls, type CallSettings } from "./tool-calls";
-import { Upstream, type UpstreamAddress } from "./upstream";
+import type { GatedServer } from "./tool-calls";
+import { type Upstream, type UpstreamAddress, UpstreamRefusal } from "./upstream";
 
-const PROGRESS_EVERY_MS = 5_000;
+/** A server built on the SDK closes for good on a longer message. */
+const MAX_REQUEST_MIB = 10;
+const LISTEN_AGAIN_MS = 1_000;
 
 const warn = (error: unknown) => process.stderr.write(`countersign: ${messageOf(error)}\n`);
 
-/**
- * Relays MCP between the client on standard input and output and one server. It works on messages, not
- * on the SDK's Client and Server, so that whatever it does not know passes through unchanged.
- */
+type ProxySettings = Credentials & Target & Pick<GatedServer, "name" | "waitSeconds">;
+
+/** Relays MCP between the client on standard input and output and one server. */
 export class McpProxy {
   private readonly client = new StreamTransport(process.stdin, process.stdout);
-  private readonly upstream: Upstream;
   private readonly session: AttachedSession;
-  private readonly toolCalls: ToolCalls;
   private readonly openRequests = new Map<unknown, AbortController>();
+  private listening?: AbortController;
 
   constructor(
-    private readonly settings: CallSettings & Credentials,
-    address: UpstreamAddress,
+    private readonly settings: ProxySettings,
+    private readonly address: UpstreamAddress,
   ) {
-    this.upstream = new Upstream(address);
     this.session = new AttachedSession({
       ...settings,
       externalId: randomUUID(),
       title: `MCP: ${settings.name}`,
     });
-    this.toolCalls = new ToolCalls(settings, this.session, this.upstream);
   }
 
   /** Serves until the client leaves or the process is told to stop. Throws if the MCP server goes first. */
   async serve(): Promise<void> {
-    const stopped = new Promise<"client" | "server">((stop) => {
-      this.client.onclose = () => stop("client");
-      this.upstream.onclose = () => stop("server");
-      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stop("client"));
-    });
+    let stop: (first: "client" | "server") => void;
+    const stopped = new Promise<"client" | "server">((resolve) => (stop = resolve));
+    this.client.onclose = () => stop("client");
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stop("client"));
+    const server = this.gated(await this.startUpstream(() => stop("server")));
     this.client.onerror = () => warn("Ignored input that is not an MCP message.");
-    this.client.onmessage = (message) => void this.fromClient(message).catch(warn);
-    this.upstream.onmessage = (message) => this.toClient(message);
-    await this.upstream.start();
+    this.client.onmessage = (message) => void this.fromClient(server, message).catch(warn);
     await this.client.start();
 
     const first = await stopped;
     // Nothing may start from here on, even if its approval arrives before the session's end does.
     if (first === "client") for (const request of this.openRequests.values()) request.abort();
-    await Promise.all([this.session.end().catch(warn), this.upstream.close()]);
+    this.listening?.abort();
+    await Promise.all([this.session.end().catch(warn), server.upstream.close()]);
     await this.client.close();
     if (first === "server") throw new Error(`The MCP server ${this.settings.name} has stopped.`);
   }
 
-  private async fromClient(message: JSONRPCMessage): Promise<void> {
-    if ("method" in message && "id" in message) return this.serveRequest(message);
-    if ("method" in message) {
-      // A lenient server might run a call that has no id, and no refusal could be sent for it.
-      if (message.method === "tools/call") return;
-      if (message.method === "notifications/cancelled")
-        this.openRequests.get(message.params?.requestId)?.abort();
-    }
-    await this.upstream.send(message);
+  private async startUpstream(onClose: () => void): Promise<Upstream> {
+    const { address } = this;
+    const onMessage = (message: JSONRPCMessage) => this.toClient(message);
+    return "url" in address
+      ? new HttpUpstream({ ...address, onMessage })
+      : ProcessUpstream.start(address.command, address.args, { onMessage, onClose });
   }
 
-  private async serveRequest(request: JSONRPCRequest): Promise<void> {
-    const { id } = request;
+  private gated(upstream: Upstream): GatedServer {
+    const { settings, session } = this;
+    return {
+      name: settings.name,
+      waitSeconds: settings.waitSeconds,
+      upstream,
+      session,
+      openCalls: new OpenCallsInMemory(),
+      takePass({ params }, call) {
+        const toolUseId = params?._meta?.["claudecode/toolUseId"];
+        return typeof toolUseId === "string" && takePass({ ...call, url: settings.url, toolUseId }, settings);
+      },
+    };
+  }
+
+  private async fromClient(server: GatedServer, message: JSONRPCMessage): Promise<void> {
+    const { upstream } = server;
+    if (!("method" in message)) return upstream.send(message);
+    if ("id" in message) return this.serveRequest(server, message);
+    // A lenient server might run a call that has no id, and no refusal could be sent for it.
+    if (message.method === "tools/call") return;
+    if (message.method === "notifications/cancelled")
+      this.openRequests.get(message.params?.requestId)?.abort();
+    await upstream.send(message);
+    if (message.method === "notifications/initialized" && upstream instanceof HttpUpstream)
+      await this.keepListening(upstream);
+  }
+
+  private async serveRequest(server: GatedServer, request: JSONRPCRequest): Promise<void> {
+    const { id, method } = request;
+    // A tool call meets the gate's lower limit, and its refusal is for the model to read.
+    if (method !== "tools/call" && Buffer.byteLength(stringifyExact(request)) > MAX_REQUEST_MIB * 2 ** 20) {
+      const message = `The request is larger than Countersign's limit of ${MAX_REQUEST_MIB} MiB.`;
+      return this.toClient({ jsonrpc: "2.0", id, error: { code: INVALID_REQUEST, message } });
+    }
     const cancellation = new AbortController();
     this.openRequests.set(id, cancellation);
-    const response = await this.answer(request, cancellation.signal).catch(
-      (error: unknown): JSONRPCResponse => ({
-        jsonrpc: "2.0",
-        id,
-        error: { code: INTERNAL_ERROR, message: messageOf(error) },
-      }),
-    );
+    const response = await relay(server, request, {
+      signal: cancellation.signal,
+      abortCancels: true,
+      notify: (message) => this.toClient(message),
+    });
     this.openRequests.delete(id);
     if (!cancellation.signal.aborted) this.toClient(response);
   }
 
-  private async answer(request: JSONRPCRequest, signal: AbortSignal): Promise<JSONRPCResponse> {
-    if (request.method === "tools/call") {
-      return this.toolCalls.answer(request, {
-        signal,
-        showWaiting: (text) => this.sendProgress(request, text),
-      });
+  /** Until the server says that it has no stream of its own. One that is away may come back. */
+  private async keepListening(upstream: HttpUpstream): Promise<void> {
+    this.listening?.abort();
+    const { signal } = (this.listening = new AbortController());
+    for (let pauseMs = LISTEN_AGAIN_MS; !signal.aborted; pauseMs = Math.min(pauseMs * 2, 30_000)) {
+      try {
+        await upstream.listen(signal, () => (pauseMs = LISTEN_AGAIN_MS));
+      } catch (error) {
+        if (error instanceof UpstreamRefusal && error.status) return;
+      }
+      await sleep(pauseMs, undefined, { ref: false });
     }
-    const response = await this.upstream.request(request);
-    if (request.method !== "tools/list" || !("result" in response)) return response;
-
-    const tools = response.result.tools as OfferedTool[];
-    const { gate } = await this.session.connect();
-    const offered = new Set(await gate.offeredTools(this.settings.name, tools));
-    return {
-      ...response,
-      result: { ...response.result, tools: tools.filter(({ name }) => offered.has(name)) },
-    };
-  }
-
-  private sendProgress(request: JSONRPCRequest, message: string): () => void {
-    const progressToken = request.params?._meta?.progressToken;
-    if (progressToken === undefined) return () => {};
-    let sent = 0;
-    const send = () => {
-      // Progress must rise, and the server's own follows ours: small steps leave it room.
-      const params = { progressToken, progress: ++sent / 1e6, message };
-      this.toClient({ jsonrpc: "2.0", method: "notifications/progress", params });
-    };
-    send();
-    const timer = setInterval(send, PROGRESS_EVERY_MS);
-    return () => clearInterval(timer);
   }
 
   private toClient(message: JSONRPCMessage): void {

@@ -1,137 +1,158 @@
 import { randomUUID } from "node:crypto";
 import type { JSONRPCRequest, JSONRPCResponse } from "@modelcontextprotocol/client";
-import stringify from "safe-stable-stringify";
-import type { Target } from "../attach";
 import type { AttachedSession } from "../attached-session";
-import type { CallResult, GateCall, GateClient } from "../gate";
+import type { CallResult, Decision, GateCall, GateClient } from "../gate";
 import { isWaiting, refusalText } from "../gate-answer";
-import { takePass } from "../hook/pass";
 import { isObject, isUnauthorized, messageOf } from "../http";
 import { resultText } from "../result-text";
-import type { Upstream } from "./upstream";
+import type { OpenCalls, Started } from "./open-calls";
+import { type Upstream, UpstreamRefusal } from "./upstream";
 
-export interface CallSettings extends Target {
-  /** The Countersign server. */
-  url: string;
-  /** The MCP server's name, as in `mcp__NAME__TOOL`. */
+/** How long a started call's result is still awaited, for the record, once its client has gone. */
+const ABANDONED_RUN_MS = 10 * 60 * 1000;
+
+/** An MCP server, and the gate that its calls pass. */
+export interface GatedServer {
+  /** As in `mcp__NAME__TOOL`. */
   name: string;
+  upstream: Upstream;
+  session: Pick<AttachedSession, "connect" | "record">;
+  openCalls: OpenCalls;
+  /** How long one request is held while its call waits. */
   waitSeconds: number;
+  /** Whether a coding agent's hook has already put this call through the gate. */
+  takePass?(request: JSONRPCRequest, call: Omit<GateCall, "callId">): boolean;
 }
 
 export interface Caller {
-  /** Aborts when the client cancels its request. */
+  /** Aborts when the client will not read the answer. */
   signal: AbortSignal;
+  /** Whether that means that it has cancelled the call, and not just lost its connection. */
+  abortCancels: boolean;
+  /** The call that the request continues, where the transport knows. */
+  callId?: string;
   /** Tells the client that the call waits, until the returned function is called. */
-  showWaiting(message: string): () => void;
+  showWaiting(message: string, callId: string): () => void;
+}
+
+/** Puts a `tools/call` through the gate. */
+export async function answerToolCall(
+  server: GatedServer,
+  request: JSONRPCRequest,
+  caller: Caller,
+): Promise<JSONRPCResponse> {
+  const { name, arguments: args, requestState, inputResponses } = request.params ?? {};
+  const input = args ?? {};
+  if (typeof name !== "string" || !isObject(input)) {
+    return toolError(request, "Not run: a tool call needs a name, and an object as its arguments.");
+  }
+  const call = { tool: `mcp__${server.name}__${name}`, input };
+  const isNextRound = requestState !== undefined || inputResponses !== undefined;
+  const started =
+    (isNextRound && (await server.openCalls.takeRound(request, requestState))) ||
+    (server.takePass?.(request, call) && "passed");
+  return started ? run(server, request, call, started, caller) : askThenRun(server, request, call, caller);
+}
+
+async function askThenRun(
+  server: GatedServer,
+  request: JSONRPCRequest,
+  toolCall: Omit<GateCall, "callId">,
+  caller: Caller,
+): Promise<JSONRPCResponse> {
+  const { openCalls } = server;
+  const until = Date.now() + server.waitSeconds * 1000;
+  const signal = caller.abortCancels ? caller.signal : undefined;
+  const earlierId = caller.callId ?? (await openCalls.resume(request));
+  const callId = earlierId ?? randomUUID();
+  const call = { ...toolCall, callId };
+  let hasWaited = earlierId !== undefined;
+  // A request outlasts trouble with the server, since the model is told to come back for it.
+  const keepOpen = (error: unknown) => hasWaited && !signal?.aborted && !isUnauthorized(error);
+
+  async function decide(gate: GateClient): Promise<Decision> {
+    const first = await gate.ask(call, { signal, until: 0, keepOpen });
+    if (!isWaiting(first.answer)) return first;
+    hasWaited = true;
+    await openCalls.hold(request, callId);
+    const { url } = first.answer;
+    const stopShowing = caller.showWaiting(`Waiting for approval${url ? ` at ${url}` : ""}`, callId);
+    try {
+      if (signal?.aborted) await gate.withdraw(callId);
+      return await gate.ask(call, { signal, until, keepOpen });
+    } finally {
+      stopShowing();
+    }
+  }
+
+  let decision: Decision;
+  try {
+    decision = await decide((await server.session.connect()).gate);
+  } catch (error) {
+    if (!keepOpen(error)) return toolError(request, `Not run. ${messageOf(error)}`);
+    await openCalls.release(request, callId).catch(() => {});
+    const advice = "It is still waiting for approval: call again with exactly the same arguments.";
+    return toolError(request, `Not run. ${messageOf(error)} ${advice}`);
+  }
+  if (decision.run) return run(server, request, call, { callId, attempt: decision.attempt }, caller);
+  if (isWaiting(decision.answer)) await openCalls.release(request, callId);
+  else if (decision.answer.state !== "started" && !caller.signal.aborted) await openCalls.settle(callId);
+  return toolError(request, refusalText(decision));
 }
 
 /** Runs a call that has been let through, or the next round of one. */
-type Run = (request: JSONRPCRequest, signal: AbortSignal) => Promise<JSONRPCResponse>;
-
-/** Puts each `tools/call` through the gate. */
-export class ToolCalls {
-  /** By tool and input, the calls whose final answer the client has yet to get. Its retry takes one up. */
-  private readonly unanswered = new Shelf<string>();
-  /** By tool, input and the server's state, started calls for which the server wants more input. */
-  private readonly unfinished = new Shelf<Run>();
-
-  constructor(
-    private readonly settings: CallSettings,
-    private readonly session: AttachedSession,
-    private readonly upstream: Upstream,
-  ) {}
-
-  async answer(request: JSONRPCRequest, caller: Caller): Promise<JSONRPCResponse> {
-    const { name, arguments: args, _meta, requestState, inputResponses } = request.params ?? {};
-    const input = args ?? {};
-    if (typeof name !== "string" || !isObject(input)) {
-      return toolError(request, "Not run: a tool call needs a name, and an object as its arguments.");
-    }
-    const tool = `mcp__${this.settings.name}__${name}`;
-    const isNextRound = requestState !== undefined || inputResponses !== undefined;
-    const nextRound = isNextRound && this.unfinished.take(roundKey(request, requestState));
-    if (nextRound) return this.runRound(nextRound, request, caller.signal);
-
-    const toolUseId = _meta?.["claudecode/toolUseId"];
-    const { url } = this.settings;
-    if (typeof toolUseId === "string" && takePass({ url, toolUseId, tool, input }, this.settings)) {
-      return this.runRound((round) => this.upstream.request(round), request, caller.signal);
-    }
-    return this.askThenRun(request, tool, input, caller);
+async function run(
+  server: GatedServer,
+  request: JSONRPCRequest,
+  toolCall: Omit<GateCall, "callId">,
+  started: Started,
+  { signal }: Caller,
+): Promise<JSONRPCResponse> {
+  const { upstream, openCalls } = server;
+  const abandoned = new AbortController();
+  let giveUp: NodeJS.Timeout | undefined;
+  function onAbort(): void {
+    giveUp = setTimeout(() => abandoned.abort("its client left."), ABANDONED_RUN_MS).unref();
+    // The client never hears the outcome, so its retry must find this call.
+    if (started !== "passed") openCalls.release(request, started.callId).catch(() => {});
   }
+  if (signal.aborted) onAbort();
+  else signal.addEventListener("abort", onAbort);
 
-  private async askThenRun(request: JSONRPCRequest, tool: string, input: object, caller: Caller) {
-    const { signal } = caller;
-    const until = Date.now() + this.settings.waitSeconds * 1000;
-    const earlierId = this.unanswered.take(callKey(request));
-    const call = { callId: earlierId ?? randomUUID(), tool, input };
-    let stopShowing: (() => void) | undefined;
-    const onWaiting = ({ url }: { url?: string }) => {
-      stopShowing = caller.showWaiting(`Waiting for approval${url ? ` at ${url}` : ""}`);
-    };
-    // A request outlasts trouble with the server, since the model is told to come back for it.
-    const keepOpen = (error: unknown) =>
-      Boolean(earlierId || stopShowing) && !signal.aborted && !isUnauthorized(error);
-
-    let run: Run;
-    try {
-      const { gate } = await this.session.connectForCall();
-      const decision = await gate.ask(call, { signal, until, onWaiting, keepOpen });
-      if (!decision.run) {
-        if (isWaiting(decision.answer)) this.unanswered.put(callKey(request), call.callId);
-        return toolError(request, refusalText(decision));
-      }
-      run = this.recordedRun(gate, call, decision.attempt);
-    } catch (error) {
-      if (!keepOpen(error)) return toolError(request, `Not run. ${messageOf(error)}`);
-      this.unanswered.put(callKey(request), call.callId);
-      const advice = "It is still waiting for approval: call again with exactly the same arguments.";
-      return toolError(request, `Not run. ${messageOf(error)} ${advice}`);
-    } finally {
-      stopShowing?.();
-    }
-    return this.runRound(run, request, signal);
-  }
-
-  private recordedRun(gate: GateClient, call: GateCall, attempt: string): Run {
-    return async (request, signal) => {
-      // A client that gives up now never hears the outcome, so its retry must find this call.
-      signal.addEventListener("abort", () => this.unanswered.put(callKey(request), call.callId));
-      const response = await gate.whileRunning(call, attempt, () => this.upstream.request(request), signal);
-      if (!needsInput(response)) await this.session.record(gate, call.callId, attempt, resultOf(response));
-      return response;
-    };
-  }
-
-  private async runRound(run: Run, request: JSONRPCRequest, signal: AbortSignal): Promise<JSONRPCResponse> {
-    try {
-      const response = await run(request, signal);
-      if (needsInput(response) && "result" in response) {
-        this.unfinished.put(roundKey(request, response.result.requestState), run);
-      }
-      return response;
-    } catch (error) {
-      return toolError(request, `${messageOf(error)} The call may have run; do not retry it blindly.`);
-    }
+  const send = () =>
+    upstream.request(request, abandoned.signal).catch((error: unknown) => {
+      if (error instanceof UpstreamRefusal) return toolError(request, `Not run. ${error.message}`);
+      throw error;
+    });
+  try {
+    const response = await (started === "passed"
+      ? send()
+      : recorded(server, toolCall, started, send, signal));
+    if (needsInput(response) && "result" in response)
+      await openCalls.awaitRound(request, response.result.requestState, started);
+    return response;
+  } catch (error) {
+    return toolError(request, `${messageOf(error)} The call may have run; do not retry it blindly.`);
+  } finally {
+    clearTimeout(giveUp);
+    signal.removeEventListener("abort", onAbort);
+    // The call has run, so no fault here may keep its result from the client.
+    if (started !== "passed" && !signal.aborted) await openCalls.settle(started.callId).catch(() => {});
   }
 }
 
-/** Values by key, each of which can be taken once. Identical calls that overlap are still separate calls. */
-class Shelf<Value> {
-  private readonly entries: { key: string; value: Value }[] = [];
-
-  put(key: string, value: Value): void {
-    this.entries.push({ key, value });
-  }
-
-  take(key: string): Value | undefined {
-    const index = this.entries.findIndex((entry) => entry.key === key);
-    return index < 0 ? undefined : this.entries.splice(index, 1)[0]?.value;
-  }
+async function recorded(
+  { session }: GatedServer,
+  toolCall: Omit<GateCall, "callId">,
+  { callId, attempt }: Exclude<Started, "passed">,
+  send: () => Promise<JSONRPCResponse>,
+  abandoned: AbortSignal,
+): Promise<JSONRPCResponse> {
+  const { gate } = await session.connect();
+  const response = await gate.whileRunning({ ...toolCall, callId }, attempt, send, abandoned);
+  if (!needsInput(response)) await session.record(gate, callId, attempt, resultOf(response));
+  return response;
 }
-
-const callKey = ({ params }: JSONRPCRequest) => stringify([params?.name, params?.arguments ?? {}]);
-const roundKey = (request: JSONRPCRequest, state: unknown) => stringify([callKey(request), state]);
 
 function needsInput(response: JSONRPCResponse): boolean {
   return "result" in response && response.result.resultType === "input_required";

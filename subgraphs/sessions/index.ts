@@ -25,6 +25,7 @@ export {
   removeConversation,
   setTextsSince,
 } from "./sessions/texts";
+export { markEndedIdle } from "./attached/replace";
 export { cancelQueuedTurns, endTurn, interruptTurn, type TurnEnding } from "./turns/ending";
 export { lostAccess, senderLostAccess } from "./turns/sender";
 export { attemptId, findTurn, type Turn } from "./turns/turn";

@@ -2,6 +2,8 @@ import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
+import { Readable } from "node:stream";
+import { createMcpHandler, fromJsonSchema, McpServer } from "@modelcontextprotocol/server";
 import { startTaskTracker } from "../../examples/task-tracker";
 import {
   addAgent,
@@ -122,4 +124,51 @@ test("so is one that lists a tool whose name the gate cannot take", async () => 
     message: expect.stringContaining("printable"),
   });
   expect((await turnEnded(other, id)).status).toBe("completed");
+});
+
+test("a server that speaks only 2026-07-28 is reached, and its resources' text and addresses are kept", async () => {
+  const resources = [
+    { type: "resource", resource: { uri: "note:1", text: "Renew by May." } },
+    { type: "resource_link", uri: "https://example.com/report", name: "Report" },
+  ];
+  const region = { type: "string", "x-mcp-header": "Region" };
+  const mcp = createMcpHandler(
+    () => {
+      const server = new McpServer({ name: "notes", version: "1" });
+      const inputSchema = fromJsonSchema({ type: "object", properties: { region } });
+      server.registerTool("plain", { inputSchema }, () => ({ content: resources }));
+      server.registerTool("structured", {}, () => ({
+        content: resources,
+        structuredContent: { url: "https://example.com/1" },
+      }));
+      return server;
+    },
+    { legacy: "reject" },
+  );
+  const modern = createServer(async (incoming, outgoing) => {
+    const { method, headers } = incoming;
+    const body = method === "POST" ? incoming : null;
+    const answer = await mcp.fetch(
+      new Request("http://127.0.0.1/", { method, headers, body, duplex: "half" }),
+    );
+    Readable.from(answer.body ?? []).pipe(
+      outgoing.writeHead(answer.status, Object.fromEntries(answer.headers)),
+    );
+  });
+  await once(modern.listen(0, "127.0.0.1"), "listening");
+  atEnd(() => modern.close().closeAllConnections());
+  const other = (await newWorkspace(ws.server)).owner;
+  await other.put("/v1/mcp-servers/notes", { url: `http://127.0.0.1:${modern.address().port}` });
+  await other.put("/v1/tools/mcp__notes__plain", { operation: "read" });
+  await other.put("/v1/tools/mcp__notes__structured", { operation: "read", link_path: "/url" });
+
+  const id = await startScript(other, [
+    { tool: "mcp__notes__plain", input: { region: "eu" } },
+    { tool: "mcp__notes__structured", input: {} },
+  ]);
+  const text = "[resource note:1]\nRenew by May.\n[resource_link https://example.com/report] Report";
+  expect(await toolResults(other, id)).toMatchObject([
+    { content: text },
+    { content: `{"url":"https://example.com/1"}\n${text}`, link: "https://example.com/1" },
+  ]);
 });

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { Credential, readCredential } from "../../worker/credential";
+import { Credential, readCredential } from "../../client/upstream-credential";
 import { openTools, scratchFolder } from "./workspace";
 
 const TOKEN = "repository-token-7f3a";

@@ -3,10 +3,11 @@ import type { CallToolResult, Client, Tool as McpTool } from "@modelcontextproto
 import { stringifyExact } from "../../client/exact-json";
 import type { CallResult } from "../../client/gate";
 import { messageOf } from "../../client/http";
-import { exactFetch } from "../../client/mcp/exact-fetch";
-import { resultText } from "../../client/result-text";
+import { UpstreamRefusal } from "../../client/mcp/upstream";
+import { upstreamFetch } from "../../client/mcp/upstream-fetch";
+import { isResource, resultText } from "../../client/result-text";
 import type { McpServer } from "../claim";
-import { readCredential, type Credential } from "../credential";
+import { readCredential, type Credential } from "../../client/upstream-credential";
 import { isOutage } from "../gate-errors";
 import type { Host } from "../host";
 import { cutText } from "../sandbox/output";
@@ -51,6 +52,8 @@ async function toolsOf(server: McpServer, { claim, host, gate, lease }: TurnCont
 }
 
 function asTool(server: McpServer, { name, description = "", inputSchema }: McpTool, host: Host): Tool {
+  // From 2026-07-28, the schema can name arguments that are to be sent as headers too.
+  const options = { timeout: CALL_TIMEOUT_MS, toolDefinition: { name, inputSchema } };
   return {
     name: `mcp__${server.name}__${name}`,
     description,
@@ -58,7 +61,7 @@ function asTool(server: McpServer, { name, description = "", inputSchema }: McpT
     usesWorkspace: false,
     run: (input, { signal }) =>
       withClient(server, host, signal, (client, credential) =>
-        client.callTool({ name, arguments: input }, { signal, timeout: CALL_TIMEOUT_MS }).then(
+        client.callTool({ name, arguments: input }, { ...options, signal }).then(
           (result) => asResult(credential.hideIn(result)),
           (error: unknown) => {
             const cause = credential.hide(messageOf(error));
@@ -76,33 +79,45 @@ async function withClient<T>(
   signal: AbortSignal,
   use: (client: Client, credential: Credential) => Promise<T>,
 ): Promise<T> {
-  const { Client, StreamableHTTPClientTransport } = await import("@modelcontextprotocol/client");
+  const { Client, SdkError, SdkErrorCode, StreamableHTTPClientTransport } =
+    await import("@modelcontextprotocol/client");
   const credential = await readCredential(host.secretsDir, server.credential_ref);
   const headers = credential.value ? { authorization: `Bearer ${credential.value}` } : undefined;
-  const transport = new StreamableHTTPClientTransport(new URL(server.url), {
-    requestInit: { headers },
-    fetch: exactFetch,
-  });
-  const client = new Client({ name: "countersign", version: "1" });
-  try {
-    return await credential.guard(async () => {
-      await client.connect(transport, { signal, timeout: CONNECT_TIMEOUT_MS });
-      return use(client, credential);
+
+  async function connect(mode: "legacy" | "auto") {
+    const transport = new StreamableHTTPClientTransport(new URL(server.url), {
+      requestInit: { headers },
+      fetch: upstreamFetch,
     });
-  } finally {
-    // The result must not wait for the goodbye, nor be lost to it.
-    const goodbye = Promise.race([
-      transport.terminateSession(),
-      sleep(CONNECT_TIMEOUT_MS, undefined, { ref: false }),
-    ]);
-    void goodbye.finally(() => client.close()).catch(() => {});
+    const client = new Client({ name: "countersign", version: "1" }, { versionNegotiation: { mode } });
+    await client.connect(transport, { signal, timeout: CONNECT_TIMEOUT_MS });
+    return { client, transport };
   }
+
+  return credential.guard(async () => {
+    // `initialize` comes first, since an older server may fail in any way on the newer protocol's probe.
+    const { client, transport } = await connect("legacy").catch((error: unknown) => {
+      if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) throw error;
+      if (error instanceof UpstreamRefusal) throw error;
+      return connect("auto");
+    });
+    try {
+      return await use(client, credential);
+    } finally {
+      // The result must not wait for the goodbye, nor be lost to it.
+      const goodbye = Promise.race([
+        transport.terminateSession(),
+        sleep(CONNECT_TIMEOUT_MS, undefined, { ref: false }),
+      ]);
+      void goodbye.finally(() => client.close()).catch(() => {});
+    }
+  });
 }
 
 /** Structured content comes first, since a declared tool's link is looked up in the result's JSON. */
 function asResult({ isError = false, content, structuredContent }: CallToolResult): CallResult {
-  return {
-    isError,
-    content: resultText(!isError && structuredContent ? stringifyExact(structuredContent) : content),
-  };
+  if (isError || !structuredContent) return { isError, content: resultText(content) };
+  // The text blocks repeat it, and the resources do not.
+  const json = { type: "text", text: stringifyExact(structuredContent) };
+  return { isError, content: resultText([json, ...content.filter(isResource)]) };
 }

@@ -1,5 +1,5 @@
 import { messageOf } from "../../client/http";
-import { Credential } from "../credential";
+import { Credential } from "../../client/upstream-credential";
 import { GIT_IDENTITY } from "../sandbox/environment";
 import { outputOf, runProcess } from "../sandbox/process";
 

@@ -1,6 +1,6 @@
 import { messageOf } from "../../client/http";
 import type { Repository } from "../claim";
-import { readCredential } from "../credential";
+import { readCredential } from "../../client/upstream-credential";
 import type { Host } from "../host";
 import { hostGit, type Remote } from "./host-git";
 import { sampleAppRemote } from "./sample-app";

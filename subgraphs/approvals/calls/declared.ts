@@ -40,9 +40,13 @@ export function valueInResult(pointer: string, content: string): unknown {
     .split("/")
     .slice(1)
     .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-  try {
-    return valueAt(JSON.parse(content), keys);
-  } catch {
-    return undefined;
+  // A line of JSON may have resources after it.
+  for (const json of [content, ...content.split("\n", 1)]) {
+    try {
+      return valueAt(JSON.parse(json), keys);
+    } catch {
+      continue;
+    }
   }
+  return undefined;
 }

@@ -1,4 +1,5 @@
 import { sql } from "../../../store";
+import { markEndedIdle } from "../../sessions";
 import { byPolicy } from "../calls/actors";
 import { sessionSweep } from "../calls/session-sweep";
 import { endSession } from "./end-session";
@@ -11,7 +12,10 @@ export const endIdleSessions = sessionSweep({
   everyMs: 60_000,
   due: sql`SELECT workspace_id, id AS session_id FROM sessions WHERE ${isIdle}`,
   async settle(session) {
-    if (await session.tx.first(sql`SELECT FROM sessions WHERE id = ${session.row.id} AND ${isIdle}`))
-      await endSession(session, "closed", byPolicy(session));
+    if (!(await session.tx.first(sql`SELECT FROM sessions WHERE id = ${session.row.id} AND ${isIdle}`)))
+      return;
+    // Its agent must not shake off a pause by waiting a day.
+    if (session.row.admissionState === "active") markEndedIdle(session);
+    await endSession(session, "closed", byPolicy(session));
   },
 });

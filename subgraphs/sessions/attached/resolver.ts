@@ -22,6 +22,7 @@ import { sessionConfigFor, type SessionTerms } from "../../agents";
 import { insertSession } from "../sessions/insert";
 import { sessionTitle, titleFrom } from "../sessions/title";
 import { findOpen } from "./find-open";
+import { assertReplaceable } from "./replace";
 
 @InputType(
   "A session for an agent that runs on the caller's side. With no agent or profile, it uses `attached`.",
@@ -50,6 +51,13 @@ class AttachSessionInput extends MutationInput {
   @Field(() => String, "The caller's own name for it. The same name finds the same open session.", OPTIONAL)
   @Check(line(255))
   externalId?: string | null;
+
+  @Field(
+    () => ID,
+    "The caller's session that this one follows. Refused if that has ended, unless for being idle.",
+    OPTIONAL,
+  )
+  replacesSessionId?: string | null;
 }
 
 @ObjectType("An attached session, and a way into its gate.")
@@ -92,6 +100,7 @@ export class AttachResolver {
       ctx,
       { operation: "attach_session", input, detail: {}, concurrent: true },
       async (tx, receipt) => {
+        if (input.replacesSessionId) await assertReplaceable(tx, caller, input.replacesSessionId);
         const request = { ...input, agentId, hosted: false };
         const found = externalId === null ? undefined : await findOpen(tx, caller, externalId, request);
         receipt.unchanged = found !== undefined;

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { isObject, messageOf } from "../client/http";
+import { isObject, messageOf } from "./http";
 
 const HIDDEN = "[credential]";
 
@@ -47,8 +47,7 @@ export async function readCredential(
   reference?: string | null,
 ): Promise<Credential> {
   if (!reference) return new Credential();
-  const unusable = (cause: string) =>
-    new Error(`The worker cannot use the credential "${reference}": ${cause}.`);
+  const unusable = (cause: string) => new Error(`The credential "${reference}" cannot be used: ${cause}.`);
   if (!secretsDir) throw unusable("COUNTERSIGN_SECRETS_DIR is not set");
   if (reference.split("/").includes("..")) throw unusable("its name leads out of COUNTERSIGN_SECRETS_DIR");
   const text = await readFile(join(secretsDir, reference), "utf8").catch((error: NodeJS.ErrnoException) => {
