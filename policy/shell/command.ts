@@ -7,7 +7,7 @@ import { changeDirectory, type Location, NOWHERE, type Outcome, unmoved } from "
 import { hasStrayBracket } from "./parse";
 import { mayFail, redirect } from "./redirects";
 import { addPart, type Scope, spanOf, wordContext } from "./scope";
-import { expandText, expandWord, type WordContext } from "./words";
+import { expandText, expandWord, substituteWithin, type WordContext } from "./words";
 
 /** Builtins that ask, and after which the shell could be anywhere. */
 const MAY_MOVE = new Set(["pushd", "popd", "eval", "source", ".", "builtin"]);
@@ -16,7 +16,8 @@ const MAY_MOVE = new Set(["pushd", "popd", "eval", "source", ".", "builtin"]);
 export function judgeCommand(node: Command, from: Location, piped: boolean, scope: Scope): Outcome {
   const context = wordContext(node, from, scope);
   const { inspector } = context;
-  if (node.name && hasStrayBracket(scope.source, node.name.end)) inspector.note("unparsed", "a `(` after its name");
+  if (node.name && hasStrayBracket(scope.source, node.name.end))
+    inspector.note("unparsed", "a `(` after its name");
   const assignments = node.prefix.flatMap((prefix) =>
     prefix.type === "Assignment" ? assign(prefix, context) : [],
   );
@@ -34,10 +35,12 @@ export function judgeCommand(node: Command, from: Location, piped: boolean, scop
   return unmoved(mayMove ? [from, NOWHERE] : [from]);
 }
 
-function assign({ name, value, index, text }: Assignment, context: WordContext): string {
+function assign(node: Assignment, context: WordContext): string {
+  const { name, value, index, text } = node;
   judgeAssignment(name, context.inspector);
   if (index || value.type !== "Word") {
     context.inspector.note("unknown_syntax", text);
+    substituteWithin(node, context);
     return UNKNOWN + text;
   }
   return `${name}=${expandText(value, context)}`;

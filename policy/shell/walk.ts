@@ -9,7 +9,7 @@ import { either, type Location, merge, NOWHERE, type Outcome, union, unmoved } f
 import { costToParse, costToRead, isTooDeepToParse, parse } from "./parse";
 import { mayFail, redirect } from "./redirects";
 import { addFault, judgeWords, type Scope } from "./scope";
-import { expandText, expandWord } from "./words";
+import { expandText, expandWord, substituteWithin } from "./words";
 
 /** Loop variables that no shell or program reads. zsh ties `path` and its like to `PATH`. */
 const HARMLESS_VARIABLE = /^(?!(.*path|.*_proxy|npm_.*)$)([a-z][a-z\d_]*|[A-Z])$/;
@@ -231,6 +231,7 @@ const UNKNOWN_SYNTAX: Partial<Record<PipelineNode["type"], string>> = {
 /** It asks in any case. Its body is still walked, so that a push or a secret in it is seen. */
 function walkUnknown(node: PipelineNode, from: Location[], scope: Scope): Outcome {
   addFault(node, "unknown_syntax", UNKNOWN_SYNTAX[node.type] ?? node.type, scope);
+  judgeWords(node, from, scope, (context) => substituteWithin(node, context));
   const body = "body" in node && typeof node.body === "object" ? node.body : null;
   if (body?.type === "CompoundList") walkList(body, from, scope);
   else if (body) walk(body, from, false, scope);

@@ -135,24 +135,30 @@ function pieceOf(part: WordPart, inQuotes: boolean, context: WordContext): strin
       return valueOf(context.variables.get(part.text.slice(1)), part.text, inQuotes, context);
     case "ParameterExpansion":
       if (part.text === "${?}") return context.status ?? "0";
-      substituteWithin(part.operation, context);
+      substituteWithin(part, context);
       return valueOf(context.variables.get(part.text.slice(2, -1)), part.text, inQuotes, context);
     case "CommandExpansion":
       context.substitute(part.script);
       return valueOf(printedText(part), part.text, inQuotes, context);
-    case "ProcessSubstitution":
-      context.substitute(part.script);
-      return unknown(part.text, context);
     default:
+      substituteWithin(part, context);
       return unknown(part.text, context);
   }
 }
 
-/** `${name:-$(command)}` asks in any case, but a push or a secret in it must still be seen. */
-function substituteWithin(operation: object | undefined, context: WordContext): void {
-  const operand = operation && "operand" in operation ? (operation.operand as Word | undefined) : undefined;
-  for (const part of operand?.parts ?? [])
-    if (part.type === "CommandExpansion") context.substitute(part.script);
+/** The fields in which the parser's nodes hold words and arithmetic. Many are getters, so they cannot be listed. */
+const INNER_FIELDS = `parts index operation operand pattern replacement offset length value elements wordlist
+  expression left right test consequent alternate initialize update`.split(/\s+/);
+
+/** `${name:-$(command)}` and `$(($(command)))` ask in any case, but the commands in them must still be seen. */
+export function substituteWithin(root: object, context: WordContext): void {
+  const nodes: unknown[] = [root];
+  for (const node of nodes) {
+    if (typeof node !== "object" || node === null) continue;
+    if (Array.isArray(node)) for (const item of node) nodes.push(item);
+    else if ("script" in node) context.substitute(node.script as ParsedScript | undefined);
+    else for (const field of INNER_FIELDS) if (field in node) nodes.push(Reflect.get(node, field));
+  }
 }
 
 function enclose(

@@ -1,5 +1,6 @@
 // The email addresses, web hosts and IBANs in a text. Each pattern is anchored, so that a scan is linear.
 import { domainToASCII } from "node:url";
+import type { Part } from "../effects";
 
 export interface Address {
   /** In lower case, but for an IBAN, which is in upper case and has no spaces. */
@@ -13,19 +14,26 @@ export const MAX_ADDRESSES = 1000;
 const MAX_CHARACTERS = 512 * 1024;
 /** What one value of an input counts as, so that many small ones are bounded too. */
 const CHARACTERS_PER_VALUE = 16;
+const CHARACTERS_PER_RECIPIENT = 128;
 
 const URL_AUTHORITY = /:[/\\]{2}([^\s/\\?#"'`<>|]+)/g;
 const EMAIL =
-  /(?:"[^"@\n]{1,64}"|(?<![\p{L}\p{N}._%+'=$!~-])[\p{L}\p{N}._%+'=$!~-]+)@([\p{L}\p{N}.-]+|\[[\d.]+\])(:[\w~/])?/gu;
-const DOTTED_NAME = /(?<![\p{L}\p{N}_.-])[\p{L}\p{N}][\p{L}\p{N}-]*\.[\p{L}\p{N}.-]+([/(_]?)/gu;
+  /(?:"[^"@\n]{1,64}"|(?<![\p{L}\p{M}\p{N}._%+'=$!~-])[\p{L}\p{M}\p{N}._%+'=$!~-]+)@([\p{L}\p{M}\p{N}.-]+|\[[\d.]+\])(:[\w~/])?/gu;
+const DOTTED_NAME =
+  /(?<![\p{L}\p{M}\p{N}_.-])[\p{L}\p{M}\p{N}][\p{L}\p{M}\p{N}-]*\.[\p{L}\p{M}\p{N}.-]+([/(_]?)/gu;
 const IBAN = /(?<![a-z\d])[a-z]{2}\d\d(?=((?:[ -]?[a-z\d]){11,31}))/gi;
-const NAMED_DOMAIN = /^[^.].*\.(\p{L}{2,}|xn--[a-z\d-]+)$/u;
+const NAMED_DOMAIN = /^[^.].*\.([\p{L}\p{M}]{2,}|xn--[a-z\d-]+)$/u;
 const IPV4 = /^\d{1,3}(\.\d{1,3}){3}$/;
 
 /** With no scheme, `main.py` and `user.name` are no hosts. These endings are seldom anything else. */
 const USUAL_HOST =
   /^www\.|\.(com|net|org|edu|gov|io|ai|co|dev|app|biz|xyz|top|site|online|cloud|tech|me|eu|us|uk|de|fr|nl|ch|ru|cn|jp|br|au|ca|test|example|invalid|internal|onion)$/;
 const HOST_FIELD = /(host|hostname|domain|server|url|uri|site|endpoint)s?$/i;
+/** There every `@` is an address, since mail servers take far more spellings than a search of prose can. */
+const RECIPIENT_FIELD = /(^|[_-])(to|b?cc)$|(recipient|e_?mail|address|attendee)(e?s)?$/i;
+const RECIPIENT = /@(?<=([^\s<,;:]{1,64})@)(\[[^\s\]]{1,64}\]|[^\s<>,;:@"'?/\]]+)/g;
+/** A word of a network command that is all host, whatever its ending. */
+const BARE_HOST = /^[\w.-]+(:\d+)?$/;
 
 const IBAN_COUNTRIES: Record<number, string> = {
   15: "NO",
@@ -66,8 +74,13 @@ export function scanAddresses(value: unknown, anyName = false): Scan {
   let left = MAX_CHARACTERS;
   for (const [field, item] of queue) {
     if (typeof item === "string") {
-      for (const address of addressesIn(item.slice(0, left), anyName || HOST_FIELD.test(field.slice(-12))))
+      const [text, ending] = [item.slice(0, left), field.slice(-16)];
+      for (const address of addressesIn(text, anyName || HOST_FIELD.test(ending)))
         found.set(address.value, address);
+      for (const address of RECIPIENT_FIELD.test(ending) ? recipientsIn(text) : []) {
+        if ((left -= CHARACTERS_PER_RECIPIENT) < 0) break;
+        found.set(address.value, address);
+      }
       left -= item.length;
     } else if (typeof item === "object" && item !== null) {
       const keys = Array.isArray(item) ? null : Object.keys(item);
@@ -84,6 +97,32 @@ export function scanAddresses(value: unknown, anyName = false): Scan {
   };
 }
 
+/** The addresses in commands' words, as the programs get them. */
+export function addressesInWords(parts: Part[]): Scan {
+  return scanAddresses(
+    parts.map(({ words, exactWords = words, effects }) => {
+      const isHost = (word: string | null, index: number): boolean =>
+        BARE_HOST.test(word ?? "") && !/^(-\w*o|--output)$/.test(exactWords[index - 1] ?? "");
+      const hosts = effects.some(({ kind }) => kind === "network") ? exactWords.filter(isHost) : [];
+      return { words: exactWords, hosts };
+    }),
+  );
+}
+
+/** An address may hold comments in brackets, and spaces around its `@`. */
+function* recipientsIn(given: string): Generator<Address> {
+  const text = plain(given)
+    .replace(/\([^()@]*\)/g, "")
+    .replace(/\s+/g, " ")
+    .replace(/ ?@ /g, "@")
+    .replace(/ @(?=[^\s@.]+\.)/g, "@");
+  for (const [, local = "", written = ""] of text.matchAll(RECIPIENT)) {
+    const domain = canonical(written.replace(/[[\])]/g, ""));
+    const value = `${local.replace(/^['"[(]+(?=[^"]+$)/, "").toLowerCase()}@${domain}`;
+    yield { value, kind: "email", domain };
+  }
+}
+
 function addressesIn(given: string, anyName: boolean): Address[] {
   if (!/[.@:\d\u0080-\uffff]/.test(given)) return [];
   const found: Address[] = [];
@@ -91,7 +130,7 @@ function addressesIn(given: string, anyName: boolean): Address[] {
   // Each pass blanks what it takes, so that `https://a.test@b.test` is one host, and no email.
   const rest = plain(given)
     .replace(URL_AUTHORITY, (_, authority: string) => {
-      const host = /^\[[\da-f:.]+\]|^[\p{L}\p{N}_.%-]*/iu.exec(
+      const host = /^\[[\da-f:.]+\]|^[\p{L}\p{M}\p{N}_.%-]*/iu.exec(
         authority.slice(authority.lastIndexOf("@") + 1),
       )?.[0];
       if (host && canonical(host)) addHost(canonical(host));

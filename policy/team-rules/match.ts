@@ -10,6 +10,7 @@ import { coversTool, fits } from "./tool-names";
 import type { RuleMatch, TeamRules } from "./types";
 import type { CallContext } from "./variables";
 import { type View, Views } from "./views";
+import { startedBy } from "./wrappers";
 
 /** A rule whose `tools`, `agents` and `when` a call has met, or for which that could not be told. */
 export interface Met {
@@ -66,8 +67,16 @@ function allowing(rule: Rule, views: Views): Met | null {
   const each = views.ofEachCommand(rule.condition?.variables ?? NOTHING);
   const outcomes = outcomesOf(rule.condition, each);
   const failed = new Set(each.filter((_, index) => outcomes[index] !== true).map(({ part }) => part));
-  const held = each.filter(({ part }) => !failed.has(part));
+  const held = each.filter(({ part }) => !failed.has(part) && !isUnnamedWrapper(rule, part));
   return held.length > 0 ? { rule, parts: held.flatMap(({ part }) => part ?? []), amount: 0 } : null;
+}
+
+/** A condition on commands has not judged what a wrapper starts: `command.program != "rm"` must not allow `sudo rm`. */
+function isUnnamedWrapper({ condition }: Rule, part: Part | undefined): boolean {
+  if (!part || !(condition?.variables.has("command") || condition?.variables.has("input"))) return false;
+  const [program = ""] = part.words;
+  const args = (part.exactWords ?? part.words).slice(1);
+  return startedBy(program, args).length > 0 && !condition.source.split(/[^\w-]+/).includes(program);
 }
 
 function holdingBack(rule: Rule, views: Views): Met | null {

@@ -6,13 +6,14 @@ import { type EffectKind, type Part, TRAITS } from "../effects";
 import { inspect } from "../inspect";
 import { MAX_PART_PATHS, MAX_SUBJECT_LENGTH } from "../limits";
 import { countsAs, PUSH_TOOL } from "../tools";
-import { scanAddresses } from "./addresses";
+import { addressesInWords, scanAddresses } from "./addresses";
 import type { Bindings } from "./cel/condition";
 import { KNOWN_ARGS } from "./cel/rewrite";
 import type { Variable } from "./cel/types";
 import type { Command } from "./commands";
 import { type Origin, originName } from "./origins";
 import { MAX_SESSION_TOOLS } from "./types";
+import { shellQuoted, type Word } from "./wrappers";
 
 /** All but the call itself that a condition may read. It is plain JSON, and is stored for replay. */
 export interface CallContext {
@@ -34,6 +35,7 @@ const TOO_MANY_TOOLS = celError("the session has used too many different tools")
 const TOO_MANY_ADDRESSES = celError("the input is too large to find all its addresses");
 
 const HIDES_PATHS: EffectKind[] = ["unknown_word", "listed_paths", "unresolved_path", "invalid_input"];
+const WRITING_PROGRAMS = /^(.*\/)?(tee|truncate|dd|unlink|shred|ln|install|patch|chmod|chown|chgrp)$/;
 const PATH_KIND = /^(?:outside_|secret_|protected_)?(read|write)$/;
 
 /** The library tells a plain object by its `constructor` key, which an input could set. */
@@ -78,23 +80,46 @@ export const OF_CALL: Record<
     session.tools.length < MAX_SESSION_TOOLS ? fromJson(session) : TOO_MANY_TOOLS,
   person: (_, { person }) => fromJson(person),
   now: (_, { now }) => timestampFromDate(new Date(now)),
-  addresses({ input }, { origins }) {
-    const { addresses, isWhole } = scanAddresses(input);
-    if (!isWhole) return TOO_MANY_ADDRESSES;
-    return fromJson(addresses.map((address, index) => ({ ...address, origin: originName(origins[index]) })));
-  },
+  addresses: (call, context) => addressesOf(call, context),
 };
 
+/** Those of the whole call, or of one command alone. A shell's quotes and braces hide none. */
+export function addressesOf(call: InspectedCall, { origins }: CallContext, only?: Part): Bindings[string] {
+  const inText = scanAddresses(call.input);
+  const inWords = addressesInWords(only ? [only] : call.effects.parts);
+  if (!inText.isWhole || !inWords.isWhole) return TOO_MANY_ADDRESSES;
+  const originOf = new Map(inText.addresses.map(({ value }, index) => [value, origins[index]]));
+  const inOwnText = only ? scanAddresses(textOf(call, only)) : inText;
+  const found = new Map([...inOwnText.addresses, ...inWords.addresses].map((each) => [each.value, each]));
+  return fromJson(
+    [...found.values()].map((address) => ({ ...address, origin: originName(originOf.get(address.value)) })),
+  );
+}
+
+function textOf({ input }: InspectedCall, { span }: Part): string {
+  return String(input.command).slice(span?.start, span?.end);
+}
+
 /** A shell call's input as if it held only this part, so that what allows one command cannot allow its neighbour. */
-export function inputOfPart({ input }: InspectedCall, { span }: Part): CelInput {
-  return fromJson({ ...input, command: String(input.command).slice(span?.start, span?.end) });
+export function inputOfPart(call: InspectedCall, part: Part): CelInput {
+  return fromJson({ ...call.input, command: textOf(call, part) });
+}
+
+/** The inspector notes the paths of such a command as read, since it cannot tell which of them it changes. */
+function mayWriteItsPaths({ words, effects }: Part): boolean {
+  return effects.some(({ kind, subject }) =>
+    kind === "unknown_program"
+      ? WRITING_PROGRAMS.test(subject)
+      : kind === "discards_work" || (kind === "recursive_delete" && words[0] === "find"),
+  );
 }
 
 export function pathsOf(parts: Part[]): Bindings[string] {
   const paths = new Map<string, { path: string; access: string }>();
-  for (const { effects } of parts) {
+  for (const part of parts) {
+    const mayWrite = mayWriteItsPaths(part);
     const counts = new Map<string, number>();
-    for (const { kind, subject } of effects) {
+    for (const { kind, subject } of part.effects) {
       const access = PATH_KIND.exec(kind)?.[1];
       const count = counts.set(kind, (counts.get(kind) ?? 0) + 1).get(kind) ?? 0;
       const isCut = access && (count >= MAX_PART_PATHS || subject.length >= MAX_SUBJECT_LENGTH - 1);
@@ -102,6 +127,7 @@ export function pathsOf(parts: Part[]): Bindings[string] {
       // A rule about `migrations/` holds in each worktree.
       const path = subject.replace(/^\.claude\/worktrees\/[^/]+\//, "");
       if (access) paths.set(`${access} ${path}`, { path, access });
+      if (access && mayWrite && path !== ".") paths.set(`write ${path}`, { path, access: "write" });
     }
   }
   return fromJson([...paths.values()]);
@@ -161,11 +187,19 @@ export function pushesOf({ effects }: Part): Bindings[] {
 /** Those of a command that only shows behind a wrapper, and so was not inspected. */
 export function pushesBehind({ program, args }: Command): Bindings[] {
   if (program === null) return UNKNOWN_PUSHES;
-  if (program !== "git" || !args.includes("push")) return [];
-  const words = args.map((word) => (word === null ? "$unknown" : `'${word.replaceAll("'", "'\\''")}'`));
+  if (program !== "git") return [];
+  if (!args.includes("push")) return hasUnknownSubcommand(args) ? UNKNOWN_PUSHES : [];
+  const words = args.map(shellQuoted);
   return inspect({ tool: "Bash", input: { command: `git ${words.join(" ")}` } }, null).parts.flatMap(
     pushesOf,
   );
+}
+
+/** As in `git -C dir $VERB`. */
+function hasUnknownSubcommand(args: Word[]): boolean {
+  const isOperand = (word: Word, index: number): boolean =>
+    !word?.startsWith("-") && !/^(-[Cc]|--git-dir|--work-tree)$/.test(args[index - 1] ?? "");
+  return args.find(isOperand) === null;
 }
 
 /** The platform pushes only the session's own branch. */

@@ -5,6 +5,7 @@ import { inspect } from "../inspect";
 import type { Bindings } from "./cel/condition";
 import type { Variable } from "./cel/types";
 import { ownCommand, possibleCommands } from "./commands";
+import { coversTool } from "./tool-names";
 import * as variables from "./variables";
 
 export interface View {
@@ -47,8 +48,8 @@ export class Views {
     this.load(read);
     if (call.kind !== "shell")
       return this.once("allow", () => this.pushes().map((push) => this.view(undefined, push)));
-    const [hasInput, hasPaths] = [read.has("input"), read.has("paths")];
-    return this.once(`allow ${hasInput} ${hasPaths}`, () =>
+    const [hasInput, hasPaths, hasAddresses] = [read.has("input"), read.has("paths"), read.has("addresses")];
+    return this.once(`allow ${hasInput} ${hasPaths} ${hasAddresses}`, () =>
       call.effects.parts.flatMap((part) => {
         const command = ownCommand(part);
         const isPlain = command && command.program === part.words[0] && !command.args.includes(null);
@@ -58,6 +59,7 @@ export class Views {
           ...variables.commandBindings(command),
           ...(hasInput && { input: variables.inputOfPart(call, part) }),
           ...(hasPaths && { paths: variables.pathsOf([part]) }),
+          ...(hasAddresses && { addresses: variables.addressesOf(call, this.context, part) }),
         };
         return orNoPush(variables.pushesOf(part)).map((push) => this.view(part, own, push));
       }),
@@ -66,7 +68,11 @@ export class Views {
 
   private get commands(): ReturnType<typeof possibleCommands> {
     const { call } = this;
-    if (call.kind !== "shell") return [];
+    // A rule about `Bash` also holds back an agent's own function called `bash`, which nobody has inspected.
+    if (call.kind !== "shell")
+      return coversTool(["Bash"], call.tool, false)
+        ? (this.loadedCommands ??= possibleCommands(inspect({ ...call, tool: "Bash" }, null).parts))
+        : [];
     const isOlder = call.effects.parts.some(({ words, folder }) => words.length > 0 && folder === undefined);
     return (this.loadedCommands ??= possibleCommands((isOlder ? inspect(call, null) : call.effects).parts));
   }

@@ -2,19 +2,25 @@
 import { BUILTIN_TOOLS } from "../tools";
 import { quoted } from "../visible";
 import type { Rule, RuleSet } from "./compile";
+import { durationOf } from "./durations";
 import { didYouMean } from "./nearest";
 import type { Issue } from "./read";
 import { coversTool, fits } from "./tool-names";
 
-/** The names that a workspace knows. With no server there are none, and nothing is said of them. */
-export interface KnownNames {
+/** With no server these are not known, and nothing is said of them. */
+export interface WorkspaceFacts {
   tools: string[];
   agents: string[];
+  /** How long a request lives where no rule says. */
+  requestTtlSeconds: number;
 }
 
-export function warningsOn({ rules }: RuleSet, known?: KnownNames): Issue[] {
+export function warningsOn({ rules }: RuleSet, known?: WorkspaceFacts): Issue[] {
   const warnings = rules.flatMap((rule) =>
-    [...carelessness(rule), ...(known ? unknownNames(rule, known) : [])].map((message) => ({
+    [
+      ...carelessness(rule),
+      ...(known ? [...unknownNames(rule, known), ...lateEscalation(rule, known)] : []),
+    ].map((message) => ({
       line: rule.line,
       message: `${quoted(rule.id)} ${message}`,
     })),
@@ -25,6 +31,8 @@ export function warningsOn({ rules }: RuleSet, known?: KnownNames): Issue[] {
 function carelessness({ then, tools, agents, when = "", limit, condition }: Rule): string[] {
   if (!tools && !agents && !when && !limit)
     return [`has no \`tools\` and no \`when\`, so it will ${then} every call.`];
+  if (tools && condition?.variables.has("command") && !coversTool(tools, "Bash", false))
+    return ["reads `command`, which only a shell call has. Give it `tools: [Bash]`, or read `input`."];
   if (then === "allow") return [];
   if (condition?.variables.has("push") && !/\bpush\s*[!=]=\s*null/.test(when))
     return [
@@ -35,7 +43,15 @@ function carelessness({ then, tools, agents, when = "", limit, condition }: Rule
   return [];
 }
 
-function unknownNames({ tools = [], agents = [], then }: Rule, known: KnownNames): string[] {
+function lateEscalation({ escalate, expires }: Rule, { requestTtlSeconds }: WorkspaceFacts): string[] {
+  return escalate && !expires && escalate.after >= requestTtlSeconds
+    ? [
+        `never escalates, since a request expires after ${durationOf(requestTtlSeconds)}. Give it \`expires\`.`,
+      ]
+    : [];
+}
+
+function unknownNames({ tools = [], agents = [], then }: Rule, known: WorkspaceFacts): string[] {
   const allTools = [...BUILTIN_TOOLS, ...known.tools];
   const unseen = tools.filter(
     (pattern) => !allTools.some((tool) => coversTool([pattern], tool, then === "allow")),

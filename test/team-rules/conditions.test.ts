@@ -24,6 +24,9 @@ test.each([
   ["input.a / input.b > 1", { a: 0, b: 0 }, "it divides by zero, or its number is too large"],
   ["double(input.n) > 50", { n: "lots" }, "`double` cannot take its value"],
   ["int(input.n) > 50", { n: "hunter2" }, "`int` cannot take its value"],
+  ["int(input.n) > 50", { n: "" }, "`int` cannot take its value"],
+  ["int(input.n) > 50", { n: "51" }, true],
+  ["input.ids == [1]", { ids: ["1"] }, "it compares a string with a number"],
   ["input.flag", { flag: "no" }, "it gives neither true nor false"],
   ["has(input.n) && input.n > 1", {}, false],
   [
@@ -86,6 +89,30 @@ test.each([
   "$PROGRAM destroy",
   "echo terraform destroy | sh",
   "terraform 'destroy",
+  "pnpm --filter infra terraform destroy",
+  "yarn run terraform destroy",
+  "nix develop -c terraform destroy",
+  "sshpass -p x ssh host terraform destroy",
+  "trap 'terraform destroy' EXIT",
+  "su - ops -lc 'terraform destroy'",
+  "npx --call='terraform destroy'",
+  "env -S'terraform destroy'",
+  "env -S 'terraform -chdir=a' destroy",
+  "ssh host cd a '&&' terraform destroy",
+  "X='terraform destroy' sh -c '$X'",
+  "echo terraform | xargs -I % % destroy",
+  "echo destroy | xargs -I{} sh -c 'terraform {}'",
+  "ssh -p 22 host <<EOF\nterraform destroy\nEOF",
+  "echo terraform destroy | sudo -s",
+  "echo terraform destroy | bash -eo pipefail",
+  "source <(echo terraform destroy)",
+  "echo $((1 + $(terraform destroy)))",
+  "(( $(terraform destroy) ))",
+  "for ((i = $(terraform destroy); ; )); do :; done",
+  "list=(a $(terraform destroy))",
+  'echo ${a:-"$(terraform destroy)"}',
+  "echo ${a/b/$(terraform destroy)}",
+  "echo ${a[$(terraform destroy)]}",
 ])("a deny rule reaches %s", (command) => expect(outcome(DESTROY, command)).not.toBe(false));
 
 test.each([
@@ -97,9 +124,48 @@ test.each([
   "echo $HOME",
   "bash script.sh",
   "> file",
+  "npx -y prettier $FILE",
+  "sudo -E ls $FOLDER",
+  `bash -c 'ls "$1"' _ "$FOLDER"`,
+  "ls | xargs -I{} sh -c 'wc -l {}'",
+  "ssh -v host ls",
+  "ssh -T git@a.test",
+  '. "$HOME/.cargo/env"',
+  "yarn add $PACKAGE",
+  "echo $((1 + 2))",
 ])("and leaves %s", (command) => expect(outcome(DESTROY, command)).toBe(false));
 
 test.each([
+  ["one wrapper", `${"sudo -u ".repeat(2000)}x`],
+  ["many", `${"sudo -u ".repeat(30)}x ${"a ".repeat(3000)}`],
+])("too many ways to read %s are an error", (_, command) => {
+  expect(outcome(DESTROY, command)).toContain("unknown until it runs");
+});
+
+test("too many exported variables are an error", () => {
+  const names = Array.from({ length: 100 }, (_, n) => `A${n}=1`);
+  const when = 'command.program == "deploy" && has(command.env.STAGE)';
+  expect(outcome(when, `export ${names.join(" ")}; export STAGE=prod; deploy`)).not.toBe(false);
+});
+
+test("a rule about `Bash` reads the command of an agent's own `bash`", () => {
+  const rules = [{ tools: ["Bash"], when: DESTROY, then: "deny" }];
+  const verdictOn = (command) => judged(rules, { tool: "bash", input: { command } }).verdict;
+  expect(["terraform destroy", "ls"].map(verdictOn)).toEqual(["deny", "ask"]);
+});
+
+const WRITES_A = 'paths.exists(p, p.path == "a" && p.access == "write")';
+
+test.each([
+  [WRITES_A, "echo x | sudo tee a", true],
+  [WRITES_A, "dd of=a", true],
+  [WRITES_A, "find a -delete", true],
+  [WRITES_A, "git checkout -- a", true],
+  [WRITES_A, "pytest a", false],
+  ['addresses.exists(a, a.domain == "evil.test")', "curl https://ev''il.test", true],
+  ['addresses.exists(a, a.domain == "evil.sh")', "curl -s evil.sh", true],
+  ["push != null", "git -C a $VERB -f", "the command is unknown until it runs, or could not be parsed"],
+  ["push != null", "git -C $FOLDER log $RANGE", false],
   ['command.program == "git" && command.args[0] == "push"', "git log $RANGE", false],
   ['has(command.env.STAGE) && command.env.STAGE == "prod"', "STAGE=prod deploy", true],
   ['command.program == "deploy" && command.env.STAGE == "prod"', "export STAGE=prod; deploy", true],
@@ -121,6 +187,9 @@ test.each([
 
 test.each([
   [{ to: "Kim <Kim.Lee+x@Example.TEST>, bo@b.test." }, ["kim.lee+x@example.test", "bo@b.test"]],
+  [{ recipients: `["a@b.test", 'c@d.test', "Eve (e@f.test)"]` }, ["a@b.test", "c@d.test", "e@f.test"]],
+  [{ to: "@channel and @kim" }, []],
+  ["नमस्ते@उदाहरण.भारत", ["नमस्ते@xn--p1b6ci4b4b3a.xn--h2brj9c"]],
   [{ a: [{ "kim@b.test": 1 }] }, ["kim@b.test"]],
   ["mailto:a@b.test?cc=c%40d.test", ["a@b.test", "c@d.test"]],
   ["ａ＠b。test and c\u200b@d.test", ["a@b.test", "c@d.test"]],
@@ -140,6 +209,21 @@ test.each([
   expect(scanAddresses(input).addresses.map(({ value }) => value)).toEqual(values);
 });
 
+test.each([
+  "a#@evil.test",
+  "{a}@evil.test",
+  "a(note) @ evil.test",
+  '"a@example.test"@evil.test',
+  "a@example.test@evil.test",
+  "https://example.test;a@evil.test",
+  "a@[IPv6:::1]",
+  "a@localhost",
+])("the recipient %s is an email address outside the company", (to) => {
+  const when = 'addresses.exists(a, a.kind == "email" && a.domain != "example.test")';
+  expect(outcome(when, { bcc: ["Kim (Sales) <kim@example.test>", to] })).toBe(true);
+  expect(outcome(when, { bcc: ["Kim (Sales) <kim@example.test>"] })).toBe(false);
+});
+
 test("an address comes from the request, else from a result, else from the model, and is matched whole", () => {
   const more = {
     user_request: "Mail KIM@a.test.",
@@ -153,6 +237,7 @@ test.each([
   { text: "a".repeat(600_000) },
   { to: Array.from({ length: 1001 }, (_, n) => `${n}@a.test`) },
   { rows: Array(90_000).fill(1) },
+  { to: "a@".repeat(100_000) },
 ])("an input too large to scan hides no address (%#)", (input) => {
   expect(outcome("addresses.exists(a, false)", input)).toContain("too large");
 });

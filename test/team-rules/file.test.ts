@@ -134,6 +134,25 @@ test("what is allowed and seldom meant gets a warning", () => {
   ]);
 });
 
+test.each([
+  [{ tools: ["refund"] }, "names the tool `refund`, which has never been seen here."],
+  [
+    { tools: ["Read"], when: 'command.program == "rm"' },
+    "reads `command`, which only a shell call has. Give it `tools: [Bash]`, or read `input`.",
+  ],
+  [
+    { tools: ["Read"], escalate: { after: "1h", team: "On-call" } },
+    "never escalates, since a request expires after 10m. Give it `expires`.",
+  ],
+])("%j gets the one warning that it %s", (rule, message) => {
+  const warnings = warningsOn(compiled([{ ...rule, then: "ask" }]), {
+    tools: [],
+    agents: [],
+    requestTtlSeconds: 600,
+  });
+  expect(warnings).toMatchObject([{ message: `\`r0\` ${message}` }]);
+});
+
 test.each(examples)("%s passes its tests, and fits the JSON Schema", (file) => {
   expect(run("rules", "test", file)).toMatchObject({
     status: 0,

@@ -52,6 +52,22 @@ describe("allow", () => {
     expect(judged(rules, "make a; rm -rf src").verdict).toBe("ask");
   });
 
+  test("and so does what it says of addresses, however they are quoted", () => {
+    const when = 'size(addresses) > 0 && addresses.all(a, a.domain == "ok.test")';
+    const verdictOn = (command) => judged([{ when, then: "allow" }], command).verdict;
+    expect(verdictOn("curl -o page.html https://ok.test/a")).toBe("allow");
+    expect(verdictOn("curl https://ok.test; rm -rf src")).toBe("ask");
+    expect(verdictOn("curl 'https://ok.test'.evil.sh")).toBe("ask");
+    expect(verdictOn("curl https://ok.test evil.sh")).toBe("ask");
+  });
+
+  test("it covers a wrapper only by its name", () => {
+    const verdictOn = (when, command) => judged([{ when, then: "allow" }], command).verdict;
+    expect(verdictOn('command.program != "rm"', "sudo rm -rf src")).toBe("ask");
+    expect(verdictOn('input.command.contains("go test")', "sudo go test")).toBe("ask");
+    expect(verdictOn('command.program == "npx" && command.args[0] == "tsc"', "npx tsc")).toBe("allow");
+  });
+
   test("it lifts a file tool's outside path, and no secret or protected one", () => {
     const verdictOn = (file_path) =>
       judged([{ then: "allow" }], { tool: "Write", input: { file_path } }).verdict;

@@ -17,6 +17,8 @@ export function strictComparisons(standard: Equals): {
     if (left === null || right === null) return left === right;
     if (typeOf(left) !== typeOf(right)) throw mismatch(left, right);
     spend(sizeOf(right));
+    if (isCelList(left) && isCelList(right))
+      return left.size === right.size && [...left].every((item, at) => equals(item, right.get(at) ?? null));
     return standard(left, right);
   }
 

@@ -119,6 +119,12 @@ function toDouble(text: string): number {
   return number;
 }
 
+/** The library reads "" as 0. */
+function toInt(text: string): bigint {
+  if (!/^[+-]?\d{1,18}$/.test(text)) throw new Error("`int` cannot take its value");
+  return BigInt(text);
+}
+
 function folding(name: string, fold: (text: string) => string): CelFunc {
   const folded = (value: CelValue): CelValue => (typeof value === "string" ? fold(value) : value);
   return celFunc(name, [DYN], DYN, (value) => {
@@ -136,6 +142,7 @@ export const environment = celEnv({
     ...[...standard.funcs].filter(readsText).map(withCost),
     ...MIXED_ARITHMETIC,
     celFunc("double", [STRING], DOUBLE, toDouble),
+    celFunc("int", [STRING], INT, toInt),
     celMethod("matches", STRING, [STRING], BOOL, matches),
     celFunc("_==_", [DYN, DYN], BOOL, equals),
     celFunc("_!=_", [DYN, DYN], BOOL, (left, right) => !equals(left, right)),

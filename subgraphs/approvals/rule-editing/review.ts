@@ -79,11 +79,12 @@ export async function findNamedTeams(
 }
 
 export async function findWarnings(db: Queryable, workspaceId: string, ruleSet: RuleSet): Promise<Issue[]> {
-  const known = await db.one<{ tools: string[]; agents: string[] }>(sql`
+  const known = await db.one<{ tools: string[]; agents: string[]; requestTtlSeconds: number }>(sql`
     SELECT ARRAY(
       SELECT name FROM declared_tools WHERE workspace_id = ${workspaceId}
       UNION SELECT 'mcp__' || server || '__' || name FROM seen_tools WHERE workspace_id = ${workspaceId}
       UNION (SELECT tool FROM calls WHERE workspace_id = ${workspaceId} ORDER BY created_at DESC LIMIT ${RECENT_CALLS})
-    ) AS tools, ARRAY(SELECT slug FROM agents WHERE workspace_id = ${workspaceId}) AS agents`);
+    ) AS tools, ARRAY(SELECT slug FROM agents WHERE workspace_id = ${workspaceId}) AS agents,
+    (SELECT request_ttl_seconds FROM workspaces WHERE id = ${workspaceId})`);
   return warningsOn(ruleSet, known);
 }
