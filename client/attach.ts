@@ -20,6 +20,8 @@ export interface Attachment extends Credentials, Target {
   prompt?: string;
   /** The session that this one follows. The server refuses if a person ended it. */
   replaces?: string;
+  /** The coding agent whose hook this is. */
+  program?: { name: string; version?: string };
   timeoutMs?: number;
 }
 
@@ -47,7 +49,7 @@ export interface Attached {
 
 export async function attach(attachment: Attachment): Promise<Attached> {
   checkTarget(attachment);
-  const { url, key, timeoutMs, agent, profile, title, prompt, externalId } = attachment;
+  const { url, key, timeoutMs, agent, profile, title, prompt, program, externalId } = attachment;
   const endpoint = { url, token: key, timeoutMs };
   const session = {
     agent_slug: agent,
@@ -56,6 +58,8 @@ export async function attach(attachment: Attachment): Promise<Attached> {
     prompt,
     external_id: externalId,
     replaces_session_id: attachment.replaces,
+    program: program?.name,
+    program_version: program?.version || undefined,
   };
   const { body } = await requestJson(endpoint, "/v1/attached-sessions", session).catch((error: unknown) => {
     if (!(error instanceof CountersignError) || !error.status || error.code === "BAD_ANSWER") throw error;

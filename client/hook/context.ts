@@ -33,7 +33,14 @@ export async function sessionOf(context: Context, workspace: string): Promise<Se
   const saved = files.session();
   if (saved) return saved;
   const title = `${adapter.title} in ${basename(workspace)}`;
-  const session = await attach({ ...credentials, ...target, externalId, title, prompt: files.firstPrompt() });
+  const session = await attach({
+    ...credentials,
+    ...target,
+    externalId,
+    title,
+    prompt: files.firstPrompt(),
+    program: { name: adapter.title, version: adapter.version?.() },
+  });
   files.saveSession(session);
   return session;
 }

@@ -5,6 +5,7 @@ import { graphql } from "../api/graphql";
 import { usePages } from "../api/hooks";
 import { useViewer } from "../shell/viewer";
 import { Ago, DataTable, DialogButton, Listed, Muted, Named, Page, Safe, SearchBox } from "../ui";
+import { HookReports } from "./hook-reports";
 import { InviteDialog, PendingInvites } from "./invites";
 import { MemberMenu } from "./member-menu";
 import { RoleBadge } from "./role-choices";
@@ -20,6 +21,11 @@ const Members = graphql(`
         disabledAt
         hasIdentity
         createdAt
+        hookReports {
+          program
+          version
+          reportedAt
+        }
         teams {
           name
         }
@@ -77,6 +83,7 @@ export default function MembersScreen(): ReactNode {
                 ) : (
                   <Muted>None</Muted>
                 ),
+              "Coding agents": ({ hookReports }) => <HookReports reports={hookReports} />,
               Joined: ({ createdAt }) => <Ago at={createdAt} />,
             }}
             actions={(member) => <MemberMenu member={member} />}

@@ -26,6 +26,7 @@ import { loadTeam } from "./teams/team";
 import { SettingsResolver } from "./workspaces/settings-resolver";
 import { SetupResolver } from "./workspaces/setup-resolver";
 
+export { recordHookReport } from "./members/hook-reports";
 export {
   addAdministrator,
   Administrators,

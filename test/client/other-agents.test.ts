@@ -50,6 +50,9 @@ for (const [name, agent] of Object.entries(AGENTS)) {
 
         expect(readFileSync(join(user.project, "inside"), "utf8")).toBe("it's 2\n");
         expect(["../escaped", "../left", "by-mcp"].map(user.has)).toEqual([false, true, true]);
+        expect(await user.hookReports()).toMatchObject([
+          { version: expect.stringMatching(/^\d+\.\d+\.\d+$/) },
+        ]);
         expect(told[2]).toContain("That is a key");
         expect((await user.answered()).map(([state]) => state)).toEqual(["executed", "denied", "executed"]);
         expect((await user.event("tool_result")).content).toContain("EROFS");

@@ -111,6 +111,9 @@ describeWithClaudeSdk("the real Claude Code", () => {
     const claude = await startClaudeCode(user, { "Do the chores": [bash("remove", "rm -rf src")] });
     expect((await claude.finish()).remove.isError).toBe(true);
     expect(user.has("src")).toBe(true);
+    expect(await user.hookReports()).toEqual([
+      { program: "Claude Code", version: expect.stringMatching(/^2\.\d+\.\d+$/) },
+    ]);
     expect(await user.toolUse("remove")).toMatchObject({ would_ask: true });
     expect((await user.result("remove")).content).toContain("Not run");
   });

@@ -23,6 +23,16 @@ inBrowser("teams, members and keys", () => {
     return person;
   }
 
+  test("a member's row names the coding agents that have reported, once for each version", async () => {
+    const person = await personNamed("The Coder");
+    for (const program_version of ["0.1", "0.2", "0.2"]) {
+      await person.post("/v1/attached-sessions", { program: "Codex", program_version });
+    }
+    const page = await openAs(ws.owner, "/members");
+    const row = page.getByRole("row").filter({ hasText: "The Coder" });
+    expect((await row.innerText()).match(/Codex [\d.]+/g)).toEqual(["Codex 0.2", "Codex 0.1"]);
+  });
+
   test("a team role is changed, and a refused deletion names the agents, with links", async () => {
     const person = await personNamed("The Lead");
     const team = await addTeam(ws, { members: [person] });

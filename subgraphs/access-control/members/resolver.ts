@@ -26,6 +26,7 @@ import { User } from "../people/user";
 import { loadIdentities } from "../single-sign-on/identify";
 import { Team } from "../teams/team";
 import { changeMember, MemberInput, MemberPayload } from "./change";
+import { HookReport, loadHookReports } from "./hook-reports";
 
 const UserConnection = connectionOf(User);
 
@@ -77,6 +78,16 @@ export class MemberResolver {
   @WorkspaceRole("admin")
   agentKeys(@Root() user: User, @Ctx() ctx: RequestContext): Promise<ApiKey[]> {
     return loadAgentKeys(ctx, user.id);
+  }
+
+  @FieldResolver(
+    () => [HookReport],
+    "The coding agents and versions that last reported for them, latest first.",
+  )
+  @Scoped("workspace:manage")
+  @WorkspaceRole("admin")
+  hookReports(@Root() user: User, @Ctx() ctx: RequestContext): Promise<HookReport[]> {
+    return loadHookReports(ctx, user.id);
   }
 
   @Mutation(() => MemberPayload, "Changes another member's role. Only an owner makes or changes an owner.")

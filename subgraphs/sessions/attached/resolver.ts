@@ -17,7 +17,7 @@ import {
   Scoped,
 } from "../../../schema";
 import { sql } from "../../../store";
-import { maskForCaller, MutationInput, write } from "../../access-control";
+import { maskForCaller, MutationInput, recordHookReport, write } from "../../access-control";
 import { sessionConfigFor, type SessionTerms } from "../../agents";
 import { insertSession } from "../sessions/insert";
 import { sessionTitle, titleFrom } from "../sessions/title";
@@ -58,6 +58,14 @@ class AttachSessionInput extends MutationInput {
     OPTIONAL,
   )
   replacesSessionId?: string | null;
+
+  @Field(() => String, "The coding agent whose hook this is. Admins see it beside the member.", OPTIONAL)
+  @Check(line(60))
+  program?: string | null;
+
+  @Field(() => String, "That program's version.", OPTIONAL)
+  @Check(line(60))
+  programVersion?: string | null;
 }
 
 @ObjectType("An attached session, and a way into its gate.")
@@ -118,6 +126,7 @@ export class AttachResolver {
     const { secret, hash } = newSecret("gate");
     await ctx.store.run(sql`INSERT INTO gate_tokens (token_hash, workspace_id, session_id, login_id, key_id)
       VALUES (${hash}, ${caller.workspaceId}, ${sessionId}, ${caller.loginId}, ${caller.keyId})`);
+    if (input.program) await recordHookReport(ctx, input.program, input.programVersion);
     const { terms } = await ctx.store.one<{ terms: SessionTerms }>(
       sql`SELECT terms FROM sessions WHERE id = ${sessionId}`,
     );

@@ -53,6 +53,9 @@ export async function attachedUser(server?) {
     allow: (card) => allow(owner, card.session.id, card.id),
     deny: (card, reason?) => deny(owner, card.session.id, card.id, reason),
     result: (callId) => event("tool_result", ({ tool_use_id }) => tool_use_id === callId),
+    hookReports: async () =>
+      (await owner.graphql("{ members { nodes { hookReports { program version } } } }")).members.nodes[0]
+        .hookReports,
     closeSession: async () => control(owner, (await session()).id, "close"),
   };
 }
