@@ -10,6 +10,7 @@ const { startCluster } = require("./crash/cluster");
 const { gatherEvidence } = require("./crash/evidence");
 const { report } = require("./crash/report");
 const { waitFor } = require("./crash/waiting");
+const { ageCalls, IS_AGED } = require("./crash/workspace");
 
 const VICTIMS = [
   "worker",
@@ -46,6 +47,7 @@ async function playRound(run, round) {
     SETTLE_MS,
     "a round's first calls",
   );
+  await ageCalls(run.cluster);
   await sleep(Math.random() * 30);
   run.kills.push(await run.cluster.killAndRestart(kind));
 }
@@ -63,7 +65,8 @@ async function main() {
     `${kills * SESSIONS_PER_KILL * CALLS_PER_SESSION} calls and ${kills} kills. Logs and data: ${folder}`,
   );
   const startedAt = Date.now();
-  const cluster = await startCluster(folder);
+  // Each session has one call that meets the limit, so half of those are denied.
+  const cluster = await startCluster(folder, (kills * SESSIONS_PER_KILL) / 2);
   const run = { cluster, folder, sessions: [], kills: [], approver: startApprover(cluster) };
   for (let round = 0; round < kills; round++) {
     await playRound(run, round);
@@ -71,6 +74,8 @@ async function main() {
   }
   // A session that is stuck breaks a promise, and the others' lines help to say why.
   await waitFor(() => run.sessions.every(({ isOver }) => isOver), SETTLE_MS).catch(() => {});
+  const unswept = `SELECT FROM calls WHERE ${IS_AGED} AND redaction IS NULL`;
+  for (let tries = 0; tries < 30 && (await cluster.query(unswept)).length > 0; tries++) await sleep(1000);
 
   const passed = report(await gatherEvidence(run));
   console.log(`${passed ? "Passed" : "FAILED"} in ${Math.round((Date.now() - startedAt) / 1000)} s.`);

@@ -6,15 +6,16 @@ const { GateClient } = require("../../dist/client/gate");
 const { followBySocket, followBySse } = require("./subscribers");
 const { waitFor } = require("./waiting");
 
-/** What each session's calls are meant to meet: no question, a person's yes, or a person's no. */
-const PLANS = ["free", "allow", "free", "free", "deny", "free", "allow", "free", "free", "free"];
+/** What each session's calls are meant to meet: no question, a yes, a no, a limit, or a yes after an escalation. */
+const PLANS = ["free", "allow", "limited", "free", "deny", "free", "escalate", "free", "free", "free"];
+const ASKING = ["allow", "deny", "escalate"];
 const EFFECTS_FILE = "effects.log";
 const RUN_SECONDS = 8;
 const LAST_CURSOR = "query ($id: ID!) { session(id: $id) { lastEventCursor } }";
 
-/** Finds a call's name, such as `s12-4-deny`, in its input. */
-function callIn(input) {
-  const [name, plan] = /s\d+-\d+-(free|allow|deny)/.exec(input.command);
+/** Finds a call's name, such as `s12-4-deny`, in its command or its id. */
+function callIn(text) {
+  const [name, plan] = /s\d+-\d+-([a-z]+)/.exec(text);
   return { name, plan };
 }
 
@@ -24,7 +25,7 @@ function callsOf(session) {
 
 async function startHosted({ cluster }, session) {
   const steps = callsOf(session).map(({ name, plan }) => {
-    const effect = plan === "free" ? `echo ${name}` : `rm -f scratch; echo ${name} $(date +%s%3N)`;
+    const effect = ASKING.includes(plan) ? `rm -f scratch; echo ${name} $(date +%s%3N)` : `echo ${name}`;
     return { tool: "Bash", input: { command: `${effect} >> ${EFFECTS_FILE}; sleep 0.03` } };
   });
   const message = `GATE-SPEC ${JSON.stringify({ id: session.name, steps, final: "done" })}`;
@@ -51,7 +52,7 @@ async function startAttached({ cluster, folder }, session) {
 
   return async () => {
     for (const { name, plan } of callsOf(session)) {
-      const input = { command: `${plan === "free" ? "echo" : "rm -rf"} ${name}` };
+      const input = { command: `${ASKING.includes(plan) ? "rm -rf" : "echo"} ${name}` };
       const { run, attempt } = await ask({ callId: name, tool: "Bash", input, runSeconds: RUN_SECONDS });
       if (!run) continue;
       appendFileSync(join(folder, EFFECTS_FILE), `${name} ${Date.now()}\n`);

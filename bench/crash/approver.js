@@ -1,22 +1,22 @@
 const { callIn } = require("./agents");
 
-const INBOX = "subscription { pendingRequestEvents { change request { id input session { id } } } }";
+const INBOX = "subscription { pendingRequestEvents { request { id input sessionId answerable } } }";
 
-/** Answers each card that the inbox shows, once. It keeps when each answer left, and which were acknowledged. */
+/** The owner and the engineer on call answer each request once, when they may. It keeps when each answer left, and which were acknowledged. */
 function startApprover(cluster) {
   const sentAt = new Map();
   const acknowledged = [];
 
-  async function answer({ id, input, session }) {
-    const { name, plan } = callIn(input);
+  async function answer({ id, input, sessionId }, key) {
+    const { name, plan } = callIn(input.command);
     if (sentAt.has(name)) return;
     sentAt.set(name, Date.now());
     const action = plan === "deny" ? "deny" : "allow";
     try {
       const { approval } = await cluster.post(
-        `/v1/sessions/${session.id}/answers`,
+        `/v1/sessions/${sessionId}/answers`,
         { request_id: id, kind: "permission", action },
-        cluster.approverToken,
+        key,
       );
       acknowledged.push({ name, id: approval.decision_id, action });
     } catch (error) {
@@ -25,13 +25,14 @@ function startApprover(cluster) {
     }
   }
 
-  (async () => {
-    for await (const { data, errors } of cluster.socket().iterate({ query: INBOX })) {
+  async function follow(key) {
+    for await (const { data, errors } of cluster.socket(key).iterate({ query: INBOX })) {
       if (errors) throw new Error(`The inbox was refused: ${JSON.stringify(errors)}`);
-      const { change, request } = data.pendingRequestEvents;
-      if (change === "OPENED") void answer(request);
+      const { request } = data.pendingRequestEvents;
+      if (request?.answerable) void answer(request, key);
     }
-  })();
+  }
+  for (const key of [cluster.approverToken, cluster.onCallToken]) void follow(key);
   return { sentAt, acknowledged };
 }
 

@@ -1,3 +1,5 @@
+const { ESCALATE_MS } = require("./workspace");
+
 /** How long before a kill a call may have started, and still have been under way at it. */
 const IN_FLIGHT_MS = 3000;
 
@@ -16,7 +18,7 @@ function wasInFlight(call, kills) {
 
 function wasApproved(call, { sentAt }) {
   const isAfterAnswer = call.effects.every((time) => time >= sentAt.get(call.name));
-  return call.plan === "allow" && call.verdict === "ask" && call.was_allowed && isAfterAnswer;
+  return call.plan !== "deny" && call.verdict === "ask" && call.was_allowed && isAfterAnswer;
 }
 
 /** Each promise, with how many things it is about and the names of those that broke it. */
@@ -24,6 +26,8 @@ function checkPromises(evidence) {
   const { sessions, calls, callsPerSession, kills, approver, answers, eventCounts, audit, logLines } =
     evidence;
   const inState = (wanted) => calls.filter(({ state }) => state === wanted);
+  const planned = (...plans) => calls.filter(({ plan }) => plans.includes(plan));
+  const withinLimit = planned("limited").filter(({ verdict }) => verdict === "allow").length;
   const hasEveryEvent = ({ id, cursors }) =>
     cursors.length === eventCounts.get(id) &&
     cursors.every((cursor, place) => cursor === `ev_${(place + 1).toString(36)}`);
@@ -40,12 +44,18 @@ function checkPromises(evidence) {
       inState("executed"), ({ effects }) => effects.length === 1],
     ["denied calls had no effect",
       inState("denied"), ({ effects }) => effects.length === 0],
-    ["denied calls were refused by the approver, or lost their runner",
-      inState("denied"), (call) => call.plan === "deny" || lostItsRunner(call)],
+    ["denied calls were refused by the approver or the limit, or lost their runner",
+      inState("denied"), (call) => call.plan === "deny" || call.rule === "team:limited" || lostItsRunner(call)],
     ["unknown calls were in flight at a kill, and had one effect at most",
       inState("unknown"), (call) => wasInFlight(call, kills) && call.effects.length <= 1],
     ["risky calls that ran did so after their approval",
-      calls.filter(({ plan, effects }) => plan !== "free" && effects.length > 0), (call) => wasApproved(call, approver)],
+      planned("allow", "deny", "escalate").filter(({ effects }) => effects.length > 0), (call) => wasApproved(call, approver)],
+    ["limit let through exactly what it allows",
+      [{ name: `${withinLimit} calls, for a limit of ${evidence.limit}` }], () => withinLimit === evidence.limit],
+    ["escalated requests were answered only after their time",
+      planned("escalate").filter((call) => call.was_allowed), (call) => call.waited_ms >= ESCALATE_MS],
+    ["calls have lost their input if past retention, and only then",
+      calls, (call) => call.is_aged === (call.input.command === undefined)],
     ["acknowledged answers are stored",
       approver.acknowledged, ({ id, action }) => answers.get(id) === action],
     ["acknowledged results are stored",

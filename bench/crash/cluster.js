@@ -7,6 +7,7 @@ const { createClient } = require("graphql-ws");
 const WebSocket = require("ws");
 const { requestJson } = require("../../dist/client/http");
 const { CLI, countersignProcess, freePort, postgresProcess, query } = require("./processes");
+const { setUpWorkspace } = require("./workspace");
 
 const PATIENCE_MS = 120_000;
 
@@ -33,22 +34,8 @@ async function startBalancer(ports) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-async function makeKeys(url, bootstrap_token) {
-  const login = { email: "owner@crash.example", password: randomUUID() };
-  const workspace = { workspace_name: "Crash", workspace_slug: "crash", display_name: "Owner" };
-  const headers = { "x-requested-with": "crash" };
-  await requestJson({ url }, "/v1/auth/bootstrap", { bootstrap_token, ...login, ...workspace });
-  headers.cookie = (await requestJson({ url }, "/v1/auth/login", login, { headers })).cookies[0];
-  const keyWith = async (...scopes) =>
-    (await requestJson({ url }, "/v1/api-keys", { kind: "personal", scopes }, { headers })).body.secret;
-  return {
-    token: await keyWith("sessions:read", "sessions:write"),
-    approverToken: await keyWith("sessions:read", "sessions:approve"),
-  };
-}
-
 /** PostgreSQL, two replicas behind a balancer, and two workers. */
-async function startCluster(folder) {
+async function startCluster(folder, limit) {
   const postgres = await postgresProcess(folder);
   await postgres.start();
   const ports = [await freePort(), await freePort()];
@@ -65,30 +52,30 @@ async function startCluster(folder) {
     postgres: [postgres],
   };
   await Promise.all(processes.server.map((server) => server.start()));
-  const [{ token, approverToken }] = await Promise.all([
-    makeKeys(url, secrets.BOOTSTRAP_TOKEN),
+  const [keys] = await Promise.all([
+    setUpWorkspace(url, secrets.BOOTSTRAP_TOKEN, limit),
     ...processes.worker.map((worker) => worker.start()),
   ]);
 
   return {
     url,
-    token,
-    approverToken,
+    ...keys,
+    limit,
     logFile,
     workspaces,
     query: (text) => query(postgres.url, text),
     command: (...args) => spawnSync(process.execPath, [CLI, ...args], { env, encoding: "utf8" }),
     /** Repeats under one idempotency key while the server is away. */
-    async post(path, body, key = token) {
+    async post(path, body, key = keys.token) {
       const options = { retryMs: PATIENCE_MS, headers: { "idempotency-key": randomUUID() } };
       return (await requestJson({ url, token: key }, path, body, options)).body;
     },
     /** A graphql-ws client that reconnects for ever. */
-    socket: () =>
+    socket: (key = keys.token) =>
       createClient({
         url: `${url.replace("http", "ws")}/graphql`,
         webSocketImpl: WebSocket,
-        connectionParams: { authorization: `Bearer ${token}` },
+        connectionParams: { authorization: `Bearer ${key}` },
         retryAttempts: Infinity,
         shouldRetry: () => true,
         retryWait: () => new Promise((resolve) => setTimeout(resolve, 200)),

@@ -74,18 +74,6 @@ function agentsSharingWith(subject: Subject): Sql {
     AND (${standingAllows(subject, "read_settings")} OR NOT ${agentLimitsAudience})`;
 }
 
-export function seesSession(subject: Subject): Sql {
-  if (subject.agentId) {
-    return sql`(coalesce(sessions.agent_id = ${subject.agentId}, false)
-      AND (sessions.share_scope = 'workspace' OR ${createdSession(subject)}))`;
-  }
-  return sql`(sessions.workspace_id = ${subject.workspaceId} AND (${createdSession(subject)}
-    OR (sessions.overseen AND ${isWorkspaceAdmin(subject)})
-    OR (sessions.share_scope = 'people' AND ${subject.userId} = ANY(sessions.share_user_ids))
-    OR (sessions.share_scope = 'team' AND sessions.share_team_ids && ARRAY(${teamsOf(subject)}))
-    OR (sessions.share_scope = 'workspace' AND (sessions.agent_id IS NULL OR sessions.agent_id IN (${agentsSharingWith(subject)})))))`;
-}
-
 /**
  * Selects ids such that each session that the subject sees has one as its own, its agent's or its creator's.
  * It narrows a search and grants nothing, so a new way to see a session needs a line here too.
@@ -97,6 +85,24 @@ export function idsCoveringSeenSessions(subject: Subject): Sql {
     UNION ALL SELECT id FROM sessions WHERE workspace_id = ${subject.workspaceId} AND overseen AND ${isWorkspaceAdmin(subject)}
     UNION ALL SELECT id FROM sessions WHERE ${seesSession(subject)} AND NOT ${createdSession(subject)}
       AND (share_scope IN ('people', 'team') OR (share_scope = 'workspace' AND agent_id IS NULL))`;
+}
+
+/** As `seesSession`, in a form that an index serves, for what must read every such session. Null stands for false. */
+export function findsSession(subject: Subject): Sql {
+  const { workspaceId, userId, agentId } = subject;
+  if (agentId)
+    return sql`(sessions.agent_id = ${agentId} AND (sessions.share_scope = 'workspace' OR ${createdSession(subject)}))`;
+  return sql`(sessions.workspace_id = ${workspaceId} AND (sessions.created_by_user_id = ${userId}
+    OR (sessions.overseen AND sessions.workspace_id = CASE WHEN ${isWorkspaceAdmin(subject)} THEN ${workspaceId}::uuid END)
+    OR (sessions.share_scope = 'people' AND sessions.share_user_ids @> ARRAY[${userId}::uuid])
+    OR (sessions.share_scope = 'team' AND sessions.share_team_ids && ARRAY(${teamsOf(subject)}))
+    OR (sessions.share_scope = 'workspace' AND sessions.agent_id IS NULL)
+    OR (sessions.share_scope = 'workspace' AND sessions.agent_id = ANY(ARRAY(${agentsSharingWith(subject)})))))`;
+}
+
+/** It leaves the planner to walk a list in its order, and not to find and sort all that the subject sees. */
+export function seesSession(subject: Subject): Sql {
+  return sql`(sessions.workspace_id = ${subject.workspaceId} AND coalesce(${findsSession(subject)}, false))`;
 }
 
 /** Given sight of a row of `sessions`: null if the subject may answer for it, else the ForbiddenReason. */

@@ -1,9 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { addAgent, addPerson, addTeam, Api, attach, newWorkspace } from "../support";
+import { addAgent, addPerson, addTeam, Api, attach, newWorkspace, startServer } from "../support";
 import { setOutsiders, share } from "./support";
-
-// A stream that nothing wakes looks again after 5 seconds, so one that ends within this was woken.
-const WELL_BEFORE_THE_POLL_MS = 3000;
 
 const EVENTS = `subscription ($id: ID!, $after: String) { sessionEvents(sessionId: $id, after: $after, types: [TOOL_RESULT]) {
   cursor ... on ToolResultEvent { isError content } } }`;
@@ -11,7 +7,7 @@ const INBOX = `subscription { pendingRequestEvents { change request { id summary
 
 let ws, team, agent;
 beforeAll(async () => {
-  ws = await newWorkspace();
+  ws = await newWorkspace(await startServer({ env: { TEST_NO_POLLING: "1" }, args: ["--no-worker"] }));
   team = await addTeam(ws);
   agent = await addAgent(ws.owner, { teamId: team.id, profileId: "attached" });
 });
@@ -43,12 +39,11 @@ async function shutOut(api, takeAway) {
   for (const stream of streams) await stream.next((item) => JSON.stringify(item).includes("early-event"));
 
   await takeAway([quiet.sessionId, busy.sessionId]);
-  const tooLate = sleep(WELL_BEFORE_THE_POLL_MS, "still open", { ref: false });
   await finishCall(busy, "late-event");
-  const ends = await Promise.race([Promise.all(streams.map(({ ended }) => ended)), tooLate]);
+  const ends = await Promise.all(streams.map(({ ended }) => ended));
   expect(ends).toEqual(streams.map(() => undefined));
   expect(JSON.stringify(streams.map(({ items }) => items))).not.toContain("late-event");
-  return { inbox, requestId: request_id, tooLate, busy };
+  return { inbox, requestId: request_id, busy };
 }
 
 // prettier-ignore
@@ -74,9 +69,9 @@ test.each([
 ])("%s ends a session's streams with no later event, and the inbox drops its requests", async (_, grant, takeAway) => {
   const person = await addPerson(ws);
   await grant(person);
-  const { inbox, requestId, tooLate, busy } = await shutOut(person, (ids) => takeAway(person, ids));
+  const { inbox, requestId, busy } = await shutOut(person, (ids) => takeAway(person, ids));
   const dropped = inbox.next(({ request }) => request?.id === requestId);
-  expect(await Promise.race([dropped, tooLate])).toMatchObject({
+  expect(await dropped).toMatchObject({
     change: "CLOSED",
     request: { answerable: false, session: null },
   });
@@ -109,6 +104,6 @@ test.each([
   const person = await addPerson(ws);
   await join(person);
   const api = await credentialOf(person);
-  const { inbox, tooLate } = await shutOut(api, () => end(person, api));
-  expect(await Promise.race([inbox.ended, tooLate])).toBeUndefined();
+  const { inbox } = await shutOut(api, () => end(person, api));
+  expect(await inbox.ended).toBeUndefined();
 });

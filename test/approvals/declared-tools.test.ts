@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import { addPerson, allow, attach, deny, eventually, newWorkspace, openRequests } from "../support";
 
 const TASK = { title: "Renew domain", assignee: { name: "Sam" }, due: "Friday" };
@@ -132,9 +131,10 @@ describe("under auto_approve", () => {
   });
 
   test("a countdown does not proceed once its tool is no longer declared", async () => {
-    const { owner, gate, create } = await tracker({ writes: "auto_approve", countdown_seconds: 2 });
-    await create();
+    const { server, owner, gate, create } = await tracker({ writes: "auto_approve", countdown_seconds: 300 });
+    const { request_id } = await create();
     await owner.delete("/v1/tools/create_task");
+    await server.reachDeadline(request_id, "auto_approve_at");
     await eventually(async () =>
       expect(await openRequests(owner, gate.sessionId)).toMatchObject([{ auto_approve_at: null }]),
     );
@@ -142,21 +142,21 @@ describe("under auto_approve", () => {
   });
 
   test("a countdown does not proceed after the policy went back to ask", async () => {
-    const { owner, gate, create, setPolicy } = await tracker({
+    const { server, owner, gate, create, setPolicy } = await tracker({
       writes: "auto_approve",
-      countdown_seconds: 2,
+      countdown_seconds: 300,
     });
     const inbox = owner.subscribe(
       `subscription { pendingRequestEvents { change request { autoApproveAt } } }`,
     );
-    await create();
-    const { request } = await inbox.next(({ change }) => change === "OPENED");
+    const { request_id } = await create();
+    await inbox.next(({ change }) => change === "OPENED");
     await setPolicy({ writes: "ask" });
     expect(await inbox.next(({ change }) => change !== "SYNCED")).toEqual({
       change: "UPDATED",
       request: { autoApproveAt: null },
     });
-    await sleep(Date.parse(request.autoApproveAt) - Date.now() + 50);
+    await server.reachDeadline(request_id, "auto_approve_at");
     expect((await create()).state).toBe("pending");
     await setPolicy({ writes: "auto_approve" });
     expect((await create()).state).toBe("pending");

@@ -10,7 +10,6 @@ import {
   deny,
   eventually,
   newWorkspace,
-  onPostgres,
   openRequests,
   script,
   turnEnded,
@@ -46,11 +45,9 @@ test("erasing leaves none of a session's text, in any number of batches, and the
 
   expect(await erase(ws.owner, gate.sessionId)).toBe("200");
   for (const text of [word, call.input_salt]) expect(await placesOf(text, ws, gate.sessionId)).toEqual([]);
-  if (ws.server.databaseUrl) {
-    const digests = ({ sessionId }) =>
-      ws.server.sql("SELECT FROM result_addresses WHERE session_id = $1", [sessionId]);
-    expect([(await digests(gate)).length, (await digests(other)).length > 0]).toEqual([0, true]);
-  }
+  const digests = ({ sessionId }) =>
+    ws.server.sql("SELECT FROM result_addresses WHERE session_id = $1", [sessionId]);
+  expect([(await digests(gate)).length, (await digests(other)).length > 0]).toEqual([0, true]);
   expect(await placesOf(kept, ws, other.sessionId)).toContain("events");
   expect(await requestOf(ws.owner, gate.approved)).toMatchObject({
     input: {},
@@ -123,7 +120,7 @@ test("its creator erases a session, and so do owners and admins who cannot see i
   ]);
 });
 
-onPostgres("retention", () => {
+describe("retention", () => {
   async function age({ server }, sessionId, days) {
     const shift = (table, key, columns) =>
       server.sql(

@@ -1,14 +1,4 @@
-import {
-  addPerson,
-  allow,
-  attach,
-  control,
-  deny,
-  eventually,
-  newWorkspace,
-  onPostgres,
-  startServer,
-} from "../support";
+import { addPerson, allow, attach, control, deny, eventually, newWorkspace, startServer } from "../support";
 import { claimTurn, eventsOf, newToken, newWord, placesOf, requestOf, setPolicy } from "./support";
 
 let ws;
@@ -181,7 +171,7 @@ describe("the data policy", () => {
   });
 });
 
-onPostgres("a hosted model", () => {
+describe("a hosted model", () => {
   test("gets exact text, from a second worker too, while people get it masked, until its session ends", async () => {
     const server = await startServer({ args: ["--no-worker"] });
     const own = await newWorkspace(server);

@@ -25,7 +25,7 @@ export async function requestOf(api, id) {
   return (await api.graphql(`query ($id: ID!) { request(id: $id) { ${fields} } }`, { id })).request;
 }
 
-/** Where the text is found: in what the API shows of the session and, on PostgreSQL, in any row of any table. */
+/** Where the text is found: in what the API shows of the session and in any row of any table. */
 export async function placesOf(text, { server, owner }, sessionId) {
   const shown = {
     session: await owner.get(`/v1/sessions/${sessionId}`),
@@ -33,7 +33,6 @@ export async function placesOf(text, { server, owner }, sessionId) {
     audit: await owner.get(`/v1/audit?session_id=${sessionId}&limit=100`),
   };
   const places = Object.keys(shown).filter((name) => JSON.stringify(shown[name]).includes(text));
-  if (!server.databaseUrl) return places;
   const tables = await server.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'");
   const searches = tables.map(
     ({ tablename }) =>

@@ -128,9 +128,11 @@ test("a runner that goes silent leaves the call unknown, and its late result is 
 
 test("a request and an approval both expire", async () => {
   const ws = await newWorkspace();
-  await ws.owner.patch(`/v1/workspaces/${ws.id}/permission-policy`, { request_ttl_seconds: 2 });
   const gate = await attach(ws.owner);
-  await allow(ws.owner, gate.sessionId, (await gate.risky("approved")).request_id);
+  const { request_id } = await gate.risky("approved");
+  await allow(ws.owner, gate.sessionId, request_id);
+  await ws.server.reachDeadline(request_id, "expires_at");
+  await ws.owner.patch(`/v1/workspaces/${ws.id}/permission-policy`, { request_ttl_seconds: 1 });
   const unanswered = await gate.risky("unanswered", { wait_seconds: 20 });
   expect(unanswered).toMatchObject({ state: "denied", cause: "expired" });
   expect(await gate.risky("approved")).toMatchObject({ state: "denied", cause: "expired", run: false });

@@ -1,5 +1,4 @@
 // Random histories, played against the real store and against a model of a few lines, must agree.
-import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { MOVES as SERVERS_MOVES } from "../../subgraphs/approvals/calls/moves";
 import { allow, attach, deny, newWorkspace, startServer } from "../support";
@@ -41,8 +40,6 @@ const step = fc.record({
 async function newPlayer(server, movesSeen) {
   const ws = await newWorkspace(server);
   const gate = await attach(ws.owner);
-  const setTtl = (request_ttl_seconds) =>
-    ws.owner.patch(`/v1/workspaces/${ws.id}/permission-policy`, { request_ttl_seconds });
   const calls = [];
   const slots = [];
 
@@ -61,9 +58,9 @@ async function newPlayer(server, movesSeen) {
     return slots[slot];
   }
 
-  async function ask(call, attempt, more = {}) {
+  async function ask(call, attempt) {
     if (move(call, "start")) call.runner = attempt;
-    const { state, cause, run } = await gate.risky(call.id, { attempt, ...more });
+    const { state, cause, run } = await gate.risky(call.id, { attempt });
     expect({ state, cause, run }).toEqual({
       state: call.state,
       cause: call.cause,
@@ -95,21 +92,14 @@ async function newPlayer(server, movesSeen) {
     },
     async vanish(call) {
       if (call.state !== "started") return;
-      await ask(call, call.runner, { run_seconds: 1 });
-      await sleep(1050);
+      await server.reachDeadline(call.request_id, "run_deadline");
       move(call, "lose");
       await ask(call, call.runner);
     },
     async letExpire(_call, attempt, slot) {
-      await setTtl(1);
       const call = await propose(slot);
-      // On a busy machine the approval may itself come too late.
-      if (attempt === "a")
-        await allow(ws.owner, gate.sessionId, call.request_id).then(
-          () => move(call, "approve"),
-          () => {},
-        );
-      await Promise.all([setTtl(600), sleep(1050)]);
+      if (attempt === "a") await answer(call, allow, "approve");
+      await server.reachDeadline(call.request_id, "expires_at");
       move(call, "expire");
       await ask(call, attempt);
     },
@@ -175,7 +165,9 @@ test("the store keeps to the table of moves through retries, answers, deadlines 
 
 test("no move leads back to a state from which a call could start again", () => {
   const startable = ["pending", "approved"];
-  for (const { from, to } of Object.values(SERVERS_MOVES)) {
+  // It records a call that has run, and no runner ever sees the state that it leads to.
+  const { overrun, ...moves } = SERVERS_MOVES;
+  for (const { from, to } of Object.values(moves)) {
     if ([...startable, "started"].includes(to)) expect(startable).toEqual(expect.arrayContaining(from));
   }
 });

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { Client } from "pg";
 import {
   addAgent,
   addPerson,
@@ -59,23 +59,31 @@ test("of an approval and a denial at once, one wins and the other is told so", (
     expect((await gate.risky()).run).toBe(approved);
   }));
 
-test("an approval that races the deadline counts only if it came before it", async () => {
-  const { id, owner } = await newWorkspace();
-  await owner.patch(`/v1/workspaces/${id}/permission-policy`, { request_ttl_seconds: 1 });
-  const outcomes = await times(12, async (place) => {
-    const gate = await attach(owner);
-    const { request_id, expires_at } = await gate.risky();
-    await sleep(Date.parse(expires_at) - Date.now() + (place - 9) * 15);
-    const approved = await won(allow(owner, gate.sessionId, request_id));
-    const { request } = await owner.graphql(
-      `query ($id: ID!) { request(id: $id) { answers { createdAt } } }`,
-      { id: request_id },
-    );
-    expect(request.answers.map(({ createdAt }) => createdAt < expires_at)).toEqual(approved ? [true] : []);
-    if (!approved) expect(await gate.risky()).toMatchObject({ state: "denied", cause: "expired" });
-    return approved;
+test("an approval after the deadline does not count, whether or not the sweep has come", () =>
+  times(6, async () => {
+    const gate = await attach(ws.owner);
+    const { request_id } = await gate.risky();
+    await ws.server.reachDeadline(request_id, "expires_at");
+    expect(await won(allow(ws.owner, gate.sessionId, request_id))).toBe(false);
+    expect(await gate.risky()).toMatchObject({ state: "denied", cause: "expired" });
+  }));
+
+onPostgres("an approval that was sent before the deadline", () => {
+  test("does not count if it gets its lock only after it", async () => {
+    const gate = await attach(ws.owner);
+    const { request_id } = await gate.risky();
+    const holder = new Client(ws.server.databaseUrl);
+    await holder.connect();
+    await holder.query("BEGIN");
+    const locking = "SELECT pg_backend_pid() AS pid FROM sessions WHERE id = $1 FOR UPDATE";
+    const [{ pid }] = (await holder.query(locking, [gate.sessionId])).rows;
+    const approved = won(allow(ws.owner, gate.sessionId, request_id));
+    const blocked = "SELECT FROM pg_stat_activity WHERE $1 = ANY(pg_blocking_pids(pid))";
+    await eventually(async () => expect(await ws.server.sql(blocked, [pid])).toHaveLength(1))
+      .then(() => ws.server.reachDeadline(request_id, "expires_at"))
+      .finally(() => holder.end());
+    expect(await approved).toBe(false);
   });
-  expect(outcomes.at(-1)).toBe(false);
 });
 
 test("an approval that races an interrupt leaves no card open, and never runs a cancelled call", () =>
@@ -183,7 +191,7 @@ describe("a halt", () => {
       for (let n = 0; racing; n++) await gate.harmless(`call-${n}`);
     });
     for (let round = 0; round < 6; round++) {
-      await sleep(30);
+      for (const gate of gates.slice(0, 2)) expect((await gate.harmless(`before-${round}`)).run).toBe(true);
       await owner.post(`/v1/workspaces/${id}/halt`);
       expect((await gates[0].harmless(`after-${round}`)).run).toBe(false);
       await owner.post(`/v1/workspaces/${id}/resume`);

@@ -9,20 +9,35 @@ function soundRun() {
     reported: new Set(["ran"]),
     cutOff: new Set(["lost"]),
   };
-  const call = (name, rest) => ({ name, session, is_audited: true, effects: [], ...rest });
+  const call = (name, rest) => ({
+    name,
+    session,
+    is_audited: true,
+    effects: [],
+    input: { command: name },
+    is_aged: false,
+    ...rest,
+  });
   const ran = call("ran", {
-    plan: "allow",
+    plan: "escalate",
+    waited_ms: 1200,
     verdict: "ask",
     was_allowed: true,
     state: "executed",
     effects: [20],
   });
   const refused = call("refused", { plan: "deny", state: "denied" });
-  const lost = call("lost", { plan: "free", state: "unknown", started_at: new Date(9900) });
+  const lost = call("lost", {
+    plan: "limited",
+    verdict: "allow",
+    state: "unknown",
+    started_at: new Date(9900),
+  });
   const evidence = {
     sessions: [session],
     calls: [ran, refused, lost],
     callsPerSession: 3,
+    limit: 1,
     kills: [{ at: 10_000, backAt: 11_000 }],
     approver: { sentAt: new Map([["ran", 10]]), acknowledged: [{ id: "answer", action: "allow" }] },
     answers: new Map([["answer", "allow"]]),
@@ -42,7 +57,7 @@ test("the crash run passes a sound run", () => {
 
 test.each([
   ["a session that is stuck", "came to an end", ({ session }) => (session.isOver = false)],
-  ["a call with no record", "each of their calls", ({ calls }) => calls.pop()],
+  ["a call with no record", "each of their calls", ({ calls }) => calls.splice(1, 1)],
   ["a call that never ends", "in a final state", ({ lost }) => (lost.state = "started")],
   ["a call that ran twice", "exactly one effect", ({ ran }) => ran.effects.push(30)],
   ["an executed call that never ran", "exactly one effect", ({ ran }) => ran.effects.pop()],
@@ -57,6 +72,10 @@ test.each([
   ["an unknown call that ran twice", "in flight", ({ lost }) => lost.effects.push(1, 2)],
   ["a call that ran before its answer", "after their approval", ({ ran }) => (ran.effects = [5])],
   ["a call that ran with no answer", "after their approval", ({ approver }) => approver.sentAt.clear()],
+  ["a limit that was passed", "exactly what it allows", (run) => (run.limit = 0)],
+  ["an early escalation", "after their time", ({ ran }) => (ran.waited_ms = 10)],
+  ["an input that outlived its retention", "past retention", ({ ran }) => (ran.is_aged = true)],
+  ["an input that went too soon", "past retention", ({ ran }) => (ran.input = {})],
   ["a lost answer", "answers are stored", ({ answers }) => answers.clear()],
   ["a lost result", "results are stored", ({ session }) => session.reported.add("lost")],
   ["a missed event", "every event", ({ session }) => session.cursors.pop()],

@@ -24,6 +24,9 @@ export async function query(databaseUrl, text, values = []) {
     .finally(() => client.end());
 }
 
+/** Beside the data folder, which tests copy. */
+export const sqlSocket = (dataDir) => `${dataDir}.sql`;
+
 export async function createDatabase() {
   const name = `countersign_test_${randomUUID().replaceAll("-", "")}`;
   await query(POSTGRES_URL, `CREATE DATABASE ${name}`);
@@ -34,9 +37,9 @@ export async function createDatabase() {
 }
 
 /** Runs `countersign` with none of this machine's settings. `ended` gives its code and all that it printed. */
-export function countersign(args, env = {}) {
+export function countersign(args, env = {}, nodeArgs = []) {
   const { PATH, HOME, TMPDIR } = process.env;
-  const child = spawn(process.execPath, [CLI, ...args], {
+  const child = spawn(process.execPath, [...nodeArgs, CLI, ...args], {
     env: { PATH, HOME, TMPDIR, PASSWORD_HASH_COST: "1", WORKER_TOKEN, ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
@@ -72,12 +75,17 @@ export async function launchServer({ env = {}, args = [], embedded = !POSTGRES_U
   if (!databaseUrl && process.env.EMPTY_EMBEDDED_DATABASE)
     cpSync(process.env.EMPTY_EMBEDDED_DATABASE, embeddedFolder(dataDir), { recursive: true });
   const run = (port, moreEnv = {}) =>
-    countersign(["serve", "--port", port, "--data", dataDir, ...args], {
-      DATABASE_URL: databaseUrl,
-      COUNTERSIGN_SECRETS_DIR: join(dataDir, "secrets"),
-      ...env,
-      ...moreEnv,
-    });
+    countersign(
+      ["serve", "--port", port, "--data", dataDir, ...args],
+      {
+        DATABASE_URL: databaseUrl,
+        COUNTERSIGN_SECRETS_DIR: join(dataDir, "secrets"),
+        TEST_SQL_SOCKET: databaseUrl ? undefined : sqlSocket(dataDir),
+        ...env,
+        ...moreEnv,
+      },
+      ["--require", join(__dirname, "preload.js")],
+    );
 
   let running = run("0");
   const url = await running.listening();
@@ -98,6 +106,7 @@ export async function launchServer({ env = {}, args = [], embedded = !POSTGRES_U
       await running.stop("SIGKILL");
       await database?.drop();
       rmSync(dataDir, { recursive: true, force: true, maxRetries: 3 });
+      rmSync(sqlSocket(dataDir), { force: true });
     },
   };
 }

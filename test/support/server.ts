@@ -1,8 +1,29 @@
+import { once } from "node:events";
+import { request } from "node:http";
+import { json } from "node:stream/consumers";
 import { atEnd } from "./cleanup";
-import { launchServer, POSTGRES_URL, query } from "./launch";
+import { launchServer, POSTGRES_URL, query, sqlSocket } from "./launch";
+
+async function queryEmbedded(dataDir, text, values) {
+  const sent = request({ socketPath: sqlSocket(dataDir), method: "POST" }).end(
+    JSON.stringify({ text, values }),
+  );
+  const { rows, message } = await json((await once(sent, "response"))[0]);
+  if (message) throw new Error(message);
+  return rows;
+}
 
 function withSql(server) {
-  return { ...server, sql: (text, values?) => query(server.databaseUrl, text, values) };
+  const { databaseUrl, dataDir } = server;
+  const sql = (text, values?) =>
+    databaseUrl ? query(databaseUrl, text, values) : queryEmbedded(dataDir, text, values);
+  return {
+    ...server,
+    sql,
+    /** Brings one of a request's deadlines forward to now: `expires_at`, `auto_approve_at` or `run_deadline`. */
+    reachDeadline: (requestId, column) =>
+      sql(`UPDATE calls SET ${column} = now() WHERE id = $1`, [requestId]),
+  };
 }
 
 export function sharedServer() {

@@ -133,11 +133,12 @@ test("a rule saved during a countdown stops it", async () => {
   await owner.put("/v1/tools/refund", { operation: "update" });
   await owner.patch(`/v1/workspaces/${ws.id}/permission-policy`, {
     writes: "auto_approve",
-    countdown_seconds: 2,
+    countdown_seconds: 300,
   });
   const gate = await attach(owner);
-  await refund(gate, 1, "a");
+  const { request_id } = await refund(gate, 1, "a");
   await putRules(ws, [{ id: "always", then: "ask" }]);
+  await ws.server.reachDeadline(request_id, "auto_approve_at");
   await eventually(async () =>
     expect(await openRequests(owner, gate.sessionId)).toMatchObject([{ auto_approve_at: null }]),
   );

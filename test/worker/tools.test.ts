@@ -124,9 +124,10 @@ function toolsBehave(isolation) {
   });
 
   test("a command that outlasts its timeout is killed, with what it started", async () => {
-    const command = "(sleep 0.6; touch late) & sleep 30";
+    const command = "(until [ -e go ]; do sleep 0.05; done; touch late) & sleep 30";
     expect(await tools.run("Bash", { command, timeout: 100 })).toEqual(failure("timeout of 100 ms"));
-    await sleep(800);
+    writeFileSync(tools.path("go"), "");
+    await sleep(300);
     expect(existsSync(tools.path("late"))).toBe(false);
   });
 

@@ -9,6 +9,7 @@ import {
   DateTime,
   enumType,
   Field,
+  findsSession,
   ID,
   Int,
   ObjectType,
@@ -81,7 +82,7 @@ function matching(ctx: RequestContext, { agentId, q, userId, since, until, relat
     shared: sql`NOT ${createdSession(caller)}`,
     administered: sessionsAgentAllows(caller, "change_settings"),
   }[relation ?? "all"];
-  const conditions = [seesSession(caller), related];
+  const conditions = [related];
   const words = q?.split(/\s+/).filter(Boolean) ?? [];
   if (words.length > 0) {
     conditions.push(
@@ -106,7 +107,7 @@ export class SessionListResolver {
     status: SessionStatus | null | undefined,
     @Ctx() ctx: RequestContext,
   ): Promise<Page<Session>> {
-    const where = sql`${matching(ctx, filter)} ${status ? sql`AND sessions.status = ${status}` : empty}`;
+    const where = sql`${seesSession(ctx.caller)} AND ${matching(ctx, filter)} ${status ? sql`AND sessions.status = ${status}` : empty}`;
     return paginate(ctx, page, {
       select: sql`*`,
       from: sql`sessions`,
@@ -123,7 +124,7 @@ export class SessionListResolver {
     @Ctx() ctx: RequestContext,
   ): Promise<SessionCounts> {
     const groups = await ctx.store.rows<{ status: SessionStatus; count: number }>(sql`
-      SELECT status, count(*)::int FROM sessions WHERE ${matching(ctx, filter)} GROUP BY status`);
+      SELECT status, count(*)::int FROM sessions WHERE ${findsSession(ctx.caller)} AND ${matching(ctx, filter)} GROUP BY status`);
     const counts = new SessionCounts();
     for (const { status, count } of groups) {
       counts[status === "needs_input" ? "needsInput" : status] = count;
