@@ -22,7 +22,7 @@ const approvalsCoreFirst = [
   ["answers"],
   ["controls", "deadlines", "requests", "turns", "verdicts"],
   ["notices", "pushes"],
-  ["audit", "channels", "gate", "replay", "retention", "usage"],
+  ["audit", "channels", "gate", "replay", "retention", "search", "usage"],
   ["rule-editing"],
 ];
 

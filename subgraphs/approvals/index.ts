@@ -31,7 +31,7 @@ import { SessionRequestsResolver } from "./requests/session-requests";
 import { EraseResolver } from "./retention/resolver";
 import { removeOldTexts } from "./retention/sweep";
 import { RulesResolver } from "./rule-editing/resolver";
-import { indexCalls } from "./search/entries";
+import { indexCalls, searchHooks } from "./search/entries";
 import { CallSearchResolver } from "./search/resolver";
 import { forgetOldLimitEntries } from "./team-rules/limits";
 import { recoverLapsedTurns } from "./turns/recover";
@@ -39,7 +39,7 @@ import { FinishTurnResolver } from "./turns/resolver";
 import { CallUsageResolver } from "./usage/resolver";
 import { ClassifierResolver } from "./verdicts/classifier-resolver";
 
-callHooks.push(pushHooks, noticeHooks, slackHooks);
+callHooks.push(searchHooks, pushHooks, noticeHooks, slackHooks);
 
 export const approvals: SubgraphDefinition = {
   name: "approvals",

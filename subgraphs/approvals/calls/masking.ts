@@ -4,7 +4,7 @@ import { enumType, type ValueOf } from "../../../schema";
 import { json, sql } from "../../../store";
 import { MASK, maskFragments, maskWhole } from "../../access-control";
 import type { LockedSession } from "../../sessions";
-import { clearSearchTerms } from "../search/entries";
+import { callHooks } from "./hooks";
 import type { Call } from "./call";
 
 export const Redaction = enumType("Redaction", "Why a call's input is no longer the exact one.", {
@@ -71,7 +71,7 @@ export function applyMask<Row extends Call>({ tx }: LockedSession, call: Row): R
       rules = ${json(masked.rules)}, span = ${json(masked.span)}, summary = ${masked.summary}, reason = ${masked.reason},
       result = ${json(masked.result)}, answers = ${json(masked.answers)}, exact = ${json(masked.exact)}, masked = NULL
     WHERE id = ${call.id}`);
-  if (input) clearSearchTerms(tx, [call.id]);
+  if (input) for (const hooks of callHooks) hooks.textChanged?.(tx, [call.id]);
   return masked;
 }
 

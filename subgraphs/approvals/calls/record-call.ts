@@ -13,7 +13,7 @@ import type { Met } from "../../../policy/team-rules";
 import { insertInto } from "../../../store";
 import { recordAudit } from "../../access-control";
 import type { LockedSession } from "../../sessions";
-import { addSearchEntry } from "../search/entries";
+import { callHooks } from "./hooks";
 import { type Approvers, audienceAt } from "../team-rules/approvers";
 import { countInLimits, type LimitKeys } from "../team-rules/limits";
 import type { RuleFacts } from "../team-rules/rule-facts";
@@ -194,7 +194,7 @@ export function recordCall(
     audienceOf(call),
   );
   session.tx.enqueueItem(insertCalls, call);
-  addSearchEntry(session, call);
+  for (const hooks of callHooks) hooks.recorded?.(session, call);
   const { limits, ruleFacts } = judgement;
   if (limits && call.state !== "denied") countInLimits(session.tx, call.id, limits.met, limits.keys);
   if (call.state === "started") session.noteStarted(call.tool);

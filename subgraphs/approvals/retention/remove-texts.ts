@@ -9,7 +9,7 @@ import {
   removeConversation,
   setTextsSince,
 } from "../../sessions";
-import { clearSearchTerms } from "../search/entries";
+import { callHooks } from "../calls/hooks";
 
 export const NOTES = { expired: "[Removed at the end of its retention.]", erased: "[Erased.]" };
 const BATCH = 200;
@@ -40,10 +40,11 @@ async function removeCalls(
     RETURNING id`);
   if (why === "erased")
     tx.enqueue(sql`UPDATE answers SET reason = NULL WHERE call_id = ANY(${removed.map(({ id }) => id)})`);
-  clearSearchTerms(
-    tx,
-    removed.map(({ id }) => id),
-  );
+  for (const hooks of callHooks)
+    hooks.textChanged?.(
+      tx,
+      removed.map(({ id }) => id),
+    );
   return removed.length === batch;
 }
 

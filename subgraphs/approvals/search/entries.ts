@@ -2,6 +2,7 @@
 import { insertInto, json, sql, type Sql, type Store, type Sweep, type Transaction } from "../../../store";
 import type { LockedSession } from "../../sessions";
 import type { Call } from "../calls/call";
+import type { CallHooks } from "../calls/hooks";
 import { SearchEntry } from "./entry";
 import { type SearchedCall, type SearchedSession, termsOf, textOf } from "./terms";
 
@@ -13,7 +14,7 @@ const BATCH_BYTES = 256 * 1024;
 
 const insertEntries = insertInto(SearchEntry);
 
-export function addSearchEntry({ tx, row }: LockedSession, call: Call): void {
+function addSearchEntry({ tx, row }: LockedSession, call: Call): void {
   const text = textOf(call);
   const terms = text.length > MAX_TEXT_AT_ONCE ? null : termsOf(call, row, text);
   const { id: callId, workspaceId, sessionId, createdAt } = call;
@@ -24,9 +25,11 @@ export function addSearchEntry({ tx, row }: LockedSession, call: Call): void {
  * For calls whose text has changed. They are next found by what is left of it.
  * It waits for a batch that has read the old text, so that the batch cannot put the old words back.
  */
-export function clearSearchTerms(tx: Transaction, callIds: string[]): void {
+function clearSearchTerms(tx: Transaction, callIds: string[]): void {
   tx.enqueue(sql`UPDATE search_entries SET terms = NULL WHERE call_id = ANY(${callIds})`);
 }
+
+export const searchHooks: CallHooks = { recorded: addSearchEntry, textChanged: clearSearchTerms };
 
 export function hasWaitingEntries(workspaceId: string): Sql {
   return sql`EXISTS (SELECT FROM search_entries WHERE workspace_id = ${workspaceId} AND terms IS NULL)`;
