@@ -44,7 +44,8 @@ beforeAll(async () => {
   await deny(lead, shared.sessionId, (await run(shared, "go test -v ./pkg")).request_id);
   for (const command of ["pytest", "go test ./... > ../out", "cat .env", "mkdir out"])
     await run(shared, command);
-  await Promise.all(Array.from({ length: 260 }, () => run(shared, "ls")));
+  for (let wave = 0; wave < 13; wave++)
+    await Promise.all(Array.from({ length: 20 }, () => run(shared, "ls")));
   await run(hidden, "go test ./private");
   await run(hidden, "terraform plan");
   const question = { tool: "AskUserQuestion", input: { questions: [{ question: "Why?" }] } };

@@ -69,7 +69,7 @@ describe("when a worker is killed and another starts", () => {
   beforeAll(async () => {
     const first = runWorker();
     [running, waiting, pushing] = await Promise.all([
-      startScript(owner, [bash(`${NOTE}; sleep 10`), bash("cat log.txt")]),
+      startScript(owner, [bash(`${NOTE}; sleep 40`), bash("cat log.txt")]),
       startScript(owner, [bash(NOTE), bash("rm README.md"), bash("cat log.txt")]),
       startScript(owner, [commit("a"), PUSH]),
     ]);
