@@ -24,6 +24,7 @@ const UNREAD: EffectKind[] = [
 const MAX_COMMANDS = 2000;
 /** In all that wrappers may start, since each has the words after it read again. */
 const MAX_WRAPPED_WORDS = 20_000;
+const EXPORTING = ["export", "declare", "typeset"];
 const MAX_EXPORTS = 64;
 const MAX_DEPTH = 8;
 /** For scripts in quotes, which are parsed again here. */
@@ -81,7 +82,8 @@ export function possibleCommands(parts: Part[]): { command: Command; part: Part 
   for (const part of parts) {
     const command = ownCommand({ ...part, env: [...exported, ...(part.env ?? [])] });
     add(command, part, 0);
-    if (command?.program === "export") exported.push(...command.args.flatMap(exportOf));
+    if (command?.program && EXPORTING.includes(command.program))
+      exported.push(...command.args.flatMap(exportOf));
     if (exported.length > MAX_EXPORTS) exported = UNKNOWN_COMMAND.env.slice();
   }
   return [...found.values()];

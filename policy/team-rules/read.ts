@@ -1,5 +1,15 @@
 // Reads a rules file's YAML, and gives each fault its line.
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from "yaml";
+import {
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+  type Document,
+} from "yaml";
 import type { z } from "zod";
 import { isInexact } from "../numbers";
 import { quoted } from "../visible";
@@ -45,10 +55,13 @@ export function readRulesFile(source: string): Read {
 
 type Fault = [offset: number | undefined, message: string];
 
+const LEADING_STAR = "YAML takes a leading `*` for an alias. Put the name in quotes.";
+
 /** Only the first, since the rest follow from it. */
 function syntaxFaults({ errors }: Document): Fault[] {
   return errors.slice(0, 1).map(({ pos, code, message }) => {
     if (code === "MULTIPLE_DOCS") return [pos[0], "A second document starts here. Keep all rules in one."];
+    if (code === "BAD_ALIAS") return [pos[0], LEADING_STAR];
     const hint =
       code === "TAB_AS_INDENT" ? "" : " If it is a condition, put it under `when: >`, on a line of its own.";
     return [pos[0], `This is not YAML: ${message}.${hint}`];
@@ -58,9 +71,12 @@ function syntaxFaults({ errors }: Document): Fault[] {
 /** What YAML would read, in silence, otherwise than its writer meant. */
 function misreadings(document: Document): Fault[] {
   const faults: Fault[] = [];
+  const anchors = new Set<string | undefined>();
   visit(document, (_, node) => {
     if (!isNode(node)) return;
     const offset = node.range?.[0];
+    if (isAlias(node) && !anchors.has(node.source)) faults.push([offset, LEADING_STAR]);
+    anchors.add(node.anchor);
     if (node.tag) faults.push([offset, "YAML takes a leading `!` for a tag. Put the value in quotes."]);
     if (isScalar(node) && typeof node.value === "number" && isInexact(node.source ?? ""))
       faults.push([offset, "This number is too long to be read exactly. Put it in quotes."]);

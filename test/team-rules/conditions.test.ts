@@ -170,6 +170,7 @@ test.each([
   ['has(command.env.STAGE) && command.env.STAGE == "prod"', "STAGE=prod deploy", true],
   ['command.program == "deploy" && command.env.STAGE == "prod"', "export STAGE=prod; deploy", true],
   ['command.program == "deploy" && command.env.STAGE == "prod"', "sudo STAGE=prod deploy", true],
+  ['command.program == "deploy" && has(command.env.STAGE)', "declare -x STAGE=prod; deploy", true],
   ['command.program == "make" && command.folder == "/home/person"', "cd ~ && make", true],
   ['paths.exists(p, p.path == "a/b" && p.access == "write")', "echo x > /workspace/a/../a/b", true],
   ['paths.exists(p, p.path == "/etc/hosts" && p.access == "read")', "cat /etc/hosts", true],

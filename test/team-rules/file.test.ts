@@ -28,6 +28,8 @@ test.each([
   [["then: allow", "tools: []"], 5, "`tools` is empty"],
   [["then: deny", "tools: a, b"], 5, "write several as `[a, b]`"],
   [["then: allow", "when: ! has(input.a)"], 5, "takes a leading `!` for a tag"],
+  [["then: deny", "tools: [*]"], 5, "takes a leading `*` for an alias"],
+  [["then: deny", "tools: [*_refund]"], 5, "takes a leading `*` for an alias"],
   [["then: ask", "expires: 31d"], 5, "from 1s to 30d"],
   [["then: ask", "expires: 5"], 5, "such as `90s`"],
   [["then: ask", "expires: 5M"], 5, "such as `90s`"],
