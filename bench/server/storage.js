@@ -3,7 +3,7 @@ const { readFileSync, readdirSync } = require("node:fs");
 const { join } = require("node:path");
 const { serve } = require("./support");
 
-const CALLS = 2000;
+const CALLS = 1000;
 const RESULT_LENGTH = 10 * 1024;
 
 function sourceText() {
