@@ -54,15 +54,25 @@ export class RequestContext {
     return new RequestContext(services, request, viewer);
   }
 
-  /** For a channel that has itself established who is acting, such as Slack. It checks no credential. */
-  static async forPerson(services: Services, userId: string, requestId: string): Promise<RequestContext> {
+  /**
+   * For a channel that has itself established who is acting, such as Slack. In place of a credential,
+   * `checkChannel` is tried under a write's lock, and throws if the channel no longer speaks for that person.
+   */
+  static async forPerson(
+    services: Services,
+    userId: string,
+    requestId: string,
+    checkChannel: AccessCheck,
+  ): Promise<RequestContext> {
     const request = {
       id: requestId,
       credential: null,
       fromOwnPage: false,
       signal: new AbortController().signal,
     };
-    return new RequestContext(services, request, await findPerson(services.store, userId));
+    const ctx = new RequestContext(services, request, await findPerson(services.store, userId));
+    ctx.passedChecks = [checkChannel];
+    return ctx;
   }
 
   /** The same viewer with nothing loaded, for the next event of a stream. */

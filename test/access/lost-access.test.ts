@@ -154,6 +154,20 @@ onPostgres("a write that was let in just before its caller lost access", () => {
     ).toBe("403 FORBIDDEN role");
   });
 
+  test("does not approve in the terminal of a key that was revoked, though its session goes on", async () => {
+    const keys = await Promise.all([ws.owner.key(ATTACHING), ws.owner.key(ATTACHING)]);
+    const session = { profile_id: "attached-confined", external_id: "two keys" };
+    const [revoked, kept] = [await attach(keys[0], session), await attach(keys[1], session)];
+    expect(await kept.risky("late", { asks_in_terminal: true })).toMatchObject({ ask_in_terminal: true });
+    expect(
+      await queueBehind(
+        () => ws.owner.delete(`/v1/api-keys/${keys[0].keyId}`),
+        () => revoked.api.refusal("POST", "/gate/calls/late/answer", { decision: "allow" }),
+      ),
+    ).toBe("401 UNAUTHORIZED");
+    expect(await kept.risky("late")).toMatchObject({ state: "pending", run: false });
+  });
+
   test("does not start a call for a key that was revoked", async () => {
     const key = await ws.owner.key(ATTACHING);
     const gate = await attach(key);

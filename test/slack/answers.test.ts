@@ -172,6 +172,19 @@ describe("answering", () => {
     expect(await answersTo(id)).toEqual([]);
   });
 
+  test("a click that is under way when the app is removed does not count", async () => {
+    const [{ id: workspaceId, owner }, removed] = [await newWorkspace(server), slack.addApp()];
+    const settings = `/v1/workspaces/${workspaceId}/slack`;
+    const account = removed.addAccount(owner.email);
+    await owner.patch(settings, removed.tokens);
+    const { id, gate } = await asked("refund", { amount: 900 }, owner);
+    const message = await removed.message(id, account);
+    removed.meanwhile.set("users.info", () => owner.delete(settings));
+    await removed.allow(account, message);
+    expect(await removed.whisperTo(account)).toMatch(/no longer/);
+    expect(await gate.call("c", "refund", { amount: 900 })).toMatchObject({ state: "pending" });
+  });
+
   test("a request that names nobody goes to its creator alone, and changes however it ends", async () => {
     const [first, second] = [
       await asked("Bash", { command: "rm -rf build" }),

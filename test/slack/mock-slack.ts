@@ -58,6 +58,8 @@ class App {
   calls = [];
   /** Answers to give in place of the next calls of a method. */
   faults = [];
+  /** Work to finish before the next call of a method is answered. */
+  meanwhile = new Map();
   private forms = new Map();
   private acks = new Map();
   private bot = this.addAccount(undefined, { is_bot: true });
@@ -224,6 +226,9 @@ export async function startSlack() {
         .end(JSON.stringify({ ok: true, ...body }));
     if (!app) return send(refuse("invalid_auth"));
     app.calls.push({ method, at: Date.now() });
+    const work = app.meanwhile.get(method);
+    app.meanwhile.delete(method);
+    await work?.();
     const place = app.faults.findIndex((fault) => fault.method === method);
     if (place >= 0) {
       const [{ status, headers }] = app.faults.splice(place, 1);

@@ -1,6 +1,6 @@
 // Answers given at the agent's own prompt. The server has only the client's word for them, so it takes few.
 import type { Decision } from "../../../policy";
-import { ApiError, forbidden, notFound, RequestContext } from "../../../schema";
+import { ApiError, forbidden, notFound, RequestContext, runnerIsLive, unauthorized } from "../../../schema";
 import { sql } from "../../../store";
 import { recordAudit } from "../../access-control";
 import type { LockedSession, Session } from "../../sessions";
@@ -28,12 +28,20 @@ export async function answerInTerminal(
   callId: string,
   answer: Pick<AnswerInput, "decision" | "reason">,
 ): Promise<void> {
+  const { sessionId, kind, tokenHash } = ctx.runner;
   const call = await ctx.store.first<Pick<Call, "id" | "inTerminal"> & { userId: string }>(sql`
     SELECT calls.id, in_terminal, created_by_user_id AS user_id FROM calls JOIN sessions ON sessions.id = session_id
-    WHERE session_id = ${ctx.runner.sessionId} AND ${isCallNamed(callId, null)}`);
+    WHERE session_id = ${sessionId} AND ${isCallNamed(callId, null)}`);
   if (!call) throw notFound("call");
   if (!call.inTerminal) throw forbidden("role", "This call takes no answer from the terminal.");
-  const asCreator = await RequestContext.forPerson(ctx.services, call.userId, ctx.request.id);
+  const asCreator = await RequestContext.forPerson(
+    ctx.services,
+    call.userId,
+    ctx.request.id,
+    async ({ db }) => {
+      if (!(await db.first(sql`SELECT WHERE ${runnerIsLive(kind, tokenHash)}`))) throw unauthorized();
+    },
+  );
   try {
     await answerRequest(asCreator, { requestId: call.id, ...answer }, "terminal");
   } catch (error) {

@@ -67,7 +67,12 @@ async function answer(
   );
   if (!member)
     throw forbidden("role", "Your Slack account has no verified address that is a member's in Countersign.");
-  const ctx = await RequestContext.forPerson(services, member.id, randomUUID());
+  const ctx = await RequestContext.forPerson(services, member.id, randomUUID(), async ({ db }) => {
+    const stillHolds = await db.first(sql`
+      SELECT FROM slack_apps JOIN users USING (workspace_id)
+      WHERE bot_id = ${app.botId} AND users.id = ${member.id} AND email = ${email}`);
+    if (!stillHolds) throw forbidden("role", "This Slack account no longer answers for you in Countersign.");
+  });
   await answerRequest(
     ctx,
     { ...input, requestId: message.callId, reason: answerReason.parse(reason ?? "") },
