@@ -1,4 +1,4 @@
-import { PUSH_TOOL } from "./tools";
+import { kindOf, PUSH_TOOL } from "./tools";
 
 /** Raised whenever stored or sent effects would be read differently. */
 export const EFFECTS_VERSION = 1;
@@ -222,7 +222,9 @@ export function gravestOf(effects: Effects, kinds: readonly EffectKind[]): Findi
 export const SECRET_RESULT_NOTE =
   "[This call read a secret. Its result went to the model and is not recorded.]";
 
+/** A tool that edits a file counts too, as its result or its error may quote what the file held. */
 export function readsSecret(effects: Effects): boolean {
+  if (kindOf(effects.tool) === "write" && gravestOf(effects, ["secret_write"])) return true;
   return gravestOf(effects, ["secret_read", "credentials"]) !== null;
 }
 
