@@ -36,7 +36,7 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** What the person asked of the agent. Approvers and the classifier see it, and addresses are traced to it. */
   userRequest?: string;
-  /** Called once if the call has to wait. `url` is the address of its card. */
+  /** Called once if the call has to wait. `url` is the address of its request. */
   onWaiting?: (request: { reason: string; url?: string; expiresAt?: string }) => void;
   /** False throws a `CallRefusedError` where the call would wait, and leaves its request open. */
   wait?: boolean;
@@ -143,7 +143,7 @@ function statusOf(callId: string, { state, reason, url, expiresAt }: GateAnswer)
 
 const JSON_KINDS = /^\[object (Object|Array|String|Number|Boolean|Null|Undefined)\]$/;
 
-/** A copy that the caller cannot change during the wait, and that holds nothing the card would not show. */
+/** A copy that the caller cannot change during the wait, and that holds nothing the request would not show. */
 function snapshot<Input>(input: Input): Input {
   if (!isObject(input)) throw new TypeError("A tool's input must be an object.");
   const text = JSON.stringify(input, function (this: Record<string, unknown>, key, value: unknown) {

@@ -89,7 +89,7 @@ export class ToolCaller {
       parentCallId: call.parentId,
       inspect: () => (effects = this.inspect(call)),
     };
-    // Calls are recorded one after another, so that their cards come in the order of their proposal.
+    // Calls are recorded one after another, so that their requests come in the order of their proposal.
     // In `auto` each would wait for the classifier's verdict on the one before.
     const earlier = this.lastRecorded;
     let recorded = () => {};

@@ -39,7 +39,7 @@ export function teamDenial(call: InspectedCall, rules: Rules): Decision | null {
 /** Null unless a team's rule asks. `builtIn` is the verdict without it, whose reason and approvals still hold. */
 export function teamQuestion(call: InspectedCall, rules: Rules, builtIn: Decision): Decision | null {
   const asking = enforced(rules, "ask");
-  // The card is named for a rule that says who must approve, where there is one.
+  // The request is named for a rule that says who must approve, where there is one.
   const first = asking.find(({ approvers }) => approvers) ?? asking[0];
   if (!first || builtIn.verdict === "deny") return null;
   const team = questionOf(asking);

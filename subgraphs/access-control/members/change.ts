@@ -29,7 +29,7 @@ export class MemberPayload extends Written {
   member!: User;
 }
 
-interface Standing {
+interface MemberState {
   role: Role;
   disabled: boolean;
 }
@@ -45,7 +45,7 @@ async function assertMayChange(
   tx: Transaction,
   caller: Caller,
   userId: string,
-  wanted: Partial<Standing>,
+  wanted: Partial<MemberState>,
 ): Promise<void> {
   const member = await findMember(tx, caller, userId);
   const { role = member.role, disabled = false } = wanted;
@@ -59,8 +59,12 @@ async function assertMayChange(
   if (member.role === "owner" && (disabled || role !== "owner")) await assertAnotherOwner(tx, member);
 }
 
-/** Nothing that was issued under the old standing may give more than the new one would. */
-async function withdrawAccess(tx: Transaction, userId: string, { role, disabled }: Standing): Promise<void> {
+/** Nothing that was issued under the old role may give more than the new one would. */
+async function withdrawAccess(
+  tx: Transaction,
+  userId: string,
+  { role, disabled }: MemberState,
+): Promise<void> {
   // A link made for a member would otherwise open the owner's account that it has become.
   tx.enqueue(sql`DELETE FROM password_resets WHERE ${userId} IN (user_id, created_by)`);
   if (disabled || role === "member") revokeInvites(tx, sql`created_by = ${userId}`);
@@ -74,7 +78,7 @@ export async function changeMember(
   ctx: RequestContext,
   operation: AuditAction,
   input: MemberInput,
-  wanted: Partial<Standing>,
+  wanted: Partial<MemberState>,
 ): Promise<MemberPayload> {
   const { id: userId } = await findMember(ctx.store, ctx.caller, input.userId);
   const precondition = (tx: Transaction) => assertMayChange(tx, ctx.caller, userId, wanted);

@@ -12,7 +12,7 @@ import {
 } from "../../../schema";
 import { sql, type Sql } from "../../../store";
 import type { CallOutline } from "../calls/contents";
-import { type Approvers, placesOpenTo, type Standing } from "../team-rules/approvers";
+import { type Approvers, placesOpenTo, type Candidate } from "../team-rules/approvers";
 import { loadAnswers } from "./answer";
 
 const person = sql`person`;
@@ -25,17 +25,17 @@ export const requesters = sql`ARRAY(
     UNION ALL SELECT (requested_by->>'actorUserId')::uuid, (requested_by->'principal'->>'id')::uuid FROM pushes WHERE pushes.id = calls.id
   ) party (user_id, key_id))`;
 
-/** The columns of a `Standing`, for a row of `users` called `person`, and rows of `calls` and `sessions`. */
-export const standing: Sql = sql`ARRAY(${teamsOf(personAt(person))} AND mine.team_id = ANY(calls.approver_team_ids) ORDER BY 1) AS team_ids,
+/** The columns of a `Candidate`, for a row of `users` called `person`, and rows of `calls` and `sessions`. */
+export const candidateColumns: Sql = sql`ARRAY(${teamsOf(personAt(person))} AND mine.team_id = ANY(calls.approver_team_ids) ORDER BY 1) AS team_ids,
   ${isWorkspaceAdmin(personAt(person))} AS is_admin, coalesce(person.id = ANY(${requesters}), false) AS is_requester,
   ${mayAnswer(person)} AS answers_for_session`;
 
 export const ageSeconds = sql`extract(epoch FROM clock_timestamp() - calls.created_at)::float8 AS age_seconds`;
 
-const loadOwnStanding = rowLoader<Standing & { id: string; ageSeconds: number }>(
+const loadOwnCandidate = rowLoader<Candidate & { id: string; ageSeconds: number }>(
   "id",
   (ids, { caller }) => sql`
-    SELECT calls.id, ${ageSeconds}, ${standing} FROM calls JOIN sessions ON sessions.id = calls.session_id, users person
+    SELECT calls.id, ${ageSeconds}, ${candidateColumns} FROM calls JOIN sessions ON sessions.id = calls.session_id, users person
     WHERE calls.id = ANY(${ids}) AND person.id = ${caller.userId}`,
 );
 
@@ -45,7 +45,7 @@ export async function callersPlaces(
   call: CallOutline,
   approvers: Approvers,
 ): Promise<number[]> {
-  const own = await loadOwnStanding(ctx, call.id);
+  const own = await loadOwnCandidate(ctx, call.id);
   return own ? placesOpenTo(approvers, own, own.ageSeconds) : [];
 }
 
@@ -70,10 +70,10 @@ export async function namedApproverRefusal(ctx: RequestContext, call: CallOutlin
   if (!approvers) return null;
   const [own, earlier] = await Promise.all([callersPlaces(ctx, call, approvers), approvedPlaces(ctx, call)]);
   if (own.length === 0) {
-    const standingNow = await loadOwnStanding(ctx, call.id);
+    const candidate = await loadOwnCandidate(ctx, call.id);
     const isBarred =
-      standingNow &&
-      placesOpenTo(approvers, { ...standingNow, isRequester: false }, standingNow.ageSeconds).length > 0;
+      candidate &&
+      placesOpenTo(approvers, { ...candidate, isRequester: false }, candidate.ageSeconds).length > 0;
     return isBarred
       ? forbidden(
           "self_approval",

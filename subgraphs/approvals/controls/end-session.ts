@@ -9,7 +9,7 @@ import {
 } from "../../sessions";
 import { cancelUnstarted, loseStarted } from "../calls/move-call";
 
-/** Leaves no card open. A hosted runner is told to stop and still reports; an attached one loses its token. */
+/** Leaves no request open. A hosted runner is told to stop and still reports; an attached one loses its token. */
 export async function endSession(
   session: LockedSession,
   admissionState: "closed" | "stopped",

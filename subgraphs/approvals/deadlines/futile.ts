@@ -9,8 +9,8 @@ import { refusalResult } from "../calls/result";
 import { sessionSweep } from "../calls/session-sweep";
 
 /**
- * Closes the cards of an archived agent or a blocked profile, which no approval could start. Those changes
- * belong to a lower subgraph, and the start is refused from their commit on, so the cards can follow later.
+ * Closes the requests of an archived agent or a blocked profile, which no approval could start. Those changes
+ * belong to a lower subgraph, and the start is refused from their commit on, so the requests can follow later.
  */
 export const closeFutileRequests = sessionSweep({
   name: "close futile requests",

@@ -16,11 +16,11 @@ import {
   rowLoader,
 } from "../../../schema";
 import { sql } from "../../../store";
-import { ageSeconds, approvedPlaces, standing } from "../answers/named-approvers";
+import { ageSeconds, approvedPlaces, candidateColumns } from "../answers/named-approvers";
 import { type CallOutline, loadInput } from "../calls/contents";
 import { secondsAfter } from "../calls/clock";
 import { MAX_USER_REQUEST } from "../calls/record-call";
-import { type Approvers, placesOpenTo, type Standing } from "../team-rules/approvers";
+import { type Approvers, placesOpenTo, type Candidate } from "../team-rules/approvers";
 import { addressesOf, CallAddress, MAX_ADDRESSES_SHOWN } from "./addresses";
 import { Request, visibleAnswers } from "./request";
 
@@ -63,12 +63,12 @@ const loadRequester = rowLoader<Requester & { id: string; message: string | null
 );
 
 /** Those who have not answered yet, with equals counted together. */
-const loadCandidates = listLoader<Standing & { id: string; people: number; ageSeconds: number }>(
+const loadCandidates = listLoader<Candidate & { id: string; people: number; ageSeconds: number }>(
   "id",
   (ids) => sql`
     SELECT calls.id, ${ageSeconds}, alike.* FROM calls JOIN sessions ON sessions.id = calls.session_id, LATERAL (
       SELECT everyone.*, count(*)::int AS people FROM (
-        SELECT ${standing} FROM users person WHERE person.workspace_id = calls.workspace_id AND person.disabled_at IS NULL
+        SELECT ${candidateColumns} FROM users person WHERE person.workspace_id = calls.workspace_id AND person.disabled_at IS NULL
           AND NOT EXISTS (SELECT FROM answers WHERE call_id = calls.id AND answered_by->>'actorUserId' = person.id::text)
       ) everyone GROUP BY 1, 2, 3, 4
     ) alike WHERE calls.id = ANY(${ids})`,

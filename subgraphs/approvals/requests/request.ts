@@ -88,7 +88,7 @@ export const loadRequest = rowLoader<CallOutline>(
   (ids) => sql`SELECT ${outline} FROM calls WHERE id = ANY(${ids}) AND approvals_needed > 0`,
 );
 
-/** The inbox closes a card that its viewer has lost sight of, and must tell them nothing newer. */
+/** The inbox closes a request that its viewer has lost sight of, and must tell them nothing newer. */
 export async function visibleAnswers(ctx: RequestContext, { id }: CallOutline): Promise<Answer[]> {
   const [refusal, answers] = await Promise.all([requestRefusal(ctx, "see", id), loadAnswers(ctx, id)]);
   return refusal ? [] : answers;

@@ -37,7 +37,7 @@ export function audienceAt(
 }
 
 /** What counts of a person toward one request. */
-export interface Standing {
+export interface Candidate {
   teamIds: string[];
   isAdmin: boolean;
   /** They started the session, made its key or sent the turn. */
@@ -46,7 +46,7 @@ export interface Standing {
 }
 
 /** The places that someone may fill, by their index. */
-export function placesOpenTo({ places, teams }: Approvers, person: Standing, ageSeconds: number): number[] {
+export function placesOpenTo({ places, teams }: Approvers, person: Candidate, ageSeconds: number): number[] {
   const isIn = (team: string): boolean => person.teamIds.some((id) => id === teams[team]?.id);
   return places.flatMap(({ team, role, standIn }, index) => {
     if (team === undefined && role === undefined && person.answersForSession) return index;
