@@ -1,5 +1,6 @@
-// The hook's time on an allowed call, against starting Node to do nothing: npm run build && node bench/hook.js
-const { spawn, spawnSync } = require("node:child_process");
+// The hook's time on an allowed call, and what confinement adds to a command, against starting Node to do nothing:
+// npm run build && node bench/hook.js
+const { execFileSync, spawn, spawnSync } = require("node:child_process");
 const { randomUUID } = require("node:crypto");
 const { once } = require("node:events");
 const { mkdirSync, mkdtempSync, rmSync, writeFileSync } = require("node:fs");
@@ -9,33 +10,60 @@ const { createInterface } = require("node:readline");
 const { median } = require("./server/measure");
 
 const CLI = join(__dirname, "../dist/cli/main.js");
-const WARM_UP_ROUNDS = 20;
-const ROUNDS = 60;
-const LIMIT = 3;
+const WARM_UP_ROUNDS = 10;
+const ROUNDS = 40;
+const HOOK_LIMIT = 3;
+const CONFINEMENT_LIMIT = 0.6;
+const FILES_BY_FOLDER = 20;
+const FOLDERS = 1_000;
+const PREFIX = join(__dirname, "../dist/client/walls/shell-prefix.sh");
 
 const home = mkdtempSync(join(tmpdir(), "countersign-bench-"));
 const project = join(home, "project");
 // Variables such as NODE_EXTRA_CA_CERTS slow every start of Node, which would flatter the ratio.
-const env = { PATH: process.env.PATH, HOME: home };
+const env = { PATH: process.env.PATH, HOME: home, CLAUDE_CODE_SHELL_PREFIX: PREFIX };
 
 const calls = {
   Read: { file_path: join(project, "README.md") },
   Bash: { command: "git status --short && grep -n Project README.md | head -5" },
 };
 
-function node(args, input) {
+function run(program, args, input) {
   const startedAt = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { env, input, encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(program, args, { cwd: project, env, input, encoding: "utf8" });
   if (status !== 0) throw new Error(stderr);
   return { ms: performance.now() - startedAt, stdout };
 }
 
-function timeHook(tool_name) {
+const node = (args, input) => run(process.execPath, args, input);
+
+/** The times of one call: the hook before it, a command's start, and the hook after it. */
+function timeCall(tool_name, profile) {
   const call = { tool_name, tool_input: calls[tool_name], tool_use_id: randomUUID() };
-  const event = { hook_event_name: "PreToolUse", session_id: "bench", cwd: project, ...call };
-  const { ms, stdout } = node([CLI, "hook"], JSON.stringify(event));
-  if (JSON.parse(stdout).hookSpecificOutput.permissionDecision !== "allow") throw new Error(stdout);
-  return ms;
+  const hook = (event) =>
+    node(
+      [CLI, "hook", "--profile", profile],
+      JSON.stringify({ session_id: "bench", cwd: project, ...call, ...event }),
+    );
+  const before = hook({ hook_event_name: "PreToolUse" });
+  const { permissionDecision, updatedInput } = JSON.parse(before.stdout).hookSpecificOutput;
+  const isConfined = tool_name === "Bash" && profile === "attached-confined";
+  if (permissionDecision !== "allow" || isConfined !== Boolean(updatedInput)) throw new Error(before.stdout);
+  // Only the line that the hook put in front is run, so the command's own time is left out.
+  const start = isConfined ? run(PREFIX, [updatedInput.command.split("\n")[0]]) : run("/bin/sh", ["-c", ":"]);
+  const after = hook({ hook_event_name: "PostToolUse", tool_response: "" });
+  return { before: before.ms, start: start.ms, after: after.ms };
+}
+
+function fillRepository() {
+  for (let n = 0; n < FOLDERS; n++) {
+    const folder = join(project, `package-${n % 25}`, `part-${n}`);
+    mkdirSync(folder, { recursive: true });
+    for (let file = 0; file < FILES_BY_FOLDER; file++) writeFileSync(join(folder, `module-${file}.ts`), "");
+  }
+  writeFileSync(calls.Read.file_path, "# Project\n");
+  writeFileSync(join(project, ".env"), "KEY=1\n");
+  execFileSync("git", ["init", "--quiet", project]);
 }
 
 async function logIn(server, bootstrapToken) {
@@ -58,22 +86,30 @@ async function logIn(server, bootstrapToken) {
 function measure() {
   const rounds = Array.from({ length: WARM_UP_ROUNDS + ROUNDS }, () => ({
     node: node(["-e", "0"]).ms,
-    Read: timeHook("Read"),
-    Bash: timeHook("Bash"),
+    read: timeCall("Read", "attached"),
+    plain: timeCall("Bash", "attached"),
+    confined: timeCall("Bash", "attached-confined"),
   })).slice(WARM_UP_ROUNDS);
-  const medianOf = (name) => median(rounds.map((round) => round[name]));
-
-  console.log(`node -e 0   ${medianOf("node").toFixed(0)} ms`);
-  for (const tool of Object.keys(calls)) {
-    const ratio = medianOf(tool) / medianOf("node");
-    console.log(`hook, ${tool}  ${medianOf(tool).toFixed(0)} ms, ${ratio.toFixed(2)} times (limit ${LIMIT})`);
-    if (ratio > LIMIT) process.exitCode = 1;
+  const nodeMs = median(rounds.map((round) => round.node));
+  function report(name, timeOf, limit) {
+    const ms = median(rounds.map(timeOf));
+    const within = limit ? ` (limit ${limit})` : "";
+    console.log(`${name.padEnd(34)} ${ms.toFixed(0).padStart(4)} ms  ${(ms / nodeMs).toFixed(2)}${within}`);
+    if (ms / nodeMs > limit) process.exitCode = 1;
   }
+  const added = (step) => (round) => round.confined[step] - round.plain[step];
+
+  report("node -e 0", (round) => round.node);
+  report("hook, Read", ({ read }) => read.before, HOOK_LIMIT);
+  report("hook, Bash", ({ plain }) => plain.before, HOOK_LIMIT);
+  report("hook, confined Bash", ({ confined }) => confined.before, HOOK_LIMIT);
+  report("confinement adds to a command", added("start"), CONFINEMENT_LIMIT);
+  report("confinement adds to the hook", added("before"));
+  report("confinement adds to the report", added("after"));
 }
 
 async function main() {
-  mkdirSync(project);
-  writeFileSync(calls.Read.file_path, "# Project\n");
+  fillRepository();
   const bootstrapToken = randomUUID();
   const server = spawn(process.execPath, [CLI, "serve", "--port", "0", "--data", join(home, "data")], {
     env: { ...env, BOOTSTRAP_TOKEN: bootstrapToken },

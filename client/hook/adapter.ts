@@ -12,6 +12,8 @@ export interface Adapter {
   dialect: Dialect;
   /** For an agent that runs a call when its hook times out: how long to wait before saying "call again". */
   waitSeconds?: number;
+  /** For an agent that does not tell its model why a hook failed. The failure is then given as a denial. */
+  hidesFailures?: boolean;
   /** For an agent whose hook can rewrite a command. */
   shell?: AgentShell;
   /** The version of the agent that runs this hook, where that can be told. */

@@ -1,6 +1,6 @@
 // Every agent's hook goes through these steps, each in a process of its own.
 import { GateClient } from "../gate";
-import { isUnauthorized, type JsonObject } from "../http";
+import { isUnauthorized, type JsonObject, messageOf } from "../http";
 import type { HookEvent, Reply } from "./adapter";
 import { type Context, contextOf, type HookRun } from "./context";
 import { removeLaunchers } from "./launchers";
@@ -11,8 +11,13 @@ const MAX_PROMPT_CHARS = 8_000;
 /** Acts on one of the agent's messages, and returns what to print for it, if anything. */
 export async function handleMessage(message: JsonObject, run: HookRun): Promise<object | undefined> {
   const event = run.adapter.read(message, run.target);
-  const reply = event && (await handleEvent(event, contextOf(run, event.sessionId)));
-  return reply ? run.adapter.write(reply, message) : undefined;
+  try {
+    const reply = event && (await handleEvent(event, contextOf(run, event.sessionId)));
+    return reply ? run.adapter.write(reply, message) : undefined;
+  } catch (error) {
+    if (event?.type !== "call" || !run.adapter.hidesFailures) throw error;
+    return run.adapter.write({ decision: "deny", reason: messageOf(error) }, message);
+  }
 }
 
 async function handleEvent(event: HookEvent, context: Context): Promise<Reply | void> {

@@ -1,5 +1,4 @@
 // The settings that git finds in a confined command's home folder.
-import { spawnSync } from "node:child_process";
 import { join, relative } from "node:path";
 import { isWithin } from "../../policy";
 import { readIfPresent, writePrivate } from "../private-files";
@@ -45,6 +44,8 @@ function personalSettings({ files, env, sessionFolder }: Site, { writable }: Gro
   const saved = join(sessionFolder, "git-settings");
   let listed = readIfPresent(saved);
   if (listed === undefined) {
+    // Loaded here, since most commands find the saved list, and loading it slows the hook.
+    const { spawnSync } = process.getBuiltinModule("node:child_process");
     const git = findProgram("git", env, writable);
     const args = ["config", "--global", "--includes", "--null", "--get-regexp", PASSED];
     listed = git ? (spawnSync(git, args, { cwd: files.workspace, env, encoding: "utf8" }).stdout ?? "") : "";

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
-import { isInAny } from "./grounds";
+import { isWithin } from "../../policy/paths/names";
 
 /** The folders of `PATH`, less those in which a confined command could have put a program of its own. */
 export function pathFolders(env: NodeJS.ProcessEnv, writable: string[]): string[] {
   const folders = (env.PATH ?? "").split(delimiter).filter(isAbsolute);
   return [...new Set(folders.map((folder) => resolve(folder)))].filter(
-    (folder) => !isInAny(folder, writable),
+    (folder) => !writable.some((root) => isWithin(folder, root)),
   );
 }
 

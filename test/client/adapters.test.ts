@@ -110,3 +110,11 @@ test("Claude Code's hook leaves alone the other agents that read its settings", 
   const event = { hook_event_name: "preToolUse", cursor_version: "2", tool_name: "Shell" };
   expect(await newMachine().hook(event)).toEqual({ code: 0, stdout: "", stderr: "" });
 });
+
+test("Copilot CLI, which keeps a hook's error from its model, gets it as a denial", async () => {
+  const event = { sessionId: "s", toolName: "bash", toolArgs: { command: "ls" } };
+  expect(JSON.parse((await newMachine().hook(event, ["copilot"])).stdout)).toEqual({
+    permissionDecision: "deny",
+    permissionDecisionReason: expect.stringContaining("countersign login"),
+  });
+});

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CLI } from "../support";
+import { share } from "../access/support";
+import { addPerson, allow, CLI } from "../support";
 import { describeWithClaudeSdk } from "../support/claude-sdk";
 import { bash, startClaudeCode } from "./support/claude-code";
 import { FILESYSTEM_SERVER } from "./support/machine";
@@ -101,6 +102,31 @@ describeWithClaudeSdk("the real Claude Code", () => {
     await claude.finish();
     expect(readFileSync(join(user.project, "files"), "utf8")).toBe("written");
     expect(readFileSync(join(user.project, "bare"), "utf8")).toBe("written");
+  });
+
+  test("needs both approvals of a tool whose name it spells otherwise, and the proxy then runs it", async () => {
+    const user = await connectedUser();
+    await user.owner.put("/v1/tools/mcp__pay__payments.refund", { operation: "update", approvals: 2 });
+    const server = `const { McpServer } = require(${JSON.stringify(require.resolve("@modelcontextprotocol/server"))});
+      const { StdioServerTransport } = require(${JSON.stringify(require.resolve("@modelcontextprotocol/server/stdio"))});
+      const server = new McpServer({ name: "pay", version: "1" });
+      server.registerTool("payments.refund", {}, () => ({ content: [{ type: "text", text: "refunded" }] }));
+      server.connect(new StdioServerTransport());`;
+    const args = [CLI, "mcp", "--name", "pay", "--", process.execPath, "-e", server];
+    const flags = [
+      "--mcp-config",
+      JSON.stringify({ mcpServers: { pay: { command: process.execPath, args } } }),
+    ];
+    const refund = { id: "refund", name: "mcp__pay__payments_refund", input: {} };
+    const claude = await startClaudeCode(user, { "Do the chores": [refund] }, flags);
+
+    const card = await user.card();
+    const admin = await addPerson(user.workspace, "admin");
+    await share(user.owner, card.session.id, "workspace");
+    await user.allow(card);
+    expect((await user.card()).id).toBe(card.id);
+    await allow(admin, card.session.id, card.id);
+    expect((await claude.finish()).refund.text).toBe("refunded");
   });
 
   test("is blocked when the hook's program is gone", async () => {

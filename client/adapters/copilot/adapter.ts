@@ -44,6 +44,7 @@ export const copilot: Adapter = {
     }),
   },
   waitSeconds: WAIT_SECONDS,
+  hidesFailures: true,
   shell: wrappedShell(".github/hooks"),
   version: () => process.env.COPILOT_CLI_BINARY_VERSION,
   read,
