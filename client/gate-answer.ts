@@ -1,5 +1,5 @@
 import { badAnswer, isObject, type Endpoint, type JsonObject } from "./http";
-import type { Openings } from "./walls/site";
+import type { Openings } from "./walls/context";
 
 const CALL_STATES = ["pending", "approved", "started", "executed", "failed", "unknown", "denied"] as const;
 export type CallState = (typeof CALL_STATES)[number];

@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { isObject, parseJson } from "../http";
 import { readIfPresent } from "../private-files";
 import { findProgram } from "../walls/programs";
-import { realPathOf } from "../walls/site";
+import { realPathOf } from "../walls/context";
 
 /** The version of a program on `PATH` that came from npm. Asking the program itself can take seconds. */
 export function versionOfPackage(program: string, name: string): string | undefined {

@@ -13,7 +13,7 @@ import {
 import { indexesFolder } from "../walls/folder-index";
 import { type Grounds, groundsOf, isThere, madeSince, protectedPathsOf, setAside } from "../walls/grounds";
 import { launcherScript } from "../walls/launcher";
-import { cacheFolder, type Openings, tempFolderIn } from "../walls/site";
+import { cacheFolder, type Openings, tempFolderIn } from "../walls/context";
 import type { AgentShell, Launcher } from "./adapter";
 import type { Context } from "./context";
 import { mayStillRunIn } from "./launchers";

@@ -9,7 +9,7 @@ import { isWithin, localFiles } from "../../policy";
 import { configFolder, removeFolder, writePrivate } from "../private-files";
 import { groundsOf, isThere, madeSince, protectedPathsOf, setAside } from "./grounds";
 import { launcherScript } from "./launcher";
-import { cacheFolder, makeFolder, NO_OPENINGS } from "./site";
+import { cacheFolder, makeFolder, NO_OPENINGS } from "./context";
 
 const USAGE = "Give a command, as in: countersign confine --workspace . -- npm test";
 

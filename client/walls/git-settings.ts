@@ -4,7 +4,7 @@ import { isWithin } from "../../policy";
 import { readIfPresent, writePrivate } from "../private-files";
 import type { Grounds } from "./grounds";
 import { findProgram } from "./programs";
-import type { Site } from "./site";
+import type { WallsContext } from "./context";
 import type { StandIns } from "./stand-ins";
 
 /** The person's identity, and what decides the content of a commit. */
@@ -13,13 +13,13 @@ const PASSED = String.raw`^((user|author|committer)\.(name|email)|init\.defaultb
 type Setting = [key: string, value: string];
 
 /** Git is told that a hidden file is as the index has it, or else ignored. So it never commits a stand-in. */
-export function gitSettings(site: Site, grounds: Grounds, standIns: StandIns): string {
-  const personal = personalSettings(site, grounds);
+export function gitSettings(context: WallsContext, grounds: Grounds, standIns: StandIns): string {
+  const personal = personalSettings(context, grounds);
   const patterns = grounds.survey.hidden.flatMap((path) => {
     const checkout = grounds.survey.checkouts.findLast((folder) => isWithin(path, folder));
     return checkout === undefined ? [] : [`/${relative(checkout, path).replace(/[\s\\*?[]/g, "?")}`];
   });
-  const { home, readText } = site.files;
+  const { home, readText } = context.files;
   const ownIgnores = personal.findLast(([key]) => key === "core.excludesfile")?.[1] ?? "~/.config/git/ignore";
   const ignores = readText(ownIgnores.replace(/^~(?=\/)/, home)) ?? "";
   const settings: Setting[] = [
@@ -40,7 +40,7 @@ export function gitSettings(site: Site, grounds: Grounds, standIns: StandIns): s
 }
 
 /** Only git knows which of its conditional includes hold here. It is asked once in a session. */
-function personalSettings({ files, env, sessionFolder }: Site, { writable }: Grounds): Setting[] {
+function personalSettings({ files, env, sessionFolder }: WallsContext, { writable }: Grounds): Setting[] {
   const saved = join(sessionFolder, "git-settings");
   let listed = readIfPresent(saved);
   if (listed === undefined) {

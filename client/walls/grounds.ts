@@ -2,7 +2,7 @@
 import { lstatSync, renameSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { type Files, gitFolders, gitSettingPaths, isWithin, worktreesOf } from "../../policy";
-import { type Openings, realPathOf } from "./site";
+import { type Openings, realPathOf } from "./context";
 import { Survey } from "./survey";
 
 export interface Grounds {

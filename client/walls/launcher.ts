@@ -9,7 +9,7 @@ import type { Grounds } from "./grounds";
 import { type Plan, planWalls } from "./plan";
 import { findProgram } from "./programs";
 import { seatbeltSettings } from "./seatbelt";
-import type { Site } from "./site";
+import type { WallsContext } from "./context";
 import { StandIns } from "./stand-ins";
 
 const RELAY_INSIDE = "/run/countersign/relay.js";
@@ -22,11 +22,11 @@ interface Launch {
 }
 
 /** The command finds `mark` in COUNTERSIGN_CONFINED. It throws where the walls cannot be put up. */
-export function launcherScript(site: Site, grounds: Grounds, mark: string): string {
-  const plan = planWalls(site, grounds);
+export function launcherScript(context: WallsContext, grounds: Grounds, mark: string): string {
+  const plan = planWalls(context, grounds);
   const { command, variables } =
-    process.platform === "darwin" ? bySeatbelt(site, plan) : byBubblewrap(site, plan);
-  const inherited = inheritedNames(site.env, site.openings.variables).map(
+    process.platform === "darwin" ? bySeatbelt(context, plan) : byBubblewrap(context, plan);
+  const inherited = inheritedNames(context.env, context.openings.variables).map(
     (name) => `\${${name}+"${name}=$${name}"}`,
   );
   const set = Object.entries({ ...OFFLINE, ...variables, COUNTERSIGN_CONFINED: mark }).map((pair) =>
@@ -35,7 +35,7 @@ export function launcherScript(site: Site, grounds: Grounds, mark: string): stri
   return `exec /usr/bin/env -i ${inherited.join(" ")} ${shellWords(set)} ${command} "$@"\n`;
 }
 
-function byBubblewrap({ env, openings: { hostPorts }, sessionFolder }: Site, plan: Plan): Launch {
+function byBubblewrap({ env, openings: { hostPorts }, sessionFolder }: WallsContext, plan: Plan): Launch {
   const bwrap = findProgram("bwrap", env, plan.writable);
   if (!bwrap)
     throw new Error("bubblewrap is not installed. It needs Linux, and comes with `apt install bubblewrap`.");
@@ -77,10 +77,12 @@ function pins({ pinned, writable }: Plan): string[] {
   ];
 }
 
-function bySeatbelt(site: Site, plan: Plan): Launch {
-  const srt = findProgram("srt", site.env, plan.writable);
+function bySeatbelt(context: WallsContext, plan: Plan): Launch {
+  const srt = findProgram("srt", context.env, plan.writable);
   if (!srt) throw new Error("On macOS the walls need `npm install --global @anthropic-ai/sandbox-runtime`.");
-  const settings = new StandIns(site.sessionFolder).withText(JSON.stringify(seatbeltSettings(site, plan)));
+  const settings = new StandIns(context.sessionFolder).withText(
+    JSON.stringify(seatbeltSettings(context, plan)),
+  );
   const { temp, cache, gitSettings } = plan;
   // Seatbelt moves nothing, so each tool is told where its folder is.
   const variables = {

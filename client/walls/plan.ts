@@ -7,7 +7,7 @@ import { nameFor } from "../private-files";
 import { type Mount, SYSTEM_FOLDERS, systemMounts } from "./bubblewrap";
 import { gitSettings } from "./git-settings";
 import { type Grounds, isInAny, outermost } from "./grounds";
-import { cacheFolder, makeFolder, realPathOf, type Site, tempFolderIn } from "./site";
+import { cacheFolder, makeFolder, realPathOf, type WallsContext, tempFolderIn } from "./context";
 import { StandIns } from "./stand-ins";
 import { toolchainsOf } from "./toolchains";
 
@@ -38,19 +38,19 @@ export interface Plan {
   gitSettings: string;
 }
 
-export function planWalls(site: Site, grounds: Grounds): Plan {
-  const { files, env, sessionFolder } = site;
+export function planWalls(context: WallsContext, grounds: Grounds): Plan {
+  const { files, env, sessionFolder } = context;
   const { home, agentFolders } = files;
   const { writable, readable, survey } = grounds;
   const standIns = new StandIns(sessionFolder);
   const temp = tempFolderIn(sessionFolder);
   const cache = makeFolder(cacheFolder("workspaces", nameFor(files.workspace)));
-  const settings = gitSettings(site, grounds, standIns);
+  const settings = gitSettings(context, grounds, standIns);
 
   const gitPaths = gitSettingPaths(files);
   const given = [...SYSTEM, ...writable, ...readable];
   const toolchains = toolchainsOf(env, home, given, writable);
-  const helpers = [...(site.shellFiles ?? []), ...realPaths(gitPaths).filter(holdsHooks)].filter(
+  const helpers = [...(context.shellFiles ?? []), ...realPaths(gitPaths).filter(holdsHooks)].filter(
     (path) => !isInAny(path, [...given, ...toolchains]) && !isWithin(home, path) && existsSync(path),
   );
   const shown = [...given, ...toolchains, ...helpers];

@@ -1,8 +1,8 @@
 import type { Plan } from "./plan";
-import type { Site } from "./site";
+import type { WallsContext } from "./context";
 
 /** The same walls, as settings for `srt`. Seatbelt can only refuse, so a file with a stand-in cannot be read at all. */
-export function seatbeltSettings({ files, openings }: Site, plan: Plan): object {
+export function seatbeltSettings({ files, openings }: WallsContext, plan: Plan): object {
   const inPlace = (kind: "read" | "write") =>
     plan.mounts.flatMap((mount) => (mount.kind === kind && !mount.source ? [mount.path] : []));
   const covered = plan.mounts.flatMap((mount) =>

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { messageOf } from "../http";
 import { nameFor, removeFolder } from "../private-files";
 import { runConfined } from "./confine";
-import { cacheFolder, makeFolder } from "./site";
+import { cacheFolder, makeFolder } from "./context";
 
 const NAMESPACES_FIX =
   "It needs bubblewrap 0.8 or later, and user namespaces, which a container or AppArmor may forbid.";

@@ -3,7 +3,7 @@ import { existsSync, type Stats, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { holdsCredential } from "../../policy";
 import { nameFor, replaceFile } from "../private-files";
-import { makeFolder } from "./site";
+import { makeFolder } from "./context";
 
 const NOTE = "# Hidden from confined commands";
 const MAX_PADDING = 64 * 1024;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { AgentShell } from "../../hook/adapter";
-import { realPathOf } from "../../walls/site";
+import { realPathOf } from "../../walls/context";
 import { userFolder } from "./folders";
 
 /**

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type Connector, hasOurStatus } from "../../connect/connector";
 import { commandOf, hookEntries, setHooks } from "../../connect/settings-file";
-import { realPathOf } from "../../walls/site";
+import { realPathOf } from "../../walls/context";
 import { blockingOnFailure, HOOK_TIMEOUT_SECONDS } from "../deadline";
 import { codex, codexHome } from "./adapter";
 import { listedHooks } from "./listed-hooks";

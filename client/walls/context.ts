@@ -14,7 +14,7 @@ export interface Openings {
 export const NO_OPENINGS: Openings = { hostPorts: [], variables: [], readFolders: [], writeFolders: [] };
 
 /** Where a command is to be confined. */
-export interface Site {
+export interface WallsContext {
   files: Files;
   /** Holds the session's temporary folder, and the files that stand in for hidden ones. */
   sessionFolder: string;
