@@ -2,6 +2,7 @@
 // driver more than a row does, so concurrent calls that share one cost little more than a single call.
 import sql, { raw, type Sql } from "sql-template-tag";
 import { snakeCase } from "typeorm/util/StringUtils";
+import { jsonText } from "./json-text";
 import { describeEntity } from "./columns";
 
 /** The SQL type of each property that is sent. */
@@ -14,7 +15,7 @@ export type Lookup<Key, Row> = SetStatement<Key> & { gives?: Row };
 
 function encode(value: unknown, type: string): unknown {
   // As text, since PostgreSQL would refuse a NUL inside it while it took the rows apart.
-  if (type === "json") return JSON.stringify(value);
+  if (type === "json") return jsonText(value);
   if (type === "bytea") return `\\x${(value as Buffer).toString("hex")}`;
   if (type === "text[]") return (value as string[]).map((text) => text.toWellFormed());
   return typeof value === "string" ? value.toWellFormed() : value;

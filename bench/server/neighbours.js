@@ -41,7 +41,6 @@ module.exports = async function neighbours() {
   await timeCalls(sessions);
 
   for (const [kind, words] of Object.entries(NEIGHBOURS)) {
-    if (process.env.ONLY && process.env.ONLY !== kind) continue;
     const [alone, beside, rounds] = [[], [], []];
     for (let round = 0; round < ROUNDS; round++) {
       alone.push(...(await timeCalls(sessions)));

@@ -1,6 +1,6 @@
 // The events and audit entries that tell of a call.
 import type { Actor } from "../../../schema";
-import { topics } from "../../../store";
+import { jsonText, topics } from "../../../store";
 import type { AuditAction, recordAudit } from "../../access-control";
 import type { LockedSession } from "../../sessions";
 import type { Call } from "./call";
@@ -31,7 +31,7 @@ export function marksOf({ confined, wouldAsk }: Call): { confined?: boolean; wou
 }
 
 function showingInput({ id, input }: Call): { callId: string; sizeInCall: number } {
-  return { callId: id, sizeInCall: JSON.stringify(input).length };
+  return { callId: id, sizeInCall: jsonText(input).length };
 }
 
 function showingResult({ id, result }: Call): { callId: string; sizeInCall?: number } {

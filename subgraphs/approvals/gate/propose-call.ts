@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Classification, effectsFor, inspectedCall } from "../../../policy";
 import { ApiError, type RequestContext, type Runner } from "../../../schema";
-import { sql } from "../../../store";
+import { rememberJsonText, sql } from "../../../store";
 import { findMasked, mask, type Masked } from "../../access-control";
 import { findTurn, type LockedSession, lockSession } from "../../sessions";
 import { withdrawAbandoned } from "../calls/abandoned";
@@ -128,6 +128,7 @@ async function userRequestOf({ store, runner }: RequestContext, sent: string | n
 export async function proposeCall(ctx: RequestContext, input: ProposeCallInput): Promise<LockedCall> {
   const { runner } = ctx;
   const { turnId, attemptNumber } = runner;
+  rememberJsonText(input.input);
   const call = inspectedCall(input, effectsFor(input, input.effects));
   const runSeconds = turnId === null ? (input.runSeconds ?? DEFAULT_RUN_SECONDS) : null;
   const asking: Asking = {

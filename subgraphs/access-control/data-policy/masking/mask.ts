@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { ApiError, type Redact } from "../../../../schema";
+import { jsonText } from "../../../../store";
 import type { MaskedJson } from "./mask-json";
 
 /** Either takes about a millisecond. A workspace's own patterns run on a slower engine, which never backtracks. */
@@ -40,7 +41,7 @@ export async function findMasked<Value>(value: Value, redact: Redact): Promise<M
   const hasOwn = redact.patterns.length > 0;
   if (value === null || value === undefined || !(redact.credentials || redact.cardNumbers || hasOwn))
     return null;
-  const json = JSON.stringify(value);
+  const json = jsonText(value);
   let masked: MaskedJson | null;
   if (json.length <= (hasOwn ? INLINE_LENGTH.ownPatterns : INLINE_LENGTH.builtIn)) {
     masked = (await import("./mask-json")).maskJson(json, redact);
