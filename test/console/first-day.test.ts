@@ -32,6 +32,7 @@ async function setUp(page, email) {
   });
   await expectAccessible(page);
   await press(page, "Create workspace");
+  return createSetupLink;
 }
 
 async function trySample(page) {
@@ -83,7 +84,7 @@ inBrowser("a new team's first day", () => {
     const { url } = sharedServer();
     const [desk, phone] = await Promise.all([newPage(url), newPage(url, { viewport: PHONE })]);
     const email = newEmail();
-    await setUp(desk, email);
+    const link = await setUp(desk, email);
     await trySample(desk);
     await invite(desk, phone);
     await releaseAgent(desk);

@@ -1,5 +1,5 @@
-import { attach, bash, eventually, newWorkspace, startScript, turnEnded } from "../support";
-import { confirm, fill, followLink, inBrowser, openAs, press, propose, shows } from "./support";
+import { addAgent, addPerson, addTeam, attach, bash, eventually, newWorkspace, startScript, turnEnded } from "../support";
+import { choose, confirm, fill, followLink, inBrowser, openAs, press, propose, shows, visit } from "./support";
 
 inBrowser("finding a call", () => {
   test("one key opens the search, which leads to the call in its thread, which has a search of its own", async () => {
@@ -42,5 +42,31 @@ inBrowser("finding a call", () => {
         expect.stringContaining("Orders, tidied"),
       ]),
     );
+  });
+
+  test("sessions and calls filter by person, day and archived agent", async () => {
+    const ws = await newWorkspace();
+    const { owner } = ws;
+    const member = await addPerson(ws);
+    const agent = await addAgent(owner, { teamId: (await addTeam(ws)).id, name: "Old bot", profileId: "attached" });
+    const gates = [await attach(owner, { title: "Bot's", agent_id: agent.id }), await attach(member, { title: "Member's" })];
+    await member.post(`/v1/sessions/${gates[1].sessionId}/share`, { scope: "workspace" });
+    for (const gate of gates) await gate.harmless();
+    await owner.delete(`/v1/agents/${agent.id}`);
+    const page = await openAs(owner, "/");
+    for (const [address, name] of [["/sessions", "Sessions"], ["/search", "Calls"]]) {
+      const rows = page.getByRole("list", { name }).getByRole("link");
+      const lists = (title) =>
+        eventually(async () => expect(await rows.allInnerTexts()).toEqual([expect.stringContaining(title)]));
+      await visit(page, address);
+      await choose(page, "Agent", "Old bot (archived)");
+      await lists("Bot's");
+      await press(page, "Any agent");
+      await page.getByRole("combobox", { name: "Started by" }).fill(member.email);
+      await page.getByRole("option", { name: member.email }).click();
+      await lists("Member's");
+      await page.getByLabel("To", { exact: true }).fill("2020-01-01");
+      await shows(page, "Nothing matches");
+    }
   });
 });

@@ -93,6 +93,34 @@ inBrowser("a screen says what is so", () => {
     await page.getByText("· cancelled").waitFor();
   });
 
+  test("a request says why too few can approve it, and its history holds its run or its expiry", async () => {
+    const ws = await newWorkspace();
+    const { owner } = ws;
+    const [member, gate] = await Promise.all([addPerson(ws), attach(owner)]);
+    await owner.put("/v1/tools/pay", { operation: "create", approvals: 2 });
+    const { request_id: ran } = await gate.call("ran", "pay", { n: 1 });
+    const page = await openWithClock(owner, `/requests/${ran}`);
+    const history = page.getByRole("region", { name: "History" });
+    const says = (text) => afterPolls(page, async () => expect(await page.locator("main").innerText()).toMatch(text));
+    await says(/Too few people have a role that may answer/);
+    await owner.patch(`/v1/members/${member.userId}`, { role: "admin" });
+    await says(/Share it with more of them/);
+    await owner.post(`/v1/sessions/${gate.sessionId}/share`, { scope: "workspace" });
+    await lacks(page, "Too few");
+
+    for (const person of [owner, member]) await allow(person, gate.sessionId, ran);
+    await gate.call("ran", "pay", { n: 1 });
+    await gate.report("ran");
+    await says(/It started[^]*It finished/);
+
+    await owner.patch(`/v1/workspaces/${ws.id}/permission-policy`, { request_ttl_seconds: 3 });
+    const { request_id: expired } = await gate.call("expired", "pay", { n: 2 });
+    await allow(owner, gate.sessionId, expired);
+    await visit(page, `/requests/${expired}`);
+    await says(/but it expired with 1 of 2 approvals/);
+    await shows(history, "Approved by The Owner", "It expired");
+  });
+
   test("a failing webhook says so, and usage counts the reader's days and rounds a wait", async () => {
     const { owner } = await newWorkspace();
     const receiver = createServer((_, response) => response.writeHead(500).end()).listen(0, "127.0.0.1");
