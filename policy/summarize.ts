@@ -75,7 +75,9 @@ function isRisky({ kind }: Effect): boolean {
 function notableParts(effects: Effects, decision?: Decision): Part[] {
   const risky = partsByHarm(effects, isRisky);
   const found = risky.length > 0 ? risky : partsByHarm(effects, ({ kind }) => !TRAITS[kind].onlyReads);
-  const ordered = found.map(({ part }) => part);
+  // The summary starts by saying so, and that part is no text of the command.
+  const isWritten = ({ effects }: Part): boolean => !effects.some(({ kind }) => kind === "leaves_sandbox");
+  const ordered = found.map(({ part }) => part).filter(isWritten);
   const isNamed = (part: Part): boolean => isAt(part, decision?.span);
   const named = ordered.find(isNamed) ?? effects.parts.find(isNamed);
   if (named) ordered.splice(MAX_RISKY_PARTS - 1, 0, named);

@@ -52,7 +52,7 @@ function talliesOf(request: Request): TallyProps[] {
 
 function shortfallOf({ places, tooFewByRole }: Request): string {
   if (places.length > 0)
-    return "Too few people can fill these places, so it cannot be approved. Nobody approves their own request: an admin can add people to the team.";
+    return "Too few people can fill these places as things stand. Nobody approves their own request, and an admin can add people to a team.";
   return tooFewByRole
     ? "Too few people have a role that may answer, so sharing is not enough. More must administer its agent or the workspace."
     : "Too few of those who may answer can see this session. Share it with more of them.";

@@ -31,6 +31,7 @@ function StrangeAddresses({ addresses }: Pick<Request, "addresses">): ReactNode 
 /** Why it asks, for each marked part of a command, and where it would run. */
 export function Reasons({ request }: { request: Request }): ReactNode {
   const { reason, riskyParts, folder, input, teamRules, addresses } = request;
+  const unnamed = teamRules.map((id) => `\`${id}\``).filter((id) => !reason.includes(id));
   const ofParts = riskyParts.map((part) =>
     part.folder && part.folder !== folder
       ? `${part.reason} It runs in ${describeFolder(part.folder)}.`
@@ -56,11 +57,11 @@ export function Reasons({ request }: { request: Request }): ReactNode {
           </span>
         </li>
       ))}
-      {teamRules.length > 0 && (
+      {unnamed.length > 0 && (
         <li>
           <Scale />
           <span>
-            <Summary>{`Team ${teamRules.length > 1 ? "rules" : "rule"}: ${listInWords(teamRules.map((id) => `\`${id}\``))}.`}</Summary>
+            <Summary>{`Team ${unnamed.length > 1 ? "rules" : "rule"}: ${listInWords(unnamed)}.`}</Summary>
           </span>
         </li>
       )}

@@ -89,9 +89,14 @@ export function CodeEditor({ label, value, onChange, marks, ref }: CodeEditorPro
 
   useEffect(() => {
     const { state } = view.current!;
-    if (state.doc.toString() === value) return;
-    const isFirst = state.doc.length === 0;
+    const before = state.doc.toString();
+    if (before === value) return;
+    const isFirst = before === "";
+    const firstChange = value.split("").findIndex((unit, place) => unit !== before[place]);
     view.current!.dispatch({
+      effects: isFirst
+        ? []
+        : EditorView.scrollIntoView(Math.max(0, firstChange), { y: "nearest", yMargin: 160 }),
       changes: { from: 0, to: state.doc.length, insert: value },
       annotations: Transaction.addToHistory.of(!isFirst),
     });

@@ -3,18 +3,12 @@ import { useDebouncedCallback } from "@mantine/hooks";
 import type { ReactNode } from "react";
 import { useSearchParams } from "react-router";
 import type { Schema } from "../api/graphql";
-import {
-  AgentFilter,
-  FILTER_WIDTH,
-  keyOf,
-  PeriodFilter,
-  PersonFilter,
-  useFilter,
-  usePeriod,
-} from "../ui/filters";
+import { AgentFilter, keyOf, PeriodFilter, PersonFilter, useFilter, usePeriod } from "../ui/filters";
 import { PAUSE_MS, SearchBox } from "../ui/search-box";
 
 const VERDICTS: Record<Schema<"CallVerdict">, string> = { ALLOW: "Allowed", ASK: "Asked", DENY: "Denied" };
+
+const NARROW = "0 1 160px";
 
 interface Filter extends Record<"q" | "userId" | "agentId" | "rule", string | null> {
   verdict: Schema<"CallVerdict"> | null;
@@ -41,32 +35,32 @@ export function CallFilters({ rules }: { rules: string[] }): ReactNode {
   const typeRule = useDebouncedCallback((text: string) => setRule(text.trim()), PAUSE_MS);
   return (
     <Stack gap="sm" role="search">
-      <Group>
+      <Group gap="xs" align="flex-end">
         <SearchBox
           label="Words of a command, path or any parameter"
           defaultValue={q ?? ""}
           onSearch={setQ}
           isMain
         />
-      </Group>
-      <Group gap="xs" align="flex-end">
-        <PersonFilter name="person" label="Started by" />
-        <AgentFilter />
         <Autocomplete
           label="Rule"
           placeholder="Any"
-          flex={FILTER_WIDTH}
+          flex={NARROW}
           data={rules}
           defaultValue={rule ?? ""}
           onChange={typeRule}
         />
         <NativeSelect
           label="Verdict"
-          flex={FILTER_WIDTH}
+          flex={NARROW}
           data={Object.entries({ "": "Any", ...VERDICTS }).map(([value, label]) => ({ value, label }))}
           value={verdict ?? ""}
           onChange={(event) => setVerdict(event.currentTarget.value.toLowerCase())}
         />
+      </Group>
+      <Group gap="xs" align="flex-end">
+        <PersonFilter name="person" label="Started by" />
+        <AgentFilter />
         <PeriodFilter />
       </Group>
     </Stack>

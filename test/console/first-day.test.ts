@@ -86,6 +86,8 @@ inBrowser("a new team's first day", () => {
     const email = newEmail();
     const link = await setUp(desk, email);
     await trySample(desk);
+    await phone.goto(link);
+    await shows(phone, "This link no longer works");
     await invite(desk, phone);
     await releaseAgent(desk);
 

@@ -91,6 +91,7 @@ inBrowser("a request", () => {
 
     const script = cardOf(page, /^Outside the sandbox, run .* git push --force origin main.* rm -rf src/);
     await script.getByText("It would run outside the sandbox").waitFor();
+    expect(await script.getByRole("heading").innerText()).not.toContain("dangerouslyDisableSandbox");
     expect((await script.locator("mark").allInnerTexts()).slice(-2)).toEqual([
       "rm -rf src",
       "git push --force origin main",

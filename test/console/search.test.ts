@@ -1,5 +1,26 @@
-import { addAgent, addPerson, addTeam, attach, bash, eventually, newWorkspace, startScript, turnEnded } from "../support";
-import { choose, confirm, fill, followLink, inBrowser, openAs, press, propose, shows, visit } from "./support";
+import {
+  addAgent,
+  addPerson,
+  addTeam,
+  attach,
+  bash,
+  eventually,
+  newWorkspace,
+  startScript,
+  turnEnded,
+} from "../support";
+import {
+  choose,
+  confirm,
+  fill,
+  followLink,
+  inBrowser,
+  openAs,
+  press,
+  propose,
+  shows,
+  visit,
+} from "./support";
 
 inBrowser("finding a call", () => {
   test("one key opens the search, which leads to the call in its thread, which has a search of its own", async () => {
@@ -48,13 +69,23 @@ inBrowser("finding a call", () => {
     const ws = await newWorkspace();
     const { owner } = ws;
     const member = await addPerson(ws);
-    const agent = await addAgent(owner, { teamId: (await addTeam(ws)).id, name: "Old bot", profileId: "attached" });
-    const gates = [await attach(owner, { title: "Bot's", agent_id: agent.id }), await attach(member, { title: "Member's" })];
+    const agent = await addAgent(owner, {
+      teamId: (await addTeam(ws)).id,
+      name: "Old bot",
+      profileId: "attached",
+    });
+    const gates = [
+      await attach(owner, { title: "Bot's", agent_id: agent.id }),
+      await attach(member, { title: "Member's" }),
+    ];
     await member.post(`/v1/sessions/${gates[1].sessionId}/share`, { scope: "workspace" });
     for (const gate of gates) await gate.harmless();
     await owner.delete(`/v1/agents/${agent.id}`);
     const page = await openAs(owner, "/");
-    for (const [address, name] of [["/sessions", "Sessions"], ["/search", "Calls"]]) {
+    for (const [address, name] of [
+      ["/sessions", "Sessions"],
+      ["/search", "Calls"],
+    ]) {
       const rows = page.getByRole("list", { name }).getByRole("link");
       const lists = (title) =>
         eventually(async () => expect(await rows.allInnerTexts()).toEqual([expect.stringContaining(title)]));

@@ -101,7 +101,8 @@ inBrowser("a screen says what is so", () => {
     const { request_id: ran } = await gate.call("ran", "pay", { n: 1 });
     const page = await openWithClock(owner, `/requests/${ran}`);
     const history = page.getByRole("region", { name: "History" });
-    const says = (text) => afterPolls(page, async () => expect(await page.locator("main").innerText()).toMatch(text));
+    const says = (text) =>
+      afterPolls(page, async () => expect(await page.locator("main").innerText()).toMatch(text));
     await says(/Too few people have a role that may answer/);
     await owner.patch(`/v1/members/${member.userId}`, { role: "admin" });
     await says(/Share it with more of them/);
