@@ -23,6 +23,7 @@ export {
   connectionOf,
   contains,
   countOf,
+  DEFAULT_PAGE_SIZE,
   type List,
   type Page,
   PageArgs,

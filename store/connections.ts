@@ -66,8 +66,9 @@ export class Connections {
     (client as Client).connection.on("errorMessage", ({ code }: { code: string }) => {
       if (code === READ_ONLY) this.readOnly.add(client);
     });
+    // The planner overrates access predicates, and JIT then spends seconds compiling a statement of milliseconds.
     await client.query({
-      text: `SET idle_in_transaction_session_timeout = ${ABANDONED_TRANSACTION_MS}; SET lock_timeout = ${WAIT_MS}`,
+      text: `SET idle_in_transaction_session_timeout = ${ABANDONED_TRANSACTION_MS}; SET lock_timeout = ${WAIT_MS}; SET jit = off`,
       query_timeout: WAIT_MS,
     } as { text: string });
   }
