@@ -40,7 +40,7 @@ export { maskForCaller } from "./data-policy/data-policy";
 export { MASK, maskFragments, maskWhole } from "./data-policy/masking/fragments";
 export { findMasked, mask, type Masked } from "./data-policy/masking/mask";
 export { revokeAgentKeys } from "./keys/revoke";
-export { loadUser, Person } from "./people/user";
+export { emailAddress, loadUser, Person } from "./people/user";
 export { insertReceipt } from "./receipts/insert";
 export { ReceiptStatus } from "./receipts/receipt";
 export { removeReceiptTexts } from "./receipts/remove-texts";

@@ -157,7 +157,10 @@ describe("answering", () => {
     const leaver = await addPerson(ws);
     await ws.owner.post(`/v1/teams/${finance.id}/members`, { user_id: leaver.userId });
     await ws.owner.post(`/v1/members/${leaver.userId}/disable`);
+    const [kim, domain] = [await addPerson(ws), `@${ws.slug}.example`];
+    await server.sql("UPDATE users SET email = $1 WHERE id = $2", [`kim${domain}`, kim.userId]);
     for (const [account, refusal] of [
+      [app.addAccount(`\u212aim${domain}`), /no verified address/],
       [app.addAccount(ann.email, { is_email_confirmed: false }), /no verified address/],
       [app.addAccount(ann.email, { team_id: "T0OTHER" }), /no verified address/],
       [app.addAccount(ann.email, { deleted: true }), /no verified address/],

@@ -49,6 +49,7 @@ test.each([
     () => ({ email: ws.owner.email, email_verified: "false" }),
     "email_unverified",
   ],
+  ["a kelvin sign for a k", () => ({ email: `\u212aim@${idp.domain}` }), "email_unverified"],
   ["another domain", () => ({ email: "eve@elsewhere.example" }), "domain_not_allowed"],
   ["a subdomain", () => ({ email: `eve@mail.${idp.domain}` }), "domain_not_allowed"],
   ["a domain that only ends alike", () => ({ email: `eve@not${idp.domain}` }), "domain_not_allowed"],

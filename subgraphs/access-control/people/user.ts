@@ -6,6 +6,8 @@ import { DateTime, Field, ID, line, ObjectType, OPTIONAL, Role, rowLoader, Share
 export const emailAddress = z
   .string()
   .trim()
+  // In lower case, the signs for ohm, kelvin and ångström are letters, which could spell someone else's address.
+  .refine((address) => !/[\u2126\u212a\u212b]/.test(address), "must be an email address")
   .toLowerCase()
   .max(254)
   .regex(z.regexes.unicodeEmail, "must be an email address");

@@ -1,6 +1,7 @@
 // Who is who in Slack. An account is a member's only by an address that Slack has verified.
 import type { UsersInfoResponse, WebClient } from "@slack/web-api";
 import { LRUCache } from "lru-cache";
+import { emailAddress } from "../../../access-control";
 import type { SlackApp } from "./app";
 import { slackFailure } from "./web-api";
 
@@ -12,7 +13,7 @@ const MAX_READERS = 100;
 function verifiedAddress({ slackTeamId }: SlackApp, account: Account): string | null {
   if (!account?.is_email_confirmed || account.deleted || account.is_bot) return null;
   const isOurs = account.team_id === slackTeamId || account.enterprise_user?.teams?.includes(slackTeamId);
-  return (isOurs && account.profile?.email?.toLowerCase()) || null;
+  return (isOurs && emailAddress.safeParse(account.profile?.email).data) || null;
 }
 
 export async function addressOf(slack: WebClient, app: SlackApp, user: string): Promise<string | null> {
