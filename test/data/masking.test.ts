@@ -34,6 +34,24 @@ test.each([
   ["a coloured token", `\x1b[32m${newToken()}\x1b[0m`, "\x1b[32m[masked]\x1b[0m"],
   ["a password in JSON", '{"user":"a","password": "hunter2hunter2"}', '{"user":"a","password": "[masked]"}'],
   ["a password in an address", "redis://app:s3cr3t!@cache:6379", "redis://app:[masked]@cache:6379"],
+  ["one that has an @ and a $", "pg://app:p@ss$word@db/x", "pg://app:[masked]@db/x"],
+  ["a passphrase", 'DB_PASSWORD="correct horse battery" go', 'DB_PASSWORD="[masked]" go'],
+  [
+    "more names of variables",
+    "DB_PASS=4f9c2e71 SECRET_KEY_BASE=4f9c2e71",
+    "DB_PASS=[masked] SECRET_KEY_BASE=[masked]",
+  ],
+  ["a password in YAML", "  password: 4f9c2e71\n  user: a", "  password: [masked]\n  user: a"],
+  ["a constant in code", "API_TOKEN = 'abcdefghij'", "API_TOKEN = '[masked]'"],
+  ["a token in a query", "/a?access_token=4f9c2e71&b=1", "/a?access_token=[masked]&b=1"],
+  ["a key in a header", "-H 'X-Api-Key: 4f9c2e71'", "-H 'X-Api-Key: [masked]'"],
+  [
+    "a password after an option",
+    "curl -u a:4f9c2e71; db --password 4f9c2e71",
+    "curl -u a:[masked]; db --password [masked]",
+  ],
+  ["a private key with line numbers", PEM.replace(/^/gm, "   12\t"), "   12\t[masked]"],
+  ["a private key that is cut short", PEM.slice(0, 96), "[masked]"],
   ["a bearer token", "Authorization: Bearer abcDEF123456", "Authorization: Bearer [masked]"],
   [
     "a token under a comment that turns scanners off",
@@ -47,6 +65,22 @@ test.each([
 test("ordinary text is stored as it is", async () => {
   const text = `API_KEY=$API_KEY const token = nextToken(); commit ${"a1".repeat(20)} 4242 4242 4242 4242 \u0000 https://a.test:8080/x@y`;
   expect(await storedAs(text)).toBe(text);
+});
+
+test("code that only names a secret is stored as it is", async () => {
+  const code =
+    "{ password: string; apiKey: env.key1, secret = base64Decode(x), API_KEY: '${KEY}' } run -u 1000:1000";
+  expect(await storedAs(code)).toBe(code);
+});
+
+test("a variable in an input's map is masked, and a page's token is not", async () => {
+  const gate = await attach(ws.owner);
+  const { request_id } = await gate.call("c", "deploy", { env: { CI_TOKEN: "abc" }, page_token: "abc" });
+  await gate.cancel("c");
+  expect((await requestOf(ws.owner, request_id)).input).toEqual({
+    env: { CI_TOKEN: "[masked]" },
+    page_token: "abc",
+  });
 });
 
 test("a long result is masked before it is cut, and our own keys are known", async () => {

@@ -34,9 +34,18 @@ function* bySecretlint(content: string): Generator<Range> {
   }
 }
 
+const VARIABLE = "(?:SECRET|TOKEN|PASSWORD|PASSWD|_PASS|_PWD|_KEY|_KEY_BASE|APIKEY)";
 const VALUE = String.raw`([^\s"'\\$<{(\[][^\s"'\\]{7,})`;
+const QUOTED_VALUE = String.raw`["']([^\s"'\\$<{(\[][^\n"'\\]{6,200}[^\s"'\\])(?= ?["'])`;
+/** Where source code could stand too, a digit and no call, index or member tell a secret from a name. */
+const BARE_VALUE = String.raw`(?=[^\s&;,]{0,200}\d)([\w+/=@#%^*!~-]{8,200})(?=[\s"'&;]|$)`;
+const ASSIGNED_VALUE = `(?: ?["'])? ?[:=] {0,2}(?:${QUOTED_VALUE}|${BARE_VALUE})`;
+/** How the name of a secret's field ends, in any letter case. */
+export const FIELD =
+  "(?:password|passwd|secret|(?:api|private|secret_?access)[_-]?key|(?:access|auth|refresh|session)[_-]?token)";
+const KEY_EDGE = "[A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----";
 
-/** What Secretlint lacks. The secret is a pattern's group, if it has one. */
+/** What Secretlint lacks. The secret is the pattern's group that matched, if it has any. */
 const MORE_CREDENTIALS = [
   /\bcs[lkgto]_[\w-]{43}/dg,
   /\b[sr]k_(?:live|test)_\w{16,}/dg,
@@ -44,18 +53,26 @@ const MORE_CREDENTIALS = [
   /\bAIza[\w-]{35}/dg,
   /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/dg,
   /\bauthorization"?: {0,2}"?(?:bearer|basic|token) ([\w.~+/=-]{8,})/dgi,
-  /:\/\/[^\s:/@]{0,100}:([^\s/@$"]{4,200})@/dg,
-  new RegExp(String.raw`(?:SECRET|TOKEN|PASSWORD|PASSWD|_KEY|APIKEY|--password|--token)=["']?${VALUE}`, "dg"),
+  /:\/\/[^\s:/@]{0,100}:([^\s/@$"][^\s/"]{3,200})@/dg,
+  new RegExp(String.raw`(?:${VARIABLE}|--password|--token)=["']?${VALUE}`, "dg"),
+  new RegExp(String.raw`${FIELD} ?": {0,2}"${VALUE}`, "dgi"),
   new RegExp(
-    String.raw`(?:password|secret|api_?key|(?:access|auth|refresh)_?token) ?": {0,2}"${VALUE}`,
-    "dgi",
+    String.raw`(?:--(?:password|token) ["']?|\s(?:-u|--user) ["']?[\w.@-]{1,100}:)${BARE_VALUE}`,
+    "dg",
+  ),
+  new RegExp(VARIABLE + ASSIGNED_VALUE, "dg"),
+  new RegExp(FIELD + ASSIGNED_VALUE, "dgi"),
+  // Secretlint knows only a long key that is whole. Tools cut files short, and number their lines.
+  new RegExp(
+    String.raw`-----BEGIN ${KEY_EDGE}(?:[\s\d→:|+-]{1,20}[A-Za-z\d+/=]{16,}){1,200}(?:[^-]{0,60}-----END ${KEY_EDGE})?`,
+    "dg",
   ),
 ];
 
 function* byMorePatterns(text: string): Generator<Range> {
   for (const pattern of MORE_CREDENTIALS) {
     for (const { indices } of text.matchAll(pattern)) {
-      const range = indices?.at(-1);
+      const range = indices?.findLast(Boolean);
       if (range) yield range;
     }
   }

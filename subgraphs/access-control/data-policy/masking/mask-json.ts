@@ -1,8 +1,9 @@
 import type { Redact } from "../../../../schema";
-import { findSecrets } from "./find-secrets";
+import { FIELD, findSecrets } from "./find-secrets";
 import { MASK, MAX_KEPT_SECRETS } from "./fragments";
 
-const SECRET_FIELD = /(?:password|passwd|secret|api[_-]?key|(?:access|auth|refresh)_?token|authorization)$/i;
+/** The second is for a map of variables. In lower case it would also take `page_token`. */
+const SECRET_FIELDS = [new RegExp(`(?:${FIELD}|authorization)$`, "i"), /_TOKEN$/];
 
 export interface MaskedJson {
   json: string;
@@ -30,7 +31,7 @@ function mapTexts(value: unknown, change: (text: string, field: string) => strin
 export function maskJson(json: string, redact: Redact): MaskedJson | null {
   const value: unknown = JSON.parse(json);
   const isSecretField = (text: string, field: string): boolean =>
-    redact.credentials && text !== "" && SECRET_FIELD.test(field);
+    redact.credentials && text !== "" && SECRET_FIELDS.some((name) => name.test(field));
   const texts: string[] = [];
   const secrets = new Set<string>();
   mapTexts(value, (text, field) => {
