@@ -76,6 +76,8 @@ services:
       AGENTS_URL: http://agents:4000
       SESSIONS_URL: http://sessions:4000
       APPROVALS_URL: http://approvals:4000
+      COUNTERSIGN_SECRETS_DIR: /run/secrets
+    volumes: ["./secrets:/run/secrets:ro"]
     ports: ["127.0.0.1:4000:4000"]
     networks: [servers, workers]
     depends_on:

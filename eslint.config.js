@@ -99,6 +99,7 @@ module.exports = typescript.config(
   ...subgraphsLowestFirst.map((name, rank) => subgraphImports(name, rank)),
   ...approvalsCoreFirst.flatMap(approvalsImports),
   mayImport("gateway/**", ["gateway", "subgraphs", "schema", "settings", "store", "policy"]),
+  mayImport("gateway/mcp/**", ["gateway", "subgraphs", "schema", "client"]),
   mayImport("gateway/rest/**", ["gateway", "schema"]),
   mayImport("worker/**", ["worker", "client", "policy"]),
   mayImport("client/**", ["client", "policy"]),

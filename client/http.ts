@@ -29,6 +29,8 @@ export interface Endpoint {
   token?: string;
   /** How long an answer may take, beyond any wait that the request asks for. Default 10 seconds. */
   timeoutMs?: number;
+  /** Takes the place of HTTP, for a client in the server's own process. */
+  send?: (path: string, payload: string | undefined, options: RequestOptions) => Promise<JsonResponse>;
 }
 
 export interface RequestOptions {
@@ -98,7 +100,7 @@ export async function requestJson(
   for (let pauseMs = 50; ; pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS)) {
     const sentAt = Date.now();
     try {
-      return await requestOnce(endpoint, path, payload, options);
+      return await (endpoint.send?.(path, payload, options) ?? requestOnce(endpoint, path, payload, options));
     } catch (error) {
       signal?.throwIfAborted();
       // A long poll may have been healthy until now; any other request has been failing since it was sent.

@@ -7,7 +7,7 @@ import { ApiError } from "../schema/errors";
 import { packageRoot } from "../schema/package";
 
 const BUILT = join(packageRoot, "dist/console");
-const NO_SCREEN_PATH = /^(v1|gate|graphql|assets)(\/|$)/;
+const NO_SCREEN_PATH = /^(v1|gate|mcp|graphql|assets)(\/|$)/;
 /** What Vite writes: hashed files in assets/, and those of console/public/ at the top. */
 const FILE_PATH = /^(assets\/)?[\w.-]+\.(?!html$)\w+$/;
 

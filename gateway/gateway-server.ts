@@ -9,6 +9,7 @@ import { Graph } from "./graph";
 import { mountGraphqlHttp } from "./graphql-http";
 import { mountGraphqlWs } from "./graphql-ws";
 import { createHttpServer } from "./http";
+import { mountMcp } from "./mcp/mount";
 import { mountAuditExport } from "./rest/audit-export";
 import { ROUTES } from "./rest/routes";
 import { mountEventStream } from "./rest/event-stream";
@@ -28,7 +29,7 @@ export async function createGatewayServer(services: Services): Promise<FastifyIn
     await app.register(cors, {
       origin: services.settings.CORS_ORIGINS,
       methods: ["GET", "POST", "PUT", "PATCH", "DELETE"],
-      exposedHeaders: ["x-request-id", "retry-after"],
+      exposedHeaders: ["x-request-id", "retry-after", "mcp-session-id"],
     });
   }
   app.addHook("onRequest", (request, _reply, done) => done(void gateway.admit(request)));
@@ -38,6 +39,7 @@ export async function createGatewayServer(services: Services): Promise<FastifyIn
   mountRoutes(app, gateway, ROUTES);
   mountEventStream(app, gateway);
   mountAuditExport(app, gateway);
+  mountMcp(app, gateway);
   app.get("/schema.graphql", (_, reply) =>
     reply.type("text/plain; charset=utf-8").send(readContract("schema.graphql")),
   );

@@ -13,6 +13,7 @@ import { AnswerTooLarge, upstreamFetch } from "./upstream-fetch";
 
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 const INITIALIZED = { jsonrpc: "2.0", method: "notifications/initialized" } as const;
+const PARSE_ERRORS = ["SyntaxError", "ZodError"];
 /** The headers that the SDK derives from a message. */
 const DERIVED_HEADERS = ["mcp-protocol-version", "mcp-method", "mcp-name"];
 
@@ -34,7 +35,8 @@ export interface HttpUpstreamOptions {
   maxAnswerBytes?: number;
   /** One that an earlier instance made. */
   handshake?: Handshake;
-  onHandshake?(handshake: Handshake): Promise<void>;
+  /** Shares a handshake that replaces a forgotten one, and gives the one to go on with. */
+  onRenewal?(handshake: Handshake): Promise<Handshake>;
   /** Gets the status of a refusal whose JSON-RPC error is given as the answer. */
   onRefusal?(status: number): void;
   /** Gets every message that is not the answer to a `request`. */
@@ -46,7 +48,7 @@ export interface HttpUpstreamOptions {
  * between two is the handshake, which another process can take over.
  */
 export class HttpUpstream implements Upstream {
-  private handshake?: Handshake;
+  handshake?: Handshake;
   private renewal?: Promise<void>;
   private readonly hidden: Credential;
   private readonly transports = new Set<StreamableHTTPClientTransport>();
@@ -58,7 +60,8 @@ export class HttpUpstream implements Upstream {
 
   async request(request: JSONRPCRequest, signal: AbortSignal): Promise<JSONRPCResponse> {
     try {
-      if (request.method === "initialize") return await this.initialize(request, signal);
+      if (request.method === "initialize")
+        return await this.initialize(this.open(this.options.headers), request, signal);
       return await this.inSession(() => this.exchange(this.open(this.options.headers), request, signal));
     } catch (error) {
       if (!(error instanceof UpstreamRefusal))
@@ -69,8 +72,10 @@ export class HttpUpstream implements Upstream {
     }
   }
 
-  async send(message: JSONRPCMessage): Promise<void> {
-    await this.use(this.open(this.options.headers), (transport) => transport.send(message));
+  send(message: JSONRPCMessage): Promise<void> {
+    return this.inSession(() =>
+      this.use(this.open(this.options.headers), (transport) => transport.send(message)),
+    );
   }
 
   /** Takes the messages that the server sends of its own accord, until its stream breaks or the signal aborts. */
@@ -107,13 +112,15 @@ export class HttpUpstream implements Upstream {
     });
   }
 
-  private async initialize(request: JSONRPCRequest, signal: AbortSignal): Promise<JSONRPCResponse> {
-    const transport = this.open();
+  private async initialize(
+    transport: StreamableHTTPClientTransport,
+    request: JSONRPCRequest,
+    signal: AbortSignal,
+  ) {
     const response = await this.exchange(transport, request, signal);
     if ("result" in response) {
       const protocolVersion = String(response.result.protocolVersion);
       this.handshake = { params: request.params, protocolVersion, sessionId: transport.sessionId };
-      await this.options.onHandshake?.(this.handshake);
     }
     return response;
   }
@@ -136,9 +143,10 @@ export class HttpUpstream implements Upstream {
   private async renew({ params }: Handshake): Promise<void> {
     try {
       const request = { jsonrpc: "2.0", id: randomUUID(), method: "initialize", params } as const;
-      const response = await this.initialize(request, AbortSignal.timeout(HANDSHAKE_TIMEOUT_MS));
+      const response = await this.initialize(this.open(), request, AbortSignal.timeout(HANDSHAKE_TIMEOUT_MS));
       if ("error" in response) throw new Error(response.error.message);
       await this.use(this.open(), (transport) => transport.send(INITIALIZED));
+      this.handshake &&= (await this.options.onRenewal?.(this.handshake)) ?? this.handshake;
     } catch (error) {
       const cause = this.hidden.hide(messageOf(error));
       throw new UpstreamRefusal(`The MCP server forgot its session, and began no other: ${cause}`);
@@ -160,7 +168,10 @@ export class HttpUpstream implements Upstream {
         transport.onclose = () => reject(new Error("the connection was closed."));
         transport
           .send(request, { onRequestStreamEnd: () => reject(new Error("its stream ended.")) })
-          .catch(reject);
+          // A parser's error quotes what it was given.
+          .catch((error: Error) =>
+            reject(PARSE_ERRORS.includes(error.name) ? new Error("it does not speak MCP.") : error),
+          );
       });
     return this.use(transport, answered);
   }

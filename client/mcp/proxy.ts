@@ -21,6 +21,7 @@ const LISTEN_AGAIN_MS = 1_000;
 
 const warn = (error: unknown) => process.stderr.write(`countersign: ${messageOf(error)}\n`);
 
+type ProxiedServer = GatedServer & { upstream: Upstream };
 type ProxySettings = Credentials & Target & Pick<GatedServer, "name" | "waitSeconds">;
 
 /** Relays MCP between the client on standard input and output and one server. */
@@ -69,7 +70,7 @@ export class McpProxy {
       : ProcessUpstream.start(address.command, address.args, { onMessage, onClose });
   }
 
-  private gated(upstream: Upstream): GatedServer {
+  private gated(upstream: Upstream): ProxiedServer {
     const { settings, session } = this;
     return {
       name: settings.name,
@@ -84,7 +85,7 @@ export class McpProxy {
     };
   }
 
-  private async fromClient(server: GatedServer, message: JSONRPCMessage): Promise<void> {
+  private async fromClient(server: ProxiedServer, message: JSONRPCMessage): Promise<void> {
     const { upstream } = server;
     if (!("method" in message)) return upstream.send(message);
     if ("id" in message) return this.serveRequest(server, message);
@@ -97,7 +98,7 @@ export class McpProxy {
       await this.keepListening(upstream);
   }
 
-  private async serveRequest(server: GatedServer, request: JSONRPCRequest): Promise<void> {
+  private async serveRequest(server: ProxiedServer, request: JSONRPCRequest): Promise<void> {
     const { id, method } = request;
     // A tool call meets the gate's lower limit, and its refusal is for the model to read.
     if (method !== "tools/call" && Buffer.byteLength(stringifyExact(request)) > MAX_REQUEST_MIB * 2 ** 20) {

@@ -15,7 +15,7 @@ const ABANDONED_RUN_MS = 10 * 60 * 1000;
 export interface GatedServer {
   /** As in `mcp__NAME__TOOL`. */
   name: string;
-  upstream: Upstream;
+  upstream: Pick<Upstream, "request">;
   session: Pick<AttachedSession, "connect" | "record">;
   openCalls: OpenCalls;
   /** How long one request is held while its call waits. */

@@ -77,7 +77,7 @@ function Fields({ field }: FieldsProps<Values>): ReactNode {
 const SERVERS: Registry<Server, Values, "name"> = {
   words: {
     title: "MCP servers",
-    description: "Those that hosted sessions can reach, and those that a proxy has seen.",
+    description: "Those that agents reach, hosted or at /mcp/NAME, and those that a proxy has seen.",
     add: "Add server",
     addTitle: "Add an MCP server",
     editTitle: "Edit the MCP server",

@@ -28,6 +28,7 @@ export { type SessionTerms, termsOf } from "./session-config/terms";
 export type { SessionConfigRequest } from "./session-config/request";
 export { CardInput, cardOf } from "./cards/input";
 export { findMcpServers } from "./mcp-servers/mcp-server";
+export { reachMcpServer } from "./mcp-servers/reach";
 export { recordSeenTools } from "./mcp-servers/seen-tools";
 export { findAllProfiles } from "./profiles/catalog";
 export { builtinsNamed } from "./profiles/choose-tools";

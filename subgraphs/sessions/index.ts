@@ -5,6 +5,7 @@ import { EVENT_TYPES } from "./events/event";
 import { EventResolver } from "./events/resolver";
 import { gauges } from "./gauges";
 import { LeaseResolver } from "./leases/lease-resolver";
+import { forgetOldMcpRows } from "./mcp/sweep";
 import { SessionListResolver } from "./sessions/list";
 import { RenameResolver } from "./sessions/rename";
 import { SessionResolver } from "./sessions/resolver";
@@ -25,7 +26,10 @@ export {
   removeConversation,
   setTextsSince,
 } from "./sessions/texts";
-export { markEndedIdle } from "./attached/replace";
+export { findOpenSession } from "./attached/find-open";
+export { assertReplaceable, markEndedIdle } from "./attached/replace";
+export { McpCallRows } from "./mcp/call-rows";
+export { type McpConnection, McpConnections } from "./mcp/connections";
 export { cancelQueuedTurns, endTurn, interruptTurn, type TurnEnding } from "./turns/ending";
 export { lostAccess, senderLostAccess } from "./turns/sender";
 export { attemptId, findTurn, type Turn } from "./turns/turn";
@@ -50,6 +54,7 @@ export const sessions: SubgraphDefinition = {
     AgentSessionsResolver,
     BindingSessionsResolver,
   ],
+  sweeps: [forgetOldMcpRows],
   orphanedTypes: [...EVENT_TYPES, BindingReference],
   entities: { Session: loadSession },
 };

@@ -11,9 +11,11 @@ import { compileRoute } from "./compile";
 import { inWireNames } from "./errors";
 import type { Route, WireObject } from "./route";
 
+type RouteRequest = Pick<FastifyRequest, "body" | "query" | "params" | "headers">;
+
 export interface PreparedRoute {
   /** Checks a request, and gives its fields under their wire names. */
-  readFields: (request: FastifyRequest, ctx: RequestContext) => Promise<WireObject>;
+  readFields: (request: RouteRequest, ctx: RequestContext) => Promise<WireObject>;
   run: (fields: WireObject, ctx: RequestContext) => Promise<WireObject>;
 }
 
@@ -21,7 +23,7 @@ export function prepareRoute({ graph }: Gateway, route: Route): PreparedRoute {
   const { document, request: requestShape, response, wirePath } = compileRoute(route, graph.api);
   const operation = graph.prepare(document);
 
-  async function readFields(request: FastifyRequest, ctx: RequestContext): Promise<WireObject> {
+  async function readFields(request: RouteRequest, ctx: RequestContext): Promise<WireObject> {
     try {
       const sent = requestShape.hasBody ? parseJson(request.body) : { ...(request.query as WireObject) };
       return requestShape.read(sent, request.params as WireObject, request.headers["idempotency-key"]);

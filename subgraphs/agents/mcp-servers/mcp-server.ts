@@ -3,7 +3,7 @@ import { Field, ObjectType, OPTIONAL } from "../../../schema";
 import { type Queryable } from "../../../store";
 
 @Entity("mcp_servers")
-@ObjectType("An MCP server that is registered for hosted sessions, or whose tools a proxy has reported.")
+@ObjectType("An MCP server that is registered, or whose tools a proxy has reported.")
 export class McpServer {
   @PrimaryColumn("uuid")
   workspaceId!: string;

@@ -35,7 +35,7 @@ import { forgetSeenTools, loadSeenTools, SeenTool } from "./seen-tools";
 
 const SERVERS: Registry = { table: "mcp_servers", key: "name", kind: "mcp_server" };
 
-@InputType("An MCP server for hosted sessions. It replaces any earlier one of its name.")
+@InputType("An MCP server for hosted sessions and for /mcp. It replaces any earlier one of its name.")
 class RegisterMcpServerInput extends MutationInput {
   @Field(() => String, "Its name. Its tools are called `mcp__NAME__TOOL`.")
   @Check(
@@ -50,7 +50,7 @@ class RegisterMcpServerInput extends MutationInput {
   @Check(address(/^https?:\/\/\S+$/i, "an http or https address"))
   url!: string;
 
-  @Field(() => String, "The name of the credential that the worker sends to it as a bearer token.", OPTIONAL)
+  @Field(() => String, "The name of the credential that is sent to it as a bearer token.", OPTIONAL)
   @Check(credentialRef)
   credentialRef?: string | null;
 
@@ -107,7 +107,10 @@ export class McpServerResolver {
     return loadSeenTools(ctx, name);
   }
 
-  @Mutation(() => McpServerPayload, "Registers an MCP server, for the hosted sessions that begin afterwards.")
+  @Mutation(
+    () => McpServerPayload,
+    "Registers an MCP server, for /mcp and the hosted sessions that begin afterwards.",
+  )
   @ChangesRegistry()
   async registerMcpServer(
     @Input(() => RegisterMcpServerInput) input: RegisterMcpServerInput,

@@ -1,7 +1,17 @@
 import { type Caller, ApiError } from "../../../schema";
-import { sql, type Transaction } from "../../../store";
+import { type Queryable, sql, type Transaction } from "../../../store";
 import { assertRunnable, ATTACHED_PROFILE_ID, type SessionConfigRequest, namedAgent } from "../../agents";
 import type { Session } from "../sessions/session";
+
+export function findOpenSession(
+  db: Queryable,
+  caller: Caller,
+  externalId: string,
+): Promise<Session | undefined> {
+  return db.first(sql`
+    SELECT * FROM sessions WHERE coalesce(created_by_user_id, created_by_key_id) = ${caller.userId ?? caller.principalId}
+      AND external_id = ${externalId} AND kind = 'attached' AND admission_state IN ('active', 'paused')`);
+}
 
 /**
  * The caller's open session of this name. It need not be one that could be started now: a retired profile
@@ -16,9 +26,7 @@ export async function findOpen(
   const creatorId = caller.userId ?? caller.principalId;
   // An agent's first calls often come together, each from a process of its own.
   tx.enqueue(sql`SELECT pg_advisory_xact_lock(hashtextextended(${`${creatorId} ${externalId}`}, 0))`);
-  const open = await tx.first<Session>(sql`
-    SELECT * FROM sessions WHERE coalesce(created_by_user_id, created_by_key_id) = ${creatorId}
-      AND external_id = ${externalId} AND kind = 'attached' AND admission_state IN ('active', 'paused')`);
+  const open = await findOpenSession(tx, caller, externalId);
   if (!open) return undefined;
 
   const agentId = (await namedAgent(tx, caller, request))?.id ?? null;
