@@ -83,10 +83,15 @@ export async function fetchClaims(
   // With a nonce expected, the library has made sure that there is an ID token.
   const signed = tokens.claims()!;
   if (!config.serverMetadata().userinfo_endpoint) return signed;
-  // Providers differ in which of the two has the address and the groups.
-  const userInfo = await openid.fetchUserInfo(config, tokens.access_token, signed.sub);
-  const isOtherAddress = signed.email !== undefined && signed.email !== userInfo.email;
-  return { ...userInfo, ...(isOtherAddress && { email_verified: false }), ...signed };
+  return mergeClaims(signed, await openid.fetchUserInfo(config, tokens.access_token, signed.sub));
+}
+
+/** Providers differ in which of the two has the address and the groups. Each vouches only for the address that it gives. */
+export function mergeClaims(signed: Claims, userInfo: Claims): Claims {
+  const merged = { ...userInfo, ...signed };
+  if (signed.email === userInfo.email) return merged;
+  const { email, email_verified, xms_edov } = signed.email === undefined ? userInfo : signed;
+  return { ...merged, email, email_verified, xms_edov };
 }
 
 /** Why a provider's part failed, without the error's `cause`, which may hold a token. */
