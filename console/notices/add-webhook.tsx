@@ -1,25 +1,9 @@
 import { NativeSelect, TextInput } from "@mantine/core";
 import { type ReactNode, useState } from "react";
-import { visible } from "../../policy/visible";
 import { graphql, type Schema } from "../api/graphql";
-import { useAllPages, useChange } from "../api/hooks";
+import { useChange } from "../api/hooks";
+import { useTeamOptions } from "../teams/team-options";
 import { Choices, type ChoiceWords, type Closable, FormDialog, ShownOnce, useFields } from "../ui";
-
-const Teams = graphql(`
-  query WebhookTeams($after: String) {
-    teams(first: 100, after: $after) {
-      nodes {
-        id
-        name
-        holding
-      }
-      pageInfo {
-        hasNextPage
-        endCursor
-      }
-    }
-  }
-`);
 
 const Create = graphql(`
   mutation CreateWebhook($input: CreateWebhookInput!) {
@@ -37,10 +21,7 @@ const KINDS: ChoiceWords<Kind> = {
 };
 
 function ReadersSelect({ teamId, onChange }: { teamId: string; onChange: (id: string) => void }): ReactNode {
-  const { data = [], error } = useAllPages(Teams, {}, ({ teams }) => teams);
-  const teams = data
-    .filter(({ holding }) => !holding)
-    .map(({ id, name }) => ({ value: id, label: visible(name) }));
+  const { options: teams, error } = useTeamOptions();
   return (
     <NativeSelect
       label="Read by"

@@ -22,10 +22,15 @@ const TeamOptions = graphql(`
 export function useTeamOptions(): {
   options: { value: string; label: string }[];
   nameOf: (id: string) => string;
+  error?: { message: string };
 } {
-  const { data = [] } = useAllPages(TeamOptions, {}, ({ teams }) => teams);
+  const { data = [], error } = useAllPages(TeamOptions, {}, ({ teams }) => teams);
   const options = data
     .filter(({ holding }) => !holding)
     .map(({ id, name }) => ({ value: id, label: visible(name) }));
-  return { options, nameOf: (id) => options.find(({ value }) => value === id)?.label ?? "a deleted team" };
+  return {
+    options,
+    error,
+    nameOf: (id) => options.find(({ value }) => value === id)?.label ?? "a deleted team",
+  };
 }
