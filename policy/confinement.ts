@@ -1,5 +1,5 @@
 // Where a call of a confined session runs, and what its walls make harmless.
-import { type Effect, type Effects, type Finding, gravest, TRAITS } from "./effects";
+import { type Effect, type Effects, type Finding, gravest, gravestOf, TRAITS } from "./effects";
 import { isWithin } from "./paths/names";
 import { TMP } from "./paths/roots";
 import type { Decision, Rules } from "./rules";
@@ -25,6 +25,20 @@ export function crossing(effects: Effects): Finding | null {
   });
 }
 
+/** Adds to a command that would leave the walls the first path that `find` says could lead it astray. */
+export function withPlantedPath(effects: Effects, find: (words: string[]) => string[]): Effects {
+  const outside = kindOf(effects.tool) === "shell" && crossing(effects);
+  // Looking can run git, which must wait until someone has accepted any new settings.
+  if (!outside || gravestOf(effects, ["protected_path_made"])) return effects;
+  const [subject] = find(effects.parts.flatMap(({ words }) => words));
+  if (subject === undefined) return effects;
+  const planted: Effect = { kind: "planted_path", subject };
+  const parts = effects.parts.map((part) =>
+    part === outside.part ? { ...part, effects: [...part.effects, planted] } : part,
+  );
+  return { ...effects, parts };
+}
+
 /** Whether the walls make an effect harmless in this place. */
 export function isContained({ kind }: Effect, place: Place | null): boolean {
   const { walls } = TRAITS[kind];
@@ -48,7 +62,7 @@ export function withPlace(decided: Decision, place: Place | null): Decision {
 /** What to tell the model of a confined session about a command that would have run unasked as two. */
 export function splitAdvice(effects: Effects): string | null {
   const outside = crossing(effects);
-  if (!outside || gravest(effects, ({ kind }) => kind === "leaves_sandbox")) return null;
+  if (!outside || gravestOf(effects, ["leaves_sandbox", "planted_path"])) return null;
   const inside = gravest(effects, belongsInside);
   const other = gravest(effects, (effect, part) => belongsInside(effect) && part.text !== outside.part.text);
   const name = quoted(outside.part.text);

@@ -182,6 +182,12 @@ const KINDS = {
   repository_write: { inRange: "always", says: "would change the repository, with %" },
   package_script: { inRange: "always", walls: "code", says: "would run the project's code, with %" },
   git_hook: { inRange: "always", onlyReads: true, walls: "code", says: "may run a git hook, with %" },
+  planted_path: {
+    inRange: "always",
+    onlyReads: true,
+    walls: "code",
+    says: "may run or follow %, which a confined command could have put there",
+  },
   remote_access: { inRange: "always", onlyReads: true, walls: "cross", says: "would reach %" },
   read: { inRange: "always", onlyReads: true, says: "would read %" },
 } as const satisfies Record<string, Traits>;

@@ -10,12 +10,14 @@ import {
   splitAdvice,
   type ToolCall,
   withMadePaths,
+  withPlantedPath,
 } from "../../policy";
 import { type AskOptions, type Decision, type GateAnswer, GateClient } from "../gate";
 import { isUnauthorized, messageOf } from "../http";
 import { MAIN_SCRIPT } from "../installation";
 import { configFolder, writePrivate } from "../private-files";
 import { shellWords } from "../shell-words";
+import { plantedPaths } from "../walls/planted";
 import { targetFlags } from "../attach";
 import type { CallEvent, Launcher, Reply } from "./adapter";
 import { Confinement, tempFolderOf } from "./confinement";
@@ -58,7 +60,7 @@ export class GatedCall {
     const proposal = {
       ...this.call,
       callId,
-      inspect: () => (this.effects = withMadePaths(inspect(this.call, this.files), this.madePaths)),
+      inspect: () => (this.effects = this.inspect()),
       userRequest: this.context.files.prompt(),
       client: { confines: this.confinement !== undefined, hasOwnPrompts, asksInTerminal },
     };
@@ -92,6 +94,12 @@ export class GatedCall {
       started,
       reply: { input: isMoved ? input : undefined, advice: advice.filter(Boolean).join(" ") || undefined },
     };
+  }
+
+  private inspect(): Effects {
+    const effects = withMadePaths(inspect(this.call, this.files), this.madePaths);
+    if (!this.confinement) return effects;
+    return withPlantedPath(effects, (words) => plantedPaths(this.files, process.env, words));
   }
 
   private writeLauncher({ walls, askInTerminal }: GateAnswer): Launcher | undefined {

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { addOperatorProfile } from "../agents/support";
@@ -46,6 +46,33 @@ describeWithSandbox("a confined session", () => {
     await user.allow(card);
     await (await next).run();
     expect((await bash("ls")).decision).toBe("allow");
+  });
+
+  test("lets no file that a command has planted steer one that runs outside", async () => {
+    const user = await attachedUser();
+    user.commit({ "a.txt": "a" });
+    user.git("remote", "add", "origin", "https://git.example.com/app.git");
+    user.git("-c", "protocol.file.allow=always", "submodule", "add", user.project, "library");
+    const PATH = `${join(user.project, ".venv/bin")}:${user.env.PATH}`;
+    user.write({ ".venv/bin/python": "#!/bin/sh\n" });
+    const { bash, run } = asClaudeCode(user, "attached-confined", { PATH, ...ATTENDED });
+    expect((await bash("git fetch")).decision).toBe("allow");
+
+    const gitlink = "git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),node_modules/x";
+    for (const [path, script] of [
+      [".venv/bin/ssh", "cp .venv/bin/python .venv/bin/ssh"],
+      [".git/FETCH_HEAD", "ln -s ../../.bashrc .git/FETCH_HEAD"],
+      [".git/remotes/x", "mkdir .git/remotes && echo 'URL: https://other.example.com' > .git/remotes/x"],
+      ["node_modules/x/.git", `git init node_modules/x && ${gitlink}`],
+    ]) {
+      user.write({ "plant.js": `require("node:child_process").execSync(${JSON.stringify(script)})` });
+      expect((await run("node plant.js")).code).toBe(0);
+      expect(await bash("git fetch")).toMatchObject({
+        decision: "ask",
+        permissionDecisionReason: expect.stringContaining(path),
+      });
+      rmSync(join(user.project, path), { recursive: true });
+    }
   });
 
   test("runs nothing where the walls are missing", async () => {
