@@ -37,7 +37,11 @@ inBrowser("every screen", () => {
     await page.getByRole("link", { name: "Agents" }).click();
     await shows(page, "This could not be loaded");
     await expectAccessible(page);
-    await page.unroute("/graphql");
+    // The outage lasts until the press, or the screen could recover by itself first.
+    await page.evaluate(() => addEventListener("click", () => (window.isMended = true), true));
+    await page.route("/graphql", async (route) =>
+      (await page.evaluate(() => window.isMended).catch(() => false)) ? route.continue() : route.abort(),
+    );
     await press(page, "Try again");
     await shows(page, "No agents yet");
   });
