@@ -4,7 +4,7 @@ import { graphql } from "../api/graphql";
 import { useGraph } from "../api/hooks";
 import { type Catalog, useCatalog } from "../profiles/catalog";
 import { Chips, DataTable, listInWords, Loaded, Named, Safe, WarningList } from "../ui";
-import { credentialWarning, type FieldsProps, type Registry, RegistryScreen } from "./registry";
+import { credentialWarning, type FieldsProps, type Registry, RegistryScreen } from "../registry/registry";
 
 const Register = graphql(`
   mutation RegisterRepository($input: RegisterRepositoryInput!) {

@@ -22,7 +22,7 @@ const TeamOptions = graphql(`
 export function useTeamOptions(): {
   options: { value: string; label: string }[];
   nameOf: (id: string) => string;
-  error?: { message: string };
+  error: { message: string } | null;
 } {
   const { data = [], error } = useAllPages(TeamOptions, {}, ({ teams }) => teams);
   const options = data

@@ -3,7 +3,7 @@ import { Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql";
 import { useGraph } from "../api/hooks";
-import { type FieldsProps, type Registry, RegistryScreen } from "../settings/registry";
+import { type FieldsProps, type Registry, RegistryScreen } from "../registry/registry";
 import {
   ApprovalsSelect,
   Choices,

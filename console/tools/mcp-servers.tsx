@@ -3,7 +3,7 @@ import { Plug } from "lucide-react";
 import type { ReactNode } from "react";
 import { graphql, type ResultOf } from "../api/graphql";
 import { useGraph } from "../api/hooks";
-import { credentialWarning, type FieldsProps, type Registry, RegistryScreen } from "../settings/registry";
+import { credentialWarning, type FieldsProps, type Registry, RegistryScreen } from "../registry/registry";
 import { count, DialogButton, Empty, Named, Safe, Section } from "../ui";
 import { OperationBadge } from "./declaration";
 import { DeclareSuggested, SeenToolFields } from "./declare-suggested";

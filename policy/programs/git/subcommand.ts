@@ -28,7 +28,7 @@ const EVERYWHERE: Options = {
 };
 export const MESSAGE: Options = { text: "-m --message --trailer", read: "-F --file" };
 
-export const noPaths = { paths: () => [] };
+export const noPaths = { paths: (): never[] => [] };
 export const keepsFiles = { mayRemoveFiles: false } as const;
 export const runsHooks = { runsHooks: true } as const;
 export const writesOperands = { writesOperands: true } as const;
