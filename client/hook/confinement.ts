@@ -11,7 +11,14 @@ import {
   writePrivate,
 } from "../private-files";
 import { indexesFolder } from "../walls/folder-index";
-import { type Grounds, groundsOf, isThere, madeSince, protectedPathsOf, setAside } from "../walls/grounds";
+import {
+  type MountedFolders,
+  mountedFoldersOf,
+  isThere,
+  madeSince,
+  protectedPathsOf,
+  setAside,
+} from "../walls/mounted-folders";
 import { launcherScript } from "../walls/launcher";
 import { cacheFolder, type Openings, tempFolderIn } from "../walls/context";
 import type { AgentShell, Launcher } from "./adapter";
@@ -53,11 +60,11 @@ export class Confinement {
       mkdirSync(settings, { recursive: true });
       this.accept([settings]);
     }
-    const grounds = groundsOf(files, openings);
+    const mounted = mountedFoldersOf(files, openings);
     const before = this.baseline();
     // New openings bring protected paths of their own. What was made under the old ones has just been asked about.
     if (!before || nameFor(before.openings) !== nameFor(openings))
-      this.save({ openings, paths: protectedPathsOf(grounds) });
+      this.save({ openings, paths: protectedPathsOf(mounted) });
     const site = {
       files,
       sessionFolder: sessionFolder(this.context),
@@ -65,15 +72,15 @@ export class Confinement {
       openings: { ...openings, variables: [...openings.variables, ...(shell.variables ?? [])] },
       shellFiles: shell.files?.(),
     };
-    return launcherScript(site, grounds, launcher.name);
+    return launcherScript(site, mounted, launcher.name);
   }
 
   /** The protected paths that are new or replaced since a confined command began, and that nobody has accepted. */
   madePaths(): string[] {
     const baseline = this.baseline();
     if (!baseline) return [];
-    const grounds = groundsOf(this.files, baseline.openings);
-    const made = madeSince(baseline.paths, grounds).filter((path) => !setAsideIfPlanted(path, grounds));
+    const mounted = mountedFoldersOf(this.files, baseline.openings);
+    const made = madeSince(baseline.paths, mounted).filter((path) => !setAsideIfPlanted(path, mounted));
     if (made.length === 0 && !mayStillRunIn(this.files.workspace)) rmSync(this.baselineFile, { force: true });
     return made;
   }
@@ -81,7 +88,7 @@ export class Confinement {
   accept(paths: string[]): void {
     const baseline = paths.length > 0 && this.baseline();
     if (!baseline) return;
-    const now = Object.entries(protectedPathsOf(groundsOf(this.files, baseline.openings)));
+    const now = Object.entries(protectedPathsOf(mountedFoldersOf(this.files, baseline.openings)));
     const accepted = Object.fromEntries(now.filter(([path]) => paths.includes(path)));
     this.save({ ...baseline, paths: { ...baseline.paths, ...accepted } });
   }
@@ -99,7 +106,7 @@ export class Confinement {
  * A `commondir` in a checkout's `.git` has no honest use, and gives git other settings and hooks. An editor or the
  * agent itself may run git at any moment, so this cannot wait for a question.
  */
-function setAsideIfPlanted(path: string, { survey }: Grounds): boolean {
+function setAsideIfPlanted(path: string, { survey }: MountedFolders): boolean {
   const isPlanted =
     basename(path) === "commondir" && survey.checkouts.some((top) => join(top, ".git") === dirname(path));
   if (isPlanted) setAside(path);

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { isWithin, localFiles } from "../../policy";
 import { configFolder, removeFolder, writePrivate } from "../private-files";
-import { groundsOf, isThere, madeSince, protectedPathsOf, setAside } from "./grounds";
+import { mountedFoldersOf, isThere, madeSince, protectedPathsOf, setAside } from "./mounted-folders";
 import { launcherScript } from "./launcher";
 import { cacheFolder, makeFolder, NO_OPENINGS } from "./context";
 
@@ -30,14 +30,14 @@ export async function runConfined(
     workspace,
     privateFolders: [configFolder(), env.COUNTERSIGN_DATA || []].flat(),
   });
-  const grounds = groundsOf(files, NO_OPENINGS);
-  const before = protectedPathsOf(grounds);
+  const mounted = mountedFoldersOf(files, NO_OPENINGS);
+  const before = protectedPathsOf(mounted);
   const sessionFolder = mkdtempSync(join(makeFolder(cacheFolder("sessions")), "confine-"));
   try {
     const launcher = join(sessionFolder, "launcher");
     writePrivate(
       launcher,
-      launcherScript({ files, sessionFolder, env, openings: NO_OPENINGS }, grounds, "1"),
+      launcherScript({ files, sessionFolder, env, openings: NO_OPENINGS }, mounted, "1"),
     );
     const cwd = isWithin(process.cwd(), files.workspace) ? process.cwd() : files.workspace;
     const child = spawn("/bin/sh", [launcher, ...command], { cwd, env: { ...env, PWD: cwd }, stdio });
@@ -48,7 +48,7 @@ export async function runConfined(
     process.on("SIGINT", stop).on("SIGTERM", stop);
     const [code, signal] = (await once(child, "close")) as [number | null, NodeJS.Signals];
     process.off("SIGINT", stop).off("SIGTERM", stop);
-    const made = madeSince(before, groundsOf(files, NO_OPENINGS));
+    const made = madeSince(before, mountedFoldersOf(files, NO_OPENINGS));
     return { status: code ?? 128 + constants.signals[signal], output, made };
   } finally {
     removeFolder(sessionFolder);

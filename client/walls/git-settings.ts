@@ -2,7 +2,7 @@
 import { join, relative } from "node:path";
 import { isWithin } from "../../policy";
 import { readIfPresent, writePrivate } from "../private-files";
-import type { Grounds } from "./grounds";
+import type { MountedFolders } from "./mounted-folders";
 import { findProgram } from "./programs";
 import type { WallsContext } from "./context";
 import type { StandIns } from "./stand-ins";
@@ -13,10 +13,10 @@ const PASSED = String.raw`^((user|author|committer)\.(name|email)|init\.defaultb
 type Setting = [key: string, value: string];
 
 /** Git is told that a hidden file is as the index has it, or else ignored. So it never commits a stand-in. */
-export function gitSettings(context: WallsContext, grounds: Grounds, standIns: StandIns): string {
-  const personal = personalSettings(context, grounds);
-  const patterns = grounds.survey.hidden.flatMap((path) => {
-    const checkout = grounds.survey.checkouts.findLast((folder) => isWithin(path, folder));
+export function gitSettings(context: WallsContext, mounted: MountedFolders, standIns: StandIns): string {
+  const personal = personalSettings(context, mounted);
+  const patterns = mounted.survey.hidden.flatMap((path) => {
+    const checkout = mounted.survey.checkouts.findLast((folder) => isWithin(path, folder));
     return checkout === undefined ? [] : [`/${relative(checkout, path).replace(/[\s\\*?[]/g, "?")}`];
   });
   const { home, readText } = context.files;
@@ -40,7 +40,10 @@ export function gitSettings(context: WallsContext, grounds: Grounds, standIns: S
 }
 
 /** Only git knows which of its conditional includes hold here. It is asked once in a session. */
-function personalSettings({ files, env, sessionFolder }: WallsContext, { writable }: Grounds): Setting[] {
+function personalSettings(
+  { files, env, sessionFolder }: WallsContext,
+  { writable }: MountedFolders,
+): Setting[] {
   const saved = join(sessionFolder, "git-settings");
   let listed = readIfPresent(saved);
   if (listed === undefined) {

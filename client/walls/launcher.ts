@@ -5,7 +5,7 @@ import { PORT_RELAY } from "../installation";
 import { shellWord, shellWords } from "../shell-words";
 import { bubblewrapOptions, depthOf } from "./bubblewrap";
 import { inheritedNames, OFFLINE } from "./environment";
-import type { Grounds } from "./grounds";
+import type { MountedFolders } from "./mounted-folders";
 import { type Plan, planWalls } from "./plan";
 import { findProgram } from "./programs";
 import { seatbeltSettings } from "./seatbelt";
@@ -22,8 +22,8 @@ interface Launch {
 }
 
 /** The command finds `mark` in COUNTERSIGN_CONFINED. It throws where the walls cannot be put up. */
-export function launcherScript(context: WallsContext, grounds: Grounds, mark: string): string {
-  const plan = planWalls(context, grounds);
+export function launcherScript(context: WallsContext, mounted: MountedFolders, mark: string): string {
+  const plan = planWalls(context, mounted);
   const { command, variables } =
     process.platform === "darwin" ? bySeatbelt(context, plan) : byBubblewrap(context, plan);
   const inherited = inheritedNames(context.env, context.openings.variables).map(

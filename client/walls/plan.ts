@@ -6,7 +6,7 @@ import { COMPILED_FOLDER } from "../installation";
 import { nameFor } from "../private-files";
 import { type Mount, SYSTEM_FOLDERS, systemMounts } from "./bubblewrap";
 import { gitSettings } from "./git-settings";
-import { type Grounds, isInAny, outermost } from "./grounds";
+import { type MountedFolders, isInAny, outermost } from "./mounted-folders";
 import { cacheFolder, makeFolder, realPathOf, type WallsContext, tempFolderIn } from "./context";
 import { StandIns } from "./stand-ins";
 import { toolchainsOf } from "./toolchains";
@@ -38,14 +38,14 @@ export interface Plan {
   gitSettings: string;
 }
 
-export function planWalls(context: WallsContext, grounds: Grounds): Plan {
+export function planWalls(context: WallsContext, mounted: MountedFolders): Plan {
   const { files, env, sessionFolder } = context;
   const { home, agentFolders } = files;
-  const { writable, readable, survey } = grounds;
+  const { writable, readable, survey } = mounted;
   const standIns = new StandIns(sessionFolder);
   const temp = tempFolderIn(sessionFolder);
   const cache = makeFolder(cacheFolder("workspaces", nameFor(files.workspace)));
-  const settings = gitSettings(context, grounds, standIns);
+  const settings = gitSettings(context, mounted, standIns);
 
   const gitPaths = gitSettingPaths(files);
   const given = [...SYSTEM, ...writable, ...readable];

@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { type Files, gitFolders, worktreesOf } from "../../policy";
-import { isInAny } from "./grounds";
+import { isInAny } from "./mounted-folders";
 import { findProgram } from "./programs";
 import { realPathOf } from "./context";
 import { Survey } from "./survey";

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { isSecretPath, isWithin } from "../../policy";
-import { isInAny, outermost } from "./grounds";
+import { isInAny, outermost } from "./mounted-folders";
 import { pathFolders } from "./programs";
 
 const IN_HOME =

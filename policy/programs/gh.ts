@@ -98,12 +98,8 @@ function commandPath(words: string[]): string[] {
   return path;
 }
 
-function judgeCommand(
-  path: string[],
-  words: string[],
-  { operands }: Arguments,
-  inspector: Inspector,
-): EffectKind {
+function judgeCommand(path: string[], words: string[], args: Arguments, inspector: Inspector): EffectKind {
+  const { operands } = args;
   if (path[0] !== "search")
     for (const operand of operands.slice(2)) mention(operand.replace(/#.*/s, ""), inspector);
   for (const word of words) if (/^-[FfT]./.test(word)) mention(word.replace(/^-.=?/, ""), inspector);
@@ -111,7 +107,19 @@ function judgeCommand(
     EFFECTS.find(([pattern]) => pattern.test(`${command.join(" ")} `))?.[1] ?? "github_write";
   // In case gh knows an option for a flag after all, a command only reads if it does so either way.
   const effect = effectOf(path);
-  return effect === "read" ? effectOf(operands) : effect;
+  if (effect !== "read") return effect;
+  return namesOtherHost(path, args) ? "github_write" : effectOf(operands);
+}
+
+/** A repository is `HOST/OWNER/NAME` or an address, so even a read could carry text to any host. */
+function namesOtherHost([command]: string[], args: Arguments): boolean {
+  const operands = command === "search" ? [] : args.operands.slice(2);
+  const addresses = command === "repo" ? operands : operands.filter((operand) => operand.includes("://"));
+  return [...args.values("-R --repo"), ...addresses].some(
+    (place) =>
+      /[:@]|\/.*\//.test(place) &&
+      !/^(https:\/\/|git@)?((www|gist)\.)?github\.com[/:](?![^/]*@)/i.test(place),
+  );
 }
 
 function judgeApi(args: Arguments, inspector: Inspector): EffectKind {

@@ -410,6 +410,7 @@ describe("in plan", () => {
   test.each(commands`
     cat README.md | grep x 2>/dev/null; cd src; find .; sed -n 1p index.ts
     git status; git log -p; git diff; git branch -a; git branch --list 'a*'; git tag; git stash list; git remote -v
+    gh pr view https://github.com/a/b/pull/1; gh pr list -R github.com/a/b; gh repo view a/b; gh pr view fix/a/b
     gh pr view 1; git config --get a.b; git worktree list; git reflog
   `)("%j runs", (command) => {
     expect(judge(command, { mode: "plan" }).verdict).toBe("allow");
@@ -428,6 +429,10 @@ describe("in plan", () => {
     git push origin work
     git -c core.pager=x log
     gh issue close 1
+    gh pr view -R other.example/a/b
+    gh issue list --repo=https://github.com.other.example/a/b
+    gh pr view https://github.com:x@other.example/a/b/pull/1
+    gh repo view other.example/a/b
     sed -n 'w x' README.md
   `)("%j asks", (command) => {
     expect(judge(command, { mode: "plan" }).verdict).toBe("ask");

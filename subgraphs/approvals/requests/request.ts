@@ -45,7 +45,7 @@ export class RiskyPart {
 }
 
 /** Its values are `CallOutline` rows. Whoever returns one has checked that the caller sees it, which they may without its session. */
-@ObjectType("A call that asked: its card while it is open, and its outcome afterwards.")
+@ObjectType("A call that asked: what is asked while it is open, and its outcome afterwards.")
 export class Request {
   @Field(() => ID, "Its id.") id!: string;
   @Field(() => RequestKind, "What it asks for.") kind!: RequestKind;

@@ -101,7 +101,7 @@ export class RequestResolver {
     return attemptId(attemptNumber);
   }
 
-  @FieldResolver(() => String, "The address of its card in the console.")
+  @FieldResolver(() => String, "The address of its page in the console.")
   url(@Root() { id }: CallOutline, @Ctx() ctx: RequestContext): string {
     return requestUrl(ctx.settings, id);
   }

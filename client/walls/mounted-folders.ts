@@ -5,13 +5,13 @@ import { type Files, gitFolders, gitSettingPaths, isWithin, worktreesOf } from "
 import { type Openings, realPathOf } from "./context";
 import { Survey } from "./survey";
 
-export interface Grounds {
+export interface MountedFolders {
   writable: string[];
   readable: string[];
   survey: Survey;
 }
 
-export function groundsOf(files: Files, { readFolders, writeFolders }: Openings): Grounds {
+export function mountedFoldersOf(files: Files, { readFolders, writeFolders }: Openings): MountedFolders {
   const { workspace } = files;
   const home = realPathOf(files.home) ?? files.home;
   const isBesideHome = (folder: string) => !isWithin(home, folder);
@@ -45,14 +45,14 @@ export function groundsOf(files: Files, { readFolders, writeFolders }: Openings)
 }
 
 /** Each protected path in the folders that a command can write, with where it really leads. */
-export function protectedPathsOf({ writable, survey }: Grounds): Record<string, string> {
+export function protectedPathsOf({ writable, survey }: MountedFolders): Record<string, string> {
   const paths = survey.protected.filter((path) => isInAny(path, writable));
   const leadsTo = (path: string) => realPathOf(path) ?? "nowhere";
   return Object.fromEntries(paths.filter(isThere).map((path) => [path, leadsTo(path)]));
 }
 
-export function madeSince(before: Record<string, string>, grounds: Grounds): string[] {
-  return Object.entries(protectedPathsOf(grounds)).flatMap(([path, target]) =>
+export function madeSince(before: Record<string, string>, mounted: MountedFolders): string[] {
+  return Object.entries(protectedPathsOf(mounted)).flatMap(([path, target]) =>
     before[path] === target ? [] : [path],
   );
 }
