@@ -65,14 +65,14 @@ export class Confinement {
     // New openings bring protected paths of their own. What was made under the old ones has just been asked about.
     if (!before || nameFor(before.openings) !== nameFor(openings))
       this.save({ openings, paths: protectedPathsOf(mounted) });
-    const site = {
+    const context = {
       files,
       sessionFolder: sessionFolder(this.context),
       env: process.env,
       openings: { ...openings, variables: [...openings.variables, ...(shell.variables ?? [])] },
       shellFiles: shell.files?.(),
     };
-    return launcherScript(site, mounted, launcher.name);
+    return launcherScript(context, mounted, launcher.name);
   }
 
   /** The protected paths that are new or replaced since a confined command began, and that nobody has accepted. */

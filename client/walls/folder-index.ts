@@ -7,7 +7,7 @@ import { MAIN_SCRIPT } from "../installation";
 import { configFolder, nameFor, readIfPresent, writePrivate } from "../private-files";
 
 /** Installed packages hold nobody's secrets, and do hold files that look like them, such as `cacert.pem`. */
-const PACKAGES = ["node_modules", "context-packages"];
+const PACKAGES = ["node_modules", "site-packages"];
 /** File systems keep coarse times, so a folder that changed this lately may change again at the same time. */
 const SETTLING_MS = 2_000;
 

@@ -125,6 +125,18 @@ describeWithSandbox("countersign confine", () => {
     expect({ code, stderr }).toEqual({ code: 0, stderr: expect.stringContaining("Ran 1 test") });
   });
 
+  test("an installed package's certificates can be read, and the project's own cannot", async () => {
+    const machine = confiningMachine();
+    const installed = ["node_modules/a/cacert.pem", ".venv/lib/python3/site-packages/certifi/cacert.pem"];
+    machine.write({
+      ...Object.fromEntries(installed.map((path) => [path, "public\n"])),
+      "key.pem": "private\n",
+    });
+    expect((await machine.confined(`cat ${installed.join(" ")} key.pem`)).stdout).toMatch(
+      /^public\npublic\n# Hidden\s*$/,
+    );
+  });
+
   testWith("cargo")("a Rust project builds and runs its tests", async () => {
     const machine = confiningMachine({ RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), ".rustup") });
     machine.write({
