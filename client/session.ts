@@ -93,7 +93,8 @@ export class CallRefusedError extends Error {
 export async function openSession(options: SessionOptions = {}): Promise<Session> {
   const externalId = options.externalId ?? randomUUID();
   const session = new AttachedSession({ ...options, ...findCredentials(options), externalId });
-  let connection = await session.connect();
+  const connection = await session.connect();
+  const { gate } = connection;
   return {
     get id() {
       return connection.sessionId;
@@ -103,8 +104,6 @@ export async function openSession(options: SessionOptions = {}): Promise<Session
       async (input, { callId = randomUUID(), signal, userRequest, onWaiting, wait = true } = {}) => {
         const approvedInput = snapshot(input);
         const call: GateCall = { callId, tool, input: snapshot(input), userRequest };
-        connection = await session.connect();
-        const { gate } = connection;
         const decision = await gate.ask(call, {
           signal,
           ...(!wait && { until: 0, keepOpen: true }),
@@ -125,12 +124,10 @@ export async function openSession(options: SessionOptions = {}): Promise<Session
       },
     async ask(tool, input, { callId = randomUUID(), signal, userRequest } = {}) {
       const call: GateCall = { callId, tool, input: snapshot(input), userRequest };
-      connection = await session.connect();
-      return statusOf(callId, await connection.gate.submit(call, signal));
+      return statusOf(callId, await gate.submit(call, signal));
     },
     async status(callId) {
-      connection = await session.connect();
-      const answer = await connection.gate.status(callId);
+      const answer = await gate.status(callId);
       return answer && statusOf(callId, answer);
     },
     end: () => session.end(),

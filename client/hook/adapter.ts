@@ -126,3 +126,14 @@ export function objectField(message: JsonObject, name: string): JsonObject {
   if (!isObject(value)) throw new Error(`The hook event has no ${name}.`);
   return value;
 }
+
+export function promptIn({ prompt }: JsonObject): { type: "prompt"; text: string } {
+  return { type: "prompt", text: typeof prompt === "string" ? prompt : "" };
+}
+
+/** It throws if the event is about a call, which silence would let go on ungated. */
+export function ignoreUnknown(message: JsonObject): null {
+  if ("tool_name" in message)
+    throw new Error(`Unknown hook event ${JSON.stringify(message.hook_event_name)}.`);
+  return null;
+}

@@ -31,7 +31,7 @@ const NOTHING = new Set<never>();
 
 const covering = new WeakMap<RuleSet, LRUCache<string, Rule[]>>();
 
-export function rulesCovering(ruleSet: RuleSet, tool: string, agent: string): Rule[] {
+function rulesCovering(ruleSet: RuleSet, tool: string, agent: string): Rule[] {
   const cache = covering.get(ruleSet) ?? new LRUCache<string, Rule[]>({ max: 500 });
   covering.set(ruleSet, cache);
   const key = `${agent} ${tool}`;

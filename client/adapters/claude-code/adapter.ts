@@ -4,8 +4,10 @@ import {
   type Adapter,
   type AgentCall,
   type HookEvent,
+  ignoreUnknown,
   objectField,
   type OverEvent,
+  promptIn,
   type Reply,
   textField,
 } from "../../hook/adapter";
@@ -83,16 +85,14 @@ function read(message: JsonObject, target: Target): HookEvent | null {
       return event({ type: "result", call: finished(message), isError: true, output: message.error });
     case "UserPromptSubmit": {
       // Claude Code also submits prompts of its own, which are not what the person asked for.
-      const { source = "user", prompt } = message;
+      const { source = "user" } = message;
       if (source !== "user" && source !== "sdk") return null;
-      return event({ type: "prompt", text: typeof prompt === "string" ? prompt : "" });
+      return event(promptIn(message));
     }
     case "SessionEnd":
       return event({ type: "end" });
     default:
-      if (!("tool_name" in message) || name === "PermissionDenied") return null;
-      // Silence would let the call go on ungated.
-      throw new Error(`Unknown hook event ${JSON.stringify(name)}.`);
+      return name === "PermissionDenied" ? null : ignoreUnknown(message);
   }
 }
 

@@ -1,10 +1,19 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { CONFINED_PROFILE, type Target } from "../../attach";
-import { type Adapter, type HookEvent, objectField, type Reply, textField } from "../../hook/adapter";
+import {
+  type Adapter,
+  type HookEvent,
+  ignoreUnknown,
+  objectField,
+  promptIn,
+  type Reply,
+  textField,
+} from "../../hook/adapter";
 import { renamed } from "../../hook/dialect";
 import type { JsonObject } from "../../http";
 import { WAIT_SECONDS } from "../deadline";
+import { skillFolders } from "../skills";
 import { versionOfPackage } from "../version";
 import { SHELL_TOOL, wrappedShell } from "../wrapped-shell";
 
@@ -44,7 +53,7 @@ function read(message: JsonObject, target: Target): HookEvent | null {
         // The message's folder is the command's own. The hook starts in the session's.
         workspace: process.cwd(),
         cwd: textField(message, "cwd"),
-        agentFolders: { read: [join(codexHome(), "skills"), join(homedir(), ".agents/skills")], write: [] },
+        agentFolders: { read: skillFolders(codexHome()), write: [] },
         // The walls cannot be put up inside Codex's own sandbox, and a hook cannot tell whether that is on.
         canLaunch: target.profile === CONFINED_PROFILE,
         hasOwnPrompts: true,
@@ -63,12 +72,11 @@ function read(message: JsonObject, target: Target): HookEvent | null {
         output: message.tool_response,
       };
     case "UserPromptSubmit":
-      return { type: "prompt", sessionId, text: typeof message.prompt === "string" ? message.prompt : "" };
+      return { sessionId, ...promptIn(message) };
     case "SessionEnd":
       return { type: "end", sessionId };
     default:
-      if ("tool_name" in message) throw new Error(`Unknown hook event ${JSON.stringify(name)}.`);
-      return null;
+      return ignoreUnknown(message);
   }
 }
 

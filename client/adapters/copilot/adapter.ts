@@ -7,6 +7,7 @@ import { type Dialect, renamed } from "../../hook/dialect";
 import { isObject, type JsonObject, parseJson } from "../../http";
 import { readIfPresent } from "../../private-files";
 import { WAIT_SECONDS } from "../deadline";
+import { skillFolders } from "../skills";
 import { SHELL_TOOL, wrappedShell } from "../wrapped-shell";
 
 export const copilotHome = (): string => resolve(process.env.COPILOT_HOME || join(homedir(), ".copilot"));
@@ -79,7 +80,7 @@ function read(message: JsonObject): HookEvent {
   }
   const own = /^[\w-]+$/.test(sessionId) ? ["plan.md", "files"] : [];
   const agentFolders = {
-    read: [join(copilotHome(), "skills"), join(homedir(), ".agents/skills")],
+    read: skillFolders(copilotHome()),
     write: own.map((name) => join(copilotHome(), "session-state", sessionId, name)),
   };
   return {

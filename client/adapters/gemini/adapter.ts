@@ -1,9 +1,18 @@
 import { homedir } from "node:os";
-import { join, posix, resolve } from "node:path";
-import { type Adapter, type HookEvent, objectField, type Reply, textField } from "../../hook/adapter";
+import { posix, resolve } from "node:path";
+import {
+  type Adapter,
+  type HookEvent,
+  ignoreUnknown,
+  objectField,
+  promptIn,
+  type Reply,
+  textField,
+} from "../../hook/adapter";
 import { renamed } from "../../hook/dialect";
 import { isObject, type JsonObject } from "../../http";
 import { WAIT_SECONDS } from "../deadline";
+import { skillFolders } from "../skills";
 import { versionOfPackage } from "../version";
 import { SHELL_TOOL, wrappedShell } from "../wrapped-shell";
 
@@ -52,12 +61,11 @@ function read(message: JsonObject): HookEvent | null {
     case "AfterTool":
       return { sessionId, ...finished(message) };
     case "BeforeAgent":
-      return { type: "prompt", sessionId, text: typeof message.prompt === "string" ? message.prompt : "" };
+      return { sessionId, ...promptIn(message) };
     case "SessionEnd":
       return { type: "end", sessionId };
     default:
-      if ("tool_name" in message) throw new Error(`Unknown hook event ${JSON.stringify(name)}.`);
-      return null;
+      return ignoreUnknown(message);
   }
 }
 
@@ -77,7 +85,7 @@ function proposed(message: JsonObject) {
     workspace: process.env.GEMINI_PROJECT_DIR || start,
     cwd: isMoved ? resolve(start, dir_path) : start,
     agentFolders: {
-      read: [join(geminiFolder(), "skills"), join(homedir(), ".agents/skills")],
+      read: skillFolders(geminiFolder()),
       write: plans ? [plans] : [],
     },
   } satisfies Partial<HookEvent>;

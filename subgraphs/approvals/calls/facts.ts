@@ -12,7 +12,7 @@ import { lookup, sql, type Transaction } from "../../../store";
 import { type Declaration, declarationsLike, whyUnrunnable } from "../../agents";
 import { hasEnded, type Session } from "../../sessions";
 import { loadRuleSet, revisionInForce } from "../team-rules/revision";
-import { contextOf } from "../team-rules/rule-facts";
+import { contextOf, personFacts } from "../team-rules/rule-facts";
 import type { Call } from "./call";
 
 /** What a verdict needs beyond the session's own row. It is read after the locks, so it is current. */
@@ -56,8 +56,7 @@ const storedFacts = lookup<{ sessionId: string; tool: string }, StoredFacts>(
       turns.interrupted, sessions.workspace_id, ${revisionInForce(sql`workspaces.id`)} AS revision,
       coalesce(agents.slug, '') AS agent_slug,
       coalesce(users.id, turns.sent_by_key_id, sessions.created_by_key_id) AS requester_id,
-      json_build_object('email', coalesce(users.email, ''), 'teams', ARRAY(
-        SELECT name FROM team_members JOIN teams ON teams.id = team_id WHERE user_id = users.id ORDER BY name)) AS person
+      ${personFacts} AS person
     FROM sessions JOIN workspaces ON workspaces.id = sessions.workspace_id
       LEFT JOIN agents ON agents.id = sessions.agent_id
       LEFT JOIN turns ON turns.session_id = sessions.id AND turns.id = sessions.current_turn_id

@@ -1,10 +1,11 @@
 // Recorded calls with all that team rules see of them. They come oldest first, since limits look back.
-import { type RequestContext, seesSession } from "../../../schema";
+import type { RequestContext } from "../../../schema";
 import { sql } from "../../../store";
 import type { Session } from "../../sessions";
 import type { Call } from "../calls/call";
-import type { RuleFacts, SessionFacts } from "../team-rules/rule-facts";
-import { BATCH, BATCH_BYTES, type RecordedCall } from "./recorded";
+import { personFacts, type RuleFacts, type SessionFacts } from "../team-rules/rule-facts";
+import { callsInBatches } from "./batches";
+import type { RecordedCall } from "./recorded";
 
 /** Bounds a replay's time, and the memory of its limits. */
 export const MAX_REPLAYED = 100_000;
@@ -27,30 +28,18 @@ export async function startOfHistory({ store, caller }: RequestContext, since: D
   return beyond?.at ?? since;
 }
 
-export async function* history({ store, caller }: RequestContext, since: Date): AsyncGenerator<PastCall> {
-  const size = sql`pg_column_size(effects) + pg_column_size(input)`;
-  for (let after = sql`calls.created_at >= ${since}`; ;) {
-    const next = sql`
-      SELECT calls.id, session_id, tool, summary, input, effects, rules, verdict, rule_facts, redaction, calls.state,
-        calls.created_at, calls.created_at::text AS place, decided_at, calls.started_at, ${seesSession(caller)} AS seen,
-        sum(${size}) OVER oldest - (${size}) AS bytes_before,
-        json_build_object('id', sessions.id, 'kind', sessions.kind, 'profileId', sessions.profile_id,
-          'startedTools', started_tools, 'agentId', sessions.agent_id, 'releaseId', sessions.release_id,
-          'createdByKeyId', sessions.created_by_key_id,
-          'agentSlug', coalesce((SELECT slug FROM agents WHERE id = sessions.agent_id), '')) AS session,
-        (SELECT json_build_object('email', email, 'teams', ARRAY(
-            SELECT name FROM team_members JOIN teams ON teams.id = team_id WHERE user_id = users.id ORDER BY name))
-          FROM users WHERE rule_facts IS NULL AND users.id = sessions.created_by_user_id) AS creator
-      FROM calls JOIN sessions ON sessions.id = session_id
-      WHERE calls.workspace_id = ${caller.workspaceId} AND ${after}
-      WINDOW oldest AS (ORDER BY calls.created_at, calls.id ROWS UNBOUNDED PRECEDING)
-      ORDER BY calls.created_at, calls.id LIMIT ${BATCH}`;
-    const batch = await store.rows<PastCall & { place: string }>(
-      sql`SELECT * FROM (${next}) next WHERE bytes_before < ${BATCH_BYTES} ORDER BY bytes_before`,
-    );
-    const last = batch.at(-1);
-    if (!last) return;
-    yield* batch;
-    after = sql`(calls.created_at, calls.id) > (${last.place}::timestamptz, ${last.id}::uuid)`;
-  }
+export async function* history(ctx: RequestContext, since: Date): AsyncGenerator<PastCall> {
+  const batches = callsInBatches<PastCall>(ctx, {
+    columns: sql`session_id, tool, summary, input, effects, rules, verdict, rule_facts, redaction, calls.state,
+      calls.created_at, decided_at, calls.started_at,
+      json_build_object('id', sessions.id, 'kind', sessions.kind, 'profileId', sessions.profile_id,
+        'startedTools', started_tools, 'agentId', sessions.agent_id, 'releaseId', sessions.release_id,
+        'createdByKeyId', sessions.created_by_key_id,
+        'agentSlug', coalesce((SELECT slug FROM agents WHERE id = sessions.agent_id), '')) AS session,
+      (SELECT ${personFacts} FROM users WHERE rule_facts IS NULL AND users.id = sessions.created_by_user_id) AS creator`,
+    where: sql`calls.created_at >= ${since}`,
+    bytes: sql`pg_column_size(effects) + pg_column_size(input)`,
+    oldestFirst: true,
+  });
+  for await (const batch of batches) yield* batch;
 }

@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Decision } from "../../../policy";
 import type { Met, Rule, RuleSet, Usage } from "../../../policy/team-rules";
+import type { Limit } from "../team-rules/limits";
 import type { PastCall } from "./history";
 
 /** Amounts that each count until a time. Almost all leave in the order that they came. */
@@ -23,8 +24,6 @@ class Window {
     return this.total;
   }
 }
-
-type Limit = NonNullable<Rule["limit"]>;
 
 function keyOf({ by }: Limit, { session, ruleFacts, creator }: PastCall): string | null {
   const person = (ruleFacts?.person ?? creator)?.email || session.createdByKeyId;

@@ -11,7 +11,7 @@ import {
 } from "../../../policy/suggestions";
 import { Field, ID, line, ObjectType, OPTIONAL, type RequestContext } from "../../../schema";
 import { sql } from "../../../store";
-import { findRulesInForce, loadRuleSet } from "../team-rules/revision";
+import { findRevisionInForce, loadRuleSet } from "../team-rules/revision";
 import { QuestionTally, RANKED } from "./tally";
 
 export const allowanceIds = z
@@ -60,7 +60,7 @@ export async function suggestionsFrom(
   { store, caller: { workspaceId } }: RequestContext,
   ranking: SuggestionRanking,
 ): Promise<RuleSuggestion[]> {
-  const { revision } = await findRulesInForce(store, workspaceId);
+  const revision = await findRevisionInForce(store, workspaceId);
   const inForce = await loadRuleSet(store, workspaceId, revision);
   return ranking
     .ranked()

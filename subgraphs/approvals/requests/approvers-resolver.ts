@@ -123,11 +123,10 @@ export class RequestApproversResolver {
 
   @FieldResolver(() => [Escalation], "The teams that are asked later, earliest first. Each then sees it too.")
   escalations(@Root() { approvers, createdAt, escalateAt }: CallOutline): Escalation[] {
-    return (approvers?.escalations ?? []).flatMap(({ team, afterSeconds }) => {
+    if (!approvers) return [];
+    return approvers.escalations.map(({ team, afterSeconds }) => {
       const at = secondsAfter(createdAt, afterSeconds);
-      return approvers
-        ? { ...teamIn(approvers, team), at, reached: escalateAt === null || at < escalateAt }
-        : [];
+      return { ...teamIn(approvers, team), at, reached: escalateAt === null || at < escalateAt };
     });
   }
 

@@ -1,5 +1,5 @@
 // Every place that holds a session's text is reached from here. A new one needs a line, or erasing misses it.
-import { defaultRules, EFFECTS_VERSION } from "../../../policy";
+import { defaultRules } from "../../../policy";
 import { empty, json, sql } from "../../../store";
 import { removeReceiptTexts } from "../../access-control";
 import {
@@ -9,6 +9,7 @@ import {
   removeConversation,
   setTextsSince,
 } from "../../sessions";
+import { noEffects } from "../calls/expressions";
 import { callHooks } from "../calls/hooks";
 
 export const NOTES = { expired: "[Removed at the end of its retention.]", erased: "[Erased.]" };
@@ -29,7 +30,7 @@ async function removeCalls(
   const removed = await tx.rows<{ id: string }>(sql`
     UPDATE calls SET redaction = ${why}, input = '{}', masked = NULL, exact = NULL, answers = NULL, span = NULL,
       user_request = NULL, rule_facts = NULL,
-      effects = json_build_object('version', ${EFFECTS_VERSION}::int, 'tool', tool, 'parts', '[]'::json),
+      effects = ${noEffects},
       rules = ${json(defaultRules())}, summary = ${unless("summary")}, reason = ${unless("reason")},
       result = json_build_object('isError', state <> 'executed', 'content', ${note}::text)
       ${why === "erased" ? sql`, input_salt = ''` : empty}

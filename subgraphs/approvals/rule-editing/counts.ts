@@ -1,5 +1,6 @@
 import { Field, ID, Int, ObjectType, type RequestContext, seesSession } from "../../../schema";
 import { sql, type Sql } from "../../../store";
+import { wasApproved } from "../calls/expressions";
 
 const DEFAULT_DAYS = 30;
 export const SINCE = `From this time on: by default, the last ${DEFAULT_DAYS} days.`;
@@ -31,7 +32,7 @@ export function countByRule({ store, caller }: RequestContext, since: Date): Pro
   const count = (condition: Sql): Sql => sql`(count(*) FILTER (WHERE NOT met.watched AND ${condition}))::int`;
   return store.rows(sql`
     SELECT met.rule, ${count(sql`verdict = 'allow'`)} AS allowed, ${count(sql`verdict = 'ask'`)} AS asked,
-      ${count(sql`verdict = 'ask' AND cardinality(answer_receipt_ids) >= approvals_needed`)} AS approved,
+      ${count(wasApproved)} AS approved,
       ${count(sql`verdict = 'deny'`)} AS denied, (count(*) FILTER (WHERE met.watched))::int AS watched
     FROM calls, LATERAL (SELECT unnest(team_rule_ids), false UNION ALL SELECT unnest(watched_rule_ids), true) met (rule, watched)
     WHERE workspace_id = ${caller.workspaceId} AND created_at >= ${since}

@@ -24,7 +24,7 @@ import {
 import { sql } from "../../../store";
 import { compileYielding } from "../team-rules/compile";
 import { replayRules, RulesReplay } from "../replay/team-rules";
-import { findRulesInForce, loadRuleSet, revisionInForce, RuleRevision } from "../team-rules/revision";
+import { findRulesInForce, loadRuleSet, findRevisionInForce, RuleRevision } from "../team-rules/revision";
 import { adoptSuggestions, AdoptSuggestionsInput } from "./adopt";
 import {
   countByRule,
@@ -35,7 +35,7 @@ import {
   WATCHED_EXAMPLES,
   WatchedCall,
 } from "./counts";
-import { compileOrRefuse, failingTests, findNamedTeams, findWarnings, RulesIssue } from "./review";
+import { compileOrRefuse, findFaults, findWarnings, RulesIssue } from "./review";
 import { saveRules } from "./save";
 import {
   ReplayRulesInput,
@@ -121,16 +121,11 @@ export class RulesResolver {
     const { ruleSet, issues } = await compileYielding(source);
     if (issues) return { issues, warnings: [], loosening: [], rules: [] };
     const { workspaceId } = caller;
-    const { current } = await store.one<{ current: number }>(
-      sql`SELECT ${revisionInForce(workspaceId)} AS current`,
-    );
+    const current = await findRevisionInForce(store, workspaceId);
     const replaced = Math.max(0, Math.min(expectedRevision ?? current, current));
     return {
       loosening: looseningOf(await loadRuleSet(store, workspaceId, replaced), ruleSet),
-      issues: [
-        ...(await findNamedTeams(store, workspaceId, ruleSet)).issues,
-        ...(await failingTests(ruleSet)),
-      ],
+      issues: await findFaults(store, workspaceId, ruleSet),
       warnings: await findWarnings(store, workspaceId, ruleSet),
       rules: ruleSet.rules
         .map(({ id, line, then, watch = false }) => ({ id, line, then, watch }))

@@ -35,7 +35,7 @@ export async function compileOrRefuse(source: string): Promise<RuleSet> {
   return ruleSet;
 }
 
-export async function failingTests(ruleSet: RuleSet): Promise<Issue[]> {
+async function failingTests(ruleSet: RuleSet): Promise<Issue[]> {
   const failures: Issue[] = [];
   for (const failure of runTests(ruleSet)) {
     if (failure && failures.push(failure) === MAX_ISSUES) break;
@@ -76,6 +76,11 @@ export async function findNamedTeams(
       });
   }
   return { teams: [...teams.values()], issues: issues.sort((left, right) => left.line - right.line) };
+}
+
+/** What keeps a file that compiles from being saved. */
+export async function findFaults(db: Queryable, workspaceId: string, ruleSet: RuleSet): Promise<Issue[]> {
+  return [...(await findNamedTeams(db, workspaceId, ruleSet)).issues, ...(await failingTests(ruleSet))];
 }
 
 export async function findWarnings(db: Queryable, workspaceId: string, ruleSet: RuleSet): Promise<Issue[]> {

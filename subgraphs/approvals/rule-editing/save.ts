@@ -2,8 +2,8 @@ import { actorOf, ApiError, type RequestContext } from "../../../schema";
 import { json, sql } from "../../../store";
 import { type MutationInput, write } from "../../access-control";
 import { carryLimitsOver } from "../team-rules/limits";
-import { keepRuleSet, loadRuleSet, revisionInForce, RuleRevision } from "../team-rules/revision";
-import { compileOrRefuse, failingTests, findNamedTeams, refusalOf } from "./review";
+import { keepRuleSet, loadRuleSet, findRevisionInForce, RuleRevision } from "../team-rules/revision";
+import { compileOrRefuse, findFaults, findNamedTeams, refusalOf } from "./review";
 
 /** It runs alone in the workspace, so every call after its commit is judged by the new revision. */
 export async function saveRules(
@@ -13,10 +13,7 @@ export async function saveRules(
   const { source, expectedRevision } = input;
   const { workspaceId } = ctx.caller;
   const ruleSet = await compileOrRefuse(source);
-  const faults = [
-    ...(await findNamedTeams(ctx.store, workspaceId, ruleSet)).issues,
-    ...(await failingTests(ruleSet)),
-  ];
+  const faults = await findFaults(ctx.store, workspaceId, ruleSet);
   if (faults.length > 0) throw refusalOf(faults);
 
   const revision = expectedRevision + 1;
@@ -28,9 +25,7 @@ export async function saveRules(
     detail: { revision, rules: ruleSet.rules.length },
   } as const;
   const { receiptId } = await write(ctx, change, async (tx) => {
-    const { current } = await tx.one<{ current: number }>(
-      sql`SELECT ${revisionInForce(workspaceId)} AS current`,
-    );
+    const current = await findRevisionInForce(tx, workspaceId);
     if (current !== expectedRevision) {
       const message = `The rules are at revision ${current}, and this change was made to revision ${expectedRevision}.`;
       throw new ApiError("REVISION_CONFLICT", message, { revision: current });

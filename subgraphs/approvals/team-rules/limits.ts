@@ -4,7 +4,7 @@ import type { Met, Rule, RuleSet, Usage } from "../../../policy/team-rules";
 import type { Services } from "../../../schema";
 import { json, sql, type Sql, type Sweep, type Transaction } from "../../../store";
 
-type Limit = NonNullable<Rule["limit"]>;
+export type Limit = NonNullable<Rule["limit"]>;
 
 /** What each kind of limit counts a call under. */
 export type LimitKeys = Record<Limit["by"], string>;
@@ -30,9 +30,10 @@ function isCounter(id: string, limit: Limit, keys: LimitKeys): Sql {
 
 /** Locks the counters of the limits that a call meets, in the order of the rules' ids, and gives what each holds. */
 export async function lockLimits(tx: Transaction, met: Met[], keys: LimitKeys): Promise<Usage> {
+  const limits = limitsIn(met);
   // Calls that shared a transaction would not take turns, and each would see the same count.
-  if (limitsIn(met).length > 0) tx.requireOwn();
-  const used = limitsIn(met).map(async ({ id, limit }) => {
+  if (limits.length > 0) tx.requireOwn();
+  const used = limits.map(async ({ id, limit }) => {
     const own = isCounter(id, limit, keys);
     const start = sql`statement_timestamp() - ${seconds(limit.per)}`;
     const before = sql`(SELECT window_start FROM counter)`;

@@ -32,6 +32,10 @@ export function revisionInForce(workspaceId: Sql | string): Sql {
   return sql`coalesce((SELECT max(revision) FROM rule_revisions WHERE rule_revisions.workspace_id = ${workspaceId}), 0)`;
 }
 
+export async function findRevisionInForce(db: Queryable, workspaceId: string): Promise<number> {
+  return (await db.one<RuleRevision>(sql`SELECT ${revisionInForce(workspaceId)} AS revision`)).revision;
+}
+
 export async function findRulesInForce(
   db: Queryable,
   workspaceId: string,

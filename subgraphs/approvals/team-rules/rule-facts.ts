@@ -1,5 +1,6 @@
 import type { Rules } from "../../../policy";
 import type { CallContext, Origin, Usage } from "../../../policy/team-rules";
+import { sql } from "../../../store";
 import type { Session } from "../../sessions";
 
 /** What team rules saw of a call's surroundings, kept with or without rules, so that any can be replayed on it. */
@@ -12,6 +13,10 @@ export interface RuleFacts {
   /** What each limit that the call met held before it. */
   usage?: Usage;
 }
+
+/** The `person` of a row of `users`. It is empty where an outer join found none. */
+export const personFacts = sql`json_build_object('email', coalesce(users.email, ''), 'teams', ARRAY(
+  SELECT name FROM team_members JOIN teams ON teams.id = team_id WHERE user_id = users.id ORDER BY name))`;
 
 export type SessionFacts = Pick<Session, "id" | "kind" | "profileId" | "startedTools"> & {
   agentSlug: string;

@@ -25,6 +25,7 @@ import {
   usageTotals,
   UsageTotals,
 } from "../../sessions";
+import { wasApproved } from "../calls/expressions";
 
 const RECENT = 20;
 
@@ -99,7 +100,7 @@ export class CallUsageResolver {
         count(*) FILTER (WHERE verdict = 'allow')::int AS allowed, count(*) FILTER (WHERE verdict = 'ask')::int AS asked,
         count(*) FILTER (WHERE verdict = 'deny')::int AS denied,
         percentile_cont(0.5) WITHIN GROUP (ORDER BY extract(epoch FROM decided_at - calls.created_at))
-          FILTER (WHERE verdict = 'ask' AND (cause = 'person' OR cardinality(answer_receipt_ids) >= approvals_needed)) AS median_answer_seconds
+          FILTER (WHERE ${wasApproved} OR (verdict = 'ask' AND cause = 'person')) AS median_answer_seconds
       FROM ${callsIn(ctx, await usageRange(ctx, args))} GROUP BY 1 ORDER BY 1`);
   }
 }
