@@ -87,7 +87,7 @@ export class Gateway {
 
   /** The context for a stream or long poll, whose signal aborts when the client leaves or the server drains. */
   forWaiting(ctx: RequestContext, reply: FastifyReply): RequestContext {
-    if (this.drained.signal.aborted || reply.raw.destroyed) return ctx.fork(AbortSignal.abort());
+    if (this.drained.signal.aborted || reply.raw.destroyed) return ctx.fork({ signal: AbortSignal.abort() });
     const controller = new AbortController();
     this.limits.waits.hold(ctx.viewer, controller.signal);
     this.waiting.add(controller);
@@ -96,7 +96,7 @@ export class Gateway {
       this.waiting.delete(controller);
       controller.abort();
     });
-    return ctx.fork(controller.signal);
+    return ctx.fork({ signal: controller.signal });
   }
 
   /** Ends every stream and long poll, so that their clients go on with another replica. */

@@ -1,4 +1,4 @@
-import { RequestContext } from "../schema/context";
+import { type LongPollState, RequestContext } from "../schema/context";
 import { topics } from "../store";
 
 export interface LongPoll<Answer> {
@@ -20,18 +20,26 @@ export async function longPoll<Answer>(
   const watch = ctx.store.wakeups.watch(
     poll.wakeOn === "turns" ? topics.turns : topics[poll.wakeOn](ctx.runner.sessionId),
   );
+  let end!: () => void;
+  const state: LongPollState = { isAsleep: false, ended: new Promise((resolve) => (end = resolve)) };
+  const polling = ctx.fork({ poll: state });
   try {
-    let answer = await run(ctx);
+    let answer = await run(polling);
     while (!poll.isFinal(answer) && Date.now() < deadline) {
+      state.isAsleep = true;
       await watch.sleep(signal, deadline - Date.now());
+      state.isAsleep = false;
       if (signal.aborted) break;
       // The gate checks its token again under its locks, so a call that was just approved need not wait for that.
       answer = await run(
-        poll.wakeOn === "session" ? ctx.fork() : await RequestContext.create(ctx.services, ctx.request),
+        poll.wakeOn === "session"
+          ? polling.fork()
+          : await RequestContext.create(ctx.services, polling.request),
       );
     }
     return answer;
   } finally {
     watch.close();
+    end();
   }
 }

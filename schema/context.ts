@@ -23,6 +23,15 @@ export interface RequestFacts {
   clientHasLeft?: () => boolean;
   /** Aborts when the server drains, and for a stream or long poll when the client has left. */
   signal: AbortSignal;
+  /** Set while the request is a long poll. */
+  poll?: LongPollState;
+}
+
+/** What all the runs of one long poll share. */
+export interface LongPollState {
+  /** One that sleeps is sure to run again, unless its signal aborts. */
+  isAsleep: boolean;
+  ended: Promise<void>;
 }
 
 /** Throws unless the caller has some access. */
@@ -75,9 +84,10 @@ export class RequestContext {
     return ctx;
   }
 
-  /** The same viewer with nothing loaded, for the next event of a stream. */
-  fork(signal: AbortSignal = this.request.signal): RequestContext {
-    return new RequestContext(this.services, { ...this.request, signal }, this.viewer);
+  /** The same viewer with nothing loaded, for the next event of a stream or run of a long poll. */
+  fork(changes?: Partial<RequestFacts>): RequestContext {
+    const request = changes ? { ...this.request, ...changes } : this.request;
+    return new RequestContext(this.services, request, this.viewer);
   }
 
   /** The same viewer with nothing loaded, whose loaders read inside the transaction. */

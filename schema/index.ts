@@ -4,7 +4,7 @@ export * from "./actor";
 export * from "./answer-size";
 export * from "./authentication";
 export { assertFits, atMostBytes, between, Check, line, slug } from "./checks";
-export { RequestContext, type Services } from "./context";
+export { type LongPollState, RequestContext, type Services } from "./context";
 export * from "./decorators";
 export { enumType, type ValueOf } from "./enums";
 export {

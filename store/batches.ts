@@ -1,12 +1,14 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Client, Pool, PoolClient, QueryArrayConfig, QueryArrayResult } from "pg";
+import type { Client, Pool, PoolClient } from "pg";
+import type { Sql } from "sql-template-tag";
 import { classifyFailure } from "./failures";
+import { queryRows, type Row } from "./row-query";
 
 /** A slow statement holds up those behind it, so a batch stays small. */
 const MAX_STATEMENTS = 16;
 
 /** All that is sent on this connection before the code next waits leaves in one write. */
-export function holdWrites(client: PoolClient): void {
+function holdWrites(client: PoolClient): void {
   const { stream } = (client as unknown as Client).connection;
   if (stream.writableCorked > 0) return;
   stream.cork();
@@ -15,7 +17,7 @@ export function holdWrites(client: PoolClient): void {
 
 interface Batch {
   connection: Promise<PoolClient>;
-  results: Promise<QueryArrayResult>[];
+  results: Promise<Row[]>[];
 }
 
 /**
@@ -27,11 +29,11 @@ export class Batches {
 
   constructor(private readonly pool: Pool) {}
 
-  send(config: QueryArrayConfig): Promise<QueryArrayResult> {
+  send(statement: Sql): Promise<Row[]> {
     const batch = (this.filling ??= this.open());
     const result = batch.connection.then((client) => {
       holdWrites(client);
-      return client.query(config);
+      return queryRows(client, statement);
     });
     if (batch.results.push(result) === MAX_STATEMENTS) this.filling = null;
     return result;

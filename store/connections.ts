@@ -7,6 +7,8 @@ import { READ_ONLY } from "./failures";
 export const WAIT_MS = 5000;
 /** A replica that freezes or is cut off must not keep its locks from the others. */
 const ABANDONED_TRANSACTION_MS = 30_000;
+/** A new connection plans every statement again, so one is kept across the pauses between answers. */
+const IDLE_MS = 10 * 60_000;
 const CHECK_MS = 500;
 const SUSPICIOUS_MS = 1500;
 const PROBE_MS = 4000;
@@ -30,6 +32,7 @@ export class Connections {
       application_name: "countersign",
       max: poolSize,
       connectionTimeoutMillis: WAIT_MS,
+      idleTimeoutMillis: IDLE_MS,
       keepAlive: true,
       keepAliveInitialDelayMillis: 10_000,
       stream: () => this.newSocket(),

@@ -1,4 +1,3 @@
-import type { QueryArrayConfig, QueryArrayResult } from "pg";
 import sql, { type Sql } from "sql-template-tag";
 import {
   type EntityManager,
@@ -10,29 +9,7 @@ import {
   type Repository,
 } from "typeorm";
 
-type Send = (config: QueryArrayConfig) => Promise<QueryArrayResult>;
-
-// Each connection keeps every named statement, so their number has a bound.
-const MAX_PREPARED_STATEMENTS = 1000;
-const statementNames = new Map<string, string>();
-
-function statementName(text: string): string | undefined {
-  if (!statementNames.has(text) && statementNames.size < MAX_PREPARED_STATEMENTS) {
-    statementNames.set(text, `s${statementNames.size}`);
-  }
-  return statementNames.get(text);
-}
-
-const propertyNames = new Map<string, string>();
-
-function propertyName(column: string): string {
-  let name = propertyNames.get(column);
-  if (name === undefined) {
-    name = column.replace(/_([a-z0-9])/g, (_, letter: string) => letter.toUpperCase());
-    propertyNames.set(column, name);
-  }
-  return name;
-}
+type Send = (statement: Sql) => Promise<unknown[]>;
 
 /** The database, or a transaction. SQL runs as prepared statements, and its rows have camelCase keys. */
 export class Queryable {
@@ -47,14 +24,13 @@ export class Queryable {
   }
 
   async rows<Row>(statement: Sql): Promise<Row[]> {
-    const { text, values } = statement;
-    const { fields, rows } = await this.send({ name: statementName(text), text, values, rowMode: "array" });
-    const names = fields.map(({ name }) => propertyName(name));
-    return rows.map((cells) => {
-      const row: Record<string, unknown> = {};
-      names.forEach((name, place) => (row[name] = cells[place]));
-      return row as Row;
-    });
+    try {
+      return (await this.send(statement)) as Row[];
+    } catch (error) {
+      // Its own stack leads only to the socket.
+      Error.captureStackTrace(error as Error);
+      throw error;
+    }
   }
 
   async first<Row>(statement: Sql): Promise<Row | undefined> {

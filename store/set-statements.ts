@@ -13,45 +13,51 @@ export type SetStatement<Item> = (items: Item[]) => Sql;
 /** Finds one row at most for each key, with the key's `placeInSet`. */
 export type Lookup<Key, Row> = SetStatement<Key> & { gives?: Row };
 
-function encode(value: unknown, type: string): unknown {
+/** Gives a value as the text that PostgreSQL reads for its type. */
+function encoderFor(type: string): (value: never) => unknown {
   // As text, since PostgreSQL would refuse a NUL inside it while it took the rows apart.
-  if (type === "json") return jsonText(value);
-  if (type === "bytea") return `\\x${(value as Buffer).toString("hex")}`;
-  if (type === "text[]") return (value as string[]).map((text) => text.toWellFormed());
-  return typeof value === "string" ? value.toWellFormed() : value;
+  if (type === "json") return jsonText;
+  if (type === "timestamptz") return (date: Date) => date.toISOString();
+  if (type === "bytea") return (bytes: Buffer) => `\\x${bytes.toString("hex")}`;
+  if (type === "text") return wellFormed;
+  if (type === "text[]") return (texts: string[]) => arrayText(texts.map((text) => quoted(wellFormed(text))));
+  return type.endsWith("[]") ? arrayText : (value) => value;
 }
 
-/** Gives a SELECT of the rows, with columns in snake case. */
+const wellFormed = (text: string): string => text.toWellFormed();
+const quoted = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
+const arrayText = (items: unknown[]): string => `{${items.join()}}`;
+
+/** Gives a SELECT of the rows, with columns in snake case, and `place_in_set` from 0. */
 export function recordSet<Row>(types: ColumnTypes<Row>): SetStatement<Row> {
-  const columns = Object.entries(types) as [keyof Row & string, string][];
-  const selected = raw(columns.map(([name, type]) => `"${name}"::${type} AS ${snakeCase(name)}`).join());
-  const sent = raw(columns.map(([name, type]) => `"${name}" ${type === "json" ? "text" : type}`).join());
-  return (rows) => {
-    const records = rows.map((row) => {
-      const record: Record<string, unknown> = {};
-      for (const [name, type] of columns) {
-        const value = row[name];
-        if (value !== null && value !== undefined) record[name] = encode(value, type);
-      }
-      return record;
-    });
-    return sql`SELECT ${selected} FROM json_to_recordset(${JSON.stringify(records)}) AS sent (${sent})`;
-  };
+  const columns = (Object.entries(types) as [keyof Row & string, string][]).map(([name, type], place) => ({
+    name,
+    encode: encoderFor(type),
+    selected: `(cells->>${place})::${type} AS ${snakeCase(name)}`,
+  }));
+  const selected = raw(columns.map((column) => column.selected).join());
+  // Arrays and not objects, whose keys would take more time to write and read than their values.
+  const cellsOf = (row: Row): unknown[] =>
+    columns.map(({ name, encode }) =>
+      row[name] === null || row[name] === undefined ? null : encode(row[name] as never),
+    );
+  return (rows) => sql`SELECT ${selected}, place::integer - 1 AS place_in_set
+    FROM jsonb_array_elements(${JSON.stringify(rows.map(cellsOf))}) WITH ORDINALITY AS sent (cells, place)`;
 }
 
 /** `select` reads its key's columns from `wanted`. */
 export function lookup<Key, Row>(types: ColumnTypes<Key>, select: Sql): Lookup<Key, Row> {
-  const wanted = recordSet<Record<string, unknown>>({ ...types, placeInSet: "integer" });
+  const wanted = recordSet(types);
   // The limit keeps the planner from joining whole tables for what it takes to be many keys.
   return (keys) => sql`
-    SELECT wanted.place_in_set, found.* FROM (${wanted(keys.map((key, placeInSet) => ({ ...key, placeInSet })))}) wanted,
-      LATERAL (${select} LIMIT 1) found`;
+    SELECT wanted.place_in_set, found.* FROM (${wanted(keys)} OFFSET 0) wanted, LATERAL (${select} LIMIT 1) found`;
 }
 
 /** Inserts every column of an entity. */
 export function insertInto<Entity>(entity: new () => Entity): SetStatement<Entity> {
   const { table, types } = describeEntity(entity);
-  const into = raw(`${table} (${Object.keys(types).map(snakeCase).join()})`);
+  const columns = raw(Object.keys(types).map(snakeCase).join());
   const rows = recordSet(types as ColumnTypes<Entity>);
-  return (entities) => sql`INSERT INTO ${into} ${rows(entities)}`;
+  return (entities) =>
+    sql`INSERT INTO ${raw(table)} (${columns}) SELECT ${columns} FROM (${rows(entities)}) sent`;
 }

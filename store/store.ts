@@ -40,9 +40,9 @@ export class Store extends Queryable {
   constructor(private readonly parts: StoreParts) {
     const batches = new Batches(parts.pool);
     super(
-      (config) => {
+      (statement) => {
         assertOutsideTransaction();
-        return batches.send(config);
+        return batches.send(statement);
       },
       () => {
         assertOutsideTransaction();

@@ -12,6 +12,14 @@ export interface Sweep<Services> {
   finish?: () => Promise<void>;
 }
 
+const EARLY_MS = 2;
+
+/** Sweeps keep one beat, so that those due together wake the process and the database once. */
+function untilNextBeat(everyMs: number): number {
+  // A timer may fire just early, and must not then take the same beat again.
+  return everyMs + EARLY_MS - ((performance.now() + EARLY_MS) % everyMs);
+}
+
 /** Returns a function that stops the sweeps and waits for those under way. */
 export function startSweeps<Services extends { log: Logger }>(
   sweeps: Sweep<Services>[],
@@ -30,7 +38,7 @@ export function startSweeps<Services extends { log: Logger }>(
         if (!isFailing) services.log.warn({ err, sweep: name }, "a sweep failed, and will keep trying");
         isFailing = true;
       }
-      if (!moreDue) await sleep(everyMs, null, { signal: stop.signal }).catch(() => null);
+      if (!moreDue) await sleep(untilNextBeat(everyMs), null, { signal: stop.signal }).catch(() => null);
     }
     await finish?.();
   });

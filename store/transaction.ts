@@ -1,25 +1,20 @@
-import type { PoolClient, QueryConfig, QueryResult } from "pg";
+import type { PoolClient } from "pg";
 import type { Sql } from "sql-template-tag";
 import type { QueryRunner } from "typeorm";
-import { holdWrites } from "./batches";
 import { Gathered } from "./gathered";
 import { Queryable } from "./queries";
+import { queryRows } from "./row-query";
 import type { Lookup, SetStatement } from "./set-statements";
 
 export class NeedsOwnTransaction extends Error {}
 
-/** Sends statements without waiting for those before them. PostgreSQL still runs them in order. */
+/** Follows statements that are sent without waiting for those before them. PostgreSQL still runs them in order. */
 class Pipeline {
   private failure: { error: unknown } | null = null;
 
-  constructor(private readonly client: PoolClient) {}
-
   /** Rejects with the transaction's first failure, which says more than those that follow from it. */
-  async send(config: QueryConfig): Promise<QueryResult> {
-    holdWrites(this.client);
-    const result = await this.client
-      .query(config)
-      .catch((error: unknown) => void (this.failure ??= { error }));
+  async follow<Result extends object>(sent: Promise<Result>): Promise<Result> {
+    const result = await sent.catch((error: unknown) => void (this.failure ??= { error }));
     if (!result || this.failure) throw this.failure?.error;
     return result;
   }
@@ -29,17 +24,21 @@ export class Transaction extends Queryable {
   readonly topics = new Set<string>();
   /** Whether it does several requests' work. Such a transaction must wait for no row's lock. */
   isShared = false;
+  private readonly commitActions: (() => void)[] = [];
   private readonly pipeline: Pipeline;
   // One of the two is always empty, so that reads and writes keep their order.
   private readonly lookups = new Gathered((statement) => this.rows(statement));
   private readonly writes = new Gathered((statement) => this.rows(statement));
 
-  constructor(client: PoolClient, runner: QueryRunner) {
-    const pipeline = new Pipeline(client);
+  constructor(
+    private readonly client: PoolClient,
+    runner: QueryRunner,
+  ) {
+    const pipeline = new Pipeline();
     super(
-      (config) => {
+      (statement) => {
         this.flush();
-        return pipeline.send(config);
+        return pipeline.follow(queryRows(client, statement));
       },
       () => {
         this.flush();
@@ -47,7 +46,7 @@ export class Transaction extends Queryable {
       },
     );
     this.pipeline = pipeline;
-    pipeline.send({ text: "BEGIN" }).catch(() => {});
+    pipeline.follow(client.query("BEGIN")).catch(() => {});
     // Or TypeORM's `save` would begin a transaction of its own, and commit this one.
     Object.assign(runner, { isTransactionActive: true });
   }
@@ -80,13 +79,19 @@ export class Transaction extends Queryable {
     this.topics.add(topic);
   }
 
+  /** Runs before the wake-ups. */
+  onCommit(action: () => void): void {
+    this.commitActions.push(action);
+  }
+
   /** For the store alone. */
   async end(verb: "COMMIT" | "ROLLBACK"): Promise<void> {
     this.flush();
-    const { command } = await this.pipeline.send({ text: verb });
+    const { command } = await this.pipeline.follow(this.client.query(verb));
     // After a failed statement, PostgreSQL answers COMMIT by rolling back, with no error.
     if (command !== verb)
       throw new Error("The transaction was rolled back, as one of its statements had failed.");
+    if (verb === "COMMIT") for (const action of this.commitActions) action();
   }
 
   private flush(): void {

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { setTimeout as delay } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as delay } from "node:timers/promises";
 import { Client, type ClientConfig, type Pool } from "pg";
 import type { Logger } from "pino";
 
@@ -19,7 +19,7 @@ export const topics = {
 const CHANNEL = "countersign";
 // A payload holds under 8,000 bytes.
 const TOPICS_PER_NOTIFY = 150;
-const NOTIFY_PAUSE_MS = 5;
+const NOTIFY_PAUSE_MS = 20;
 const RECONNECT_MS = 500;
 // Rows are the truth, so a lost wake-up delays a watcher by this much and never strands it.
 const SLOW_POLL_MS = 5000;
@@ -142,13 +142,15 @@ export class Wakeups {
   // NOTIFY inside a transaction takes a database-wide lock through its commit, which would put all
   // commits in single file. So topics are sent afterwards, as many as have gathered in one statement.
   private async notifyOthers(pool: Pool): Promise<void> {
+    // This process's own watchers go first.
+    await nextTurn();
     while (this.unsent.size > 0) {
       const batch = [...this.unsent].slice(0, TOPICS_PER_NOTIFY);
       for (const topic of batch) this.unsent.delete(topic);
       await pool
         .query("SELECT pg_notify($1, $2)", [CHANNEL, [this.origin, ...batch].join(" ")])
         .catch((err: unknown) => this.log.warn({ err }, "could not wake other processes"));
-      if (this.unsent.size > 0 && this.unsent.size < TOPICS_PER_NOTIFY) await delay(NOTIFY_PAUSE_MS);
+      if (this.unsent.size < TOPICS_PER_NOTIFY) await delay(NOTIFY_PAUSE_MS);
     }
     this.sending = null;
   }

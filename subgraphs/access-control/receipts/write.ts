@@ -64,6 +64,8 @@ export interface ReceiptDraft {
   detail: object;
   /** Set it when there was nothing to change: then there is no receipt and no audit entry. */
   unchanged: boolean;
+  /** What follows from the change in the same transaction, and so comes after its receipt and audit entry. */
+  followUp?: () => void;
 }
 
 type Receipted<Result> = Result &
@@ -149,6 +151,7 @@ export async function write<Result extends object, Read = void>(
     const callId = "requestId" in target ? target.requestId : null;
     const detail = { ...draft.detail, target: ref, receiptId: id };
     recordAudit(tx, { workspaceId, action: operation, actor, sessionId, agentId, callId, detail });
+    draft.followUp?.();
     // Any change outside a session may change who sees what, and waking a stream in vain costs little.
     if (!sessionId) tx.wake(topics.access(workspaceId));
     return { ...result, receiptId: id, receiptStatus: status, receiptError: error };

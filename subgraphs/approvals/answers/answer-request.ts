@@ -15,6 +15,7 @@ import type { Call } from "../calls/call";
 import { maskWhenEnded } from "../calls/masking";
 import { QuestionAnswerInput, readAnswers } from "../calls/questions";
 import { RequestKind } from "../calls/request-kind";
+import { prepareStart } from "../calls/waiting-runners";
 import { AnswerDecision } from "./answer";
 import { type Answering, applyAnswer } from "./apply-answer";
 import { findRequest } from "./find-request";
@@ -78,7 +79,11 @@ export async function answerRequest(
   const freeTexts = input.answers?.map(({ freeText }) => freeText?.trim() || null) ?? [];
   const maskedTexts = input.answers ? await maskForCaller(ctx, freeTexts) : [];
   const read = (tx: Transaction) =>
-    Promise.all([lockSession(tx, { workspaceId, sessionId }), findRequest(tx, input.requestId)]);
+    Promise.all([
+      lockSession(tx, { workspaceId, sessionId }),
+      findRequest(tx, input.requestId),
+      input.decision === "deny" ? undefined : prepareStart(tx, input.requestId),
+    ]);
   const change = {
     operation: "answer",
     target: { sessionId },
@@ -87,21 +92,25 @@ export async function answerRequest(
     concurrent: true,
     read,
   } as const;
-  return write(ctx, change, async (_tx, receipt, [session, call]) => {
+  return write(ctx, change, async (_tx, receipt, [session, call, startForRunner]) => {
     if (!call) throw notFound("request");
     const answering = answeringOf(call, { ...input, reason }, surface);
     const { decision, remember } = answering;
     receipt.target = { sessionId, turnId: call.turnId, requestId: call.id };
     receipt.detail = { tool: call.tool, inputDigest: call.inputDigest, decision, remember, surface };
-    const answerId = await applyAnswer(ctx, session, call, answering, receipt);
+    const applied = await applyAnswer(ctx, session, call, answering, receipt);
+    let answered = applied.call;
     if (answering.answers) {
       const answers = answering.answers.map((answer) => ({
         ...answer,
         freeText: maskedTexts[freeTexts.indexOf(answer.freeText)] ?? null,
       }));
-      maskWhenEnded(session, call, { answers });
+      answered = maskWhenEnded(session, answered, { answers });
     }
-    session.save();
-    return { requestId: call.id, answerId };
+    receipt.followUp = () => {
+      startForRunner?.(session, answered);
+      session.save();
+    };
+    return { requestId: call.id, answerId: applied.answerId };
   });
 }

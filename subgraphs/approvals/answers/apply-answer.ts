@@ -53,14 +53,14 @@ export function approveCall(
   });
 }
 
-/** Records one answer, and moves the call if that settles it. It refuses before it writes. Returns the answer's id. */
+/** Records one answer, and moves the call if that settles it. It refuses before it writes. */
 export async function applyAnswer(
   ctx: RequestContext,
   session: LockedSession,
   call: LockedRequest,
   answering: Answering,
   receipt: ReceiptDraft,
-): Promise<string> {
+): Promise<{ answerId: string; call: LockedCall }> {
   const { tx } = session;
   const { caller } = ctx;
   const { decision, reason, answers, remember, surface } = answering;
@@ -91,20 +91,19 @@ export async function applyAnswer(
   });
   if (decision === "deny") {
     const content = `Denied by ${caller.displayName ?? "a person"}${reason ? `: ${reason}` : ", who gave no reason."}`;
-    moveCall(session, call, "deny", actor, { result: errorResult(content) });
-    return answerId;
+    return { answerId, call: moveCall(session, call, "deny", actor, { result: errorResult(content) }) };
   }
 
   receipt.status = "accepted";
   const answerReceiptIds = [...call.answerReceiptIds, receipt.id];
   if (approvalsLeft(approvers?.places.length ?? 0, call.approvalsNeeded, [...earlier, places ?? []]) === 0) {
-    approveCall(session, call, actor, { answers, answerReceiptIds });
+    const approved = approveCall(session, call, actor, { answers, answerReceiptIds });
     if (remember) rememberCall(session, call, actor);
-  } else {
-    tx.enqueue(sql`UPDATE calls SET answer_receipt_ids = ${answerReceiptIds} WHERE id = ${call.id}`);
-    session.attribute(call);
-    announceState(session, call, actor);
-    tx.wake(topics.inbox(call.workspaceId));
+    return { answerId, call: approved };
   }
-  return answerId;
+  tx.enqueue(sql`UPDATE calls SET answer_receipt_ids = ${answerReceiptIds} WHERE id = ${call.id}`);
+  session.attribute(call);
+  announceState(session, call, actor);
+  tx.wake(topics.inbox(call.workspaceId));
+  return { answerId, call: { ...call, answerReceiptIds } };
 }

@@ -16,12 +16,13 @@ import { canMove } from "../calls/moves";
 import { type Proposal, recordCall } from "../calls/record-call";
 import { errorResult } from "../calls/result";
 import { runDeadline, type Start, startApproved } from "../calls/start-call";
+import { noteWaiting, takeMoved } from "../calls/waiting-runners";
 import { applyDeadlines } from "../deadlines/apply-deadlines";
 import { confine } from "../pushes/confine";
 import { recordPush } from "../pushes/propose";
 import { classify } from "../verdicts/classify";
 import { judge } from "../verdicts/judge";
-import { admitRunner } from "./admit-runner";
+import { admitRunner } from "../calls/admit-runner";
 import type { ProposeCallInput } from "./inputs";
 
 const DEFAULT_RUN_SECONDS = 900;
@@ -77,8 +78,8 @@ async function record(
   facts: Facts,
   classification: Classification | undefined,
 ): Promise<LockedCall | null> {
-  const { push, ...findings } = await confine(session, proposal);
-  const judgement = await judge(session, proposal, facts, { ...findings, classification });
+  const { push, fault, summary } = await confine(session, proposal);
+  const judgement = await judge(session, proposal, facts, { fault, summary, classification });
   if (!judgement) return null;
   const isPaused = session.row.admissionState === "paused";
   const call = recordCall(session, proposal, judgement, facts, isPaused ? null : start);
@@ -126,6 +127,8 @@ async function userRequestOf({ store, runner }: RequestContext, sent: string | n
 
 /** Makes or finds the call's record, and starts it for this attempt if it may run. */
 export async function proposeCall(ctx: RequestContext, input: ProposeCallInput): Promise<LockedCall> {
+  const moved = takeMoved(ctx);
+  if (moved) return moved;
   const { runner } = ctx;
   const { turnId, attemptNumber } = runner;
   rememberJsonText(input.input);
@@ -134,7 +137,6 @@ export async function proposeCall(ctx: RequestContext, input: ProposeCallInput):
   const asking: Asking = {
     runner,
     proposal: {
-      ...call,
       turnId,
       attemptNumber,
       toolUseId: input.callId,
@@ -146,6 +148,7 @@ export async function proposeCall(ctx: RequestContext, input: ProposeCallInput):
         hasOwnPrompts: input.hasOwnPrompts ?? false,
         asksInTerminal: input.asksInTerminal ?? false,
       },
+      ...call,
     },
     masked: await findMasked(input.input, runner.dataPolicy.redact),
     inspected: Object.is(call.effects, input.effects),
@@ -154,6 +157,7 @@ export async function proposeCall(ctx: RequestContext, input: ProposeCallInput):
   // The classifier is asked between two transactions, so that no lock is held while a model thinks.
   for (let classification: Classification | undefined; ;) {
     const recorded = await advance(ctx, asking, classification);
+    if (recorded?.state === "pending" && asking.start) noteWaiting(ctx, recorded, asking.start);
     if (recorded) return recorded;
     classification = await classify(ctx.services, call, await userRequestOf(ctx, input.userRequest ?? null));
   }

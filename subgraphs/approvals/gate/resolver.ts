@@ -106,11 +106,11 @@ export class GateResolver {
     const push = call.kind === "push" ? await loadPush(ctx, call.id) : null;
     const neverAsks = call.rules.watching === true || call.rules.mode === "bypassPermissions";
     return {
-      ...answerFor(ctx, call, input.attempt),
       gitCommit: push?.gitCommit,
       walls: call.confined ? await openingsFor(ctx, call) : undefined,
       askInTerminal: (call.inTerminal && call.state === "pending") || undefined,
       leaveToAgent: (input.hasOwnPrompts && neverAsks && call.verdict === "allow") || undefined,
+      ...answerFor(ctx, call, input.attempt),
     };
   }
 

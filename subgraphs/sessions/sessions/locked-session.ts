@@ -29,7 +29,7 @@ function statusOf({ openRequests, activity }: Session): SessionStatus {
  */
 export class LockedSession {
   private readonly events: NewEvent[] = [];
-  private readonly before: Session;
+  private announced: Pick<Session, "status" | "admissionState">;
   private origin: EventOrigin;
   private changed = false;
 
@@ -37,7 +37,7 @@ export class LockedSession {
     readonly tx: Transaction,
     private current: Session,
   ) {
-    this.before = current;
+    this.announced = current;
     this.origin = { turnId: current.currentTurnId, attemptNumber: null };
   }
 
@@ -72,12 +72,19 @@ export class LockedSession {
     this.changed = true;
   }
 
+  /** Emits the session's status if it has changed. `save` does so too. */
+  announceStatus(): void {
+    const { announced, row } = this;
+    const [status, { admissionState }] = [statusOf(row), row];
+    if (status === announced.status && admissionState === announced.admissionState) return;
+    this.emit({ type: "status", detail: { phase: status, admissionState } });
+    this.announced = { status, admissionState };
+  }
+
   save(): void {
     if (!this.changed) return;
-    const { row, before, events } = this;
-    if (statusOf(row) !== before.status || row.admissionState !== before.admissionState) {
-      this.emit({ type: "status", detail: { phase: statusOf(row), admissionState: row.admissionState } });
-    }
+    this.announceStatus();
+    const { row, events } = this;
     const lastEventNumber = row.lastEventNumber + events.length;
     this.tx.enqueueItem(saveSessions, { row: { ...row, lastEventNumber }, events });
     this.tx.wake(topics.session(row.id));

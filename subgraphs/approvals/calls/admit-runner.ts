@@ -1,9 +1,10 @@
 import { type Runner, runnerIsLive, unauthorized } from "../../../schema";
 import { lookup, sql, type Sql, type Transaction } from "../../../store";
-import { isAbandonedTurn } from "../calls/abandoned";
+import { isAbandonedTurn } from "./abandoned";
 
-const byToken = (select: Sql) =>
-  lookup<Pick<Runner, "tokenHash">, { abandoned: boolean }>({ tokenHash: "bytea" }, select);
+type Admission = { abandoned: boolean };
+
+const byToken = (select: Sql) => lookup<Pick<Runner, "tokenHash">, Admission>({ tokenHash: "bytea" }, select);
 
 const ADMITTED = {
   gate_token: byToken(
@@ -14,11 +15,13 @@ const ADMITTED = {
 };
 
 /** Checks the runner's token again, now under the locks, and says whether its turn's sender has lost access. */
-export async function admitRunner(
-  tx: Transaction,
-  { kind, tokenHash }: Runner,
-): Promise<{ abandoned: boolean }> {
-  const admitted = await tx.lookUp(ADMITTED[kind], { tokenHash });
+export function checkRunner(tx: Transaction, { kind, tokenHash }: Runner): Promise<Admission | undefined> {
+  return tx.lookUp(ADMITTED[kind], { tokenHash });
+}
+
+/** As `checkRunner`, but it throws if the token no longer holds. */
+export async function admitRunner(tx: Transaction, runner: Runner): Promise<Admission> {
+  const admitted = await checkRunner(tx, runner);
   if (!admitted) throw unauthorized();
   return admitted;
 }

@@ -1,0 +1,63 @@
+// A call whose runner waits in this process starts in the transaction that approves it, which spares the runner
+// a transaction of its own. This is only a short cut: any other runner is woken, and starts its call itself.
+import type { LongPollState, RequestContext, Runner } from "../../../schema";
+import type { Transaction } from "../../../store";
+import type { LockedSession } from "../../sessions";
+import { checkRunner } from "./admit-runner";
+import type { LockedCall } from "./call";
+import { loadFacts } from "./facts";
+import { canMove } from "./moves";
+import { type Start, startApproved } from "./start-call";
+
+interface WaitingRunner {
+  runner: Runner;
+  tool: string;
+  start: Start;
+  poll: LongPollState;
+  signal: AbortSignal;
+}
+
+export type StartForRunner = (session: LockedSession, call: LockedCall) => void;
+
+const waitingByCallId = new Map<string, WaitingRunner>();
+const movedByPoll = new WeakMap<LongPollState, LockedCall>();
+
+/** For a pending call whose input and effects this runner has just matched. It lasts as long as the request. */
+export function noteWaiting(
+  { request, runner }: RequestContext,
+  { id, tool }: LockedCall,
+  start: Start,
+): void {
+  const { poll, signal } = request;
+  if (!poll || signal.aborted || waitingByCallId.get(id)?.poll === poll) return;
+  const waiting = { runner, tool, start, poll, signal };
+  waitingByCallId.set(id, waiting);
+  void poll.ended.then(() => waitingByCallId.get(id) === waiting && waitingByCallId.delete(id));
+}
+
+/** The call as it was committed for this long poll while it slept, if it was. */
+export function takeMoved({ request: { poll } }: RequestContext): LockedCall | undefined {
+  if (!poll) return undefined;
+  const call = movedByPoll.get(poll);
+  movedByPoll.delete(poll);
+  return call;
+}
+
+/** Reads what a start needs. Ask right after `lockSession`, and it takes no round trip of its own. */
+export async function prepareStart(tx: Transaction, callId: string): Promise<StartForRunner | undefined> {
+  const waiting = waitingByCallId.get(callId.toLowerCase());
+  if (!waiting) return undefined;
+  const { runner, start, poll, signal } = waiting;
+  const [facts, admitted] = await Promise.all([
+    loadFacts(tx, runner.sessionId, waiting),
+    checkRunner(tx, runner),
+  ]);
+  if (!admitted || admitted.abandoned) return undefined;
+  return (session, call) => {
+    // One that is awake may be sending its last answer, and would then never hear of the start.
+    if (!poll.isAsleep || signal.aborted || !canMove(call, "start")) return;
+    session.announceStatus();
+    const moved = startApproved(session, call, facts, start);
+    if (moved !== call) tx.onCommit(() => movedByPoll.set(poll, moved));
+  };
+}
