@@ -144,19 +144,21 @@ export function commandBindings({ program, args, env, folder }: Command): Bindin
     env: env.some(([, value]) => value === null) ? UNKNOWN_WORD : new Map(env as [string, string][]),
     folder: folder ?? UNKNOWN_WORD,
   };
-  return {
-    ...recordBindings("command", fields),
-    [KNOWN_ARGS]: args.slice(0, firstUnknown === -1 ? undefined : firstUnknown) as string[],
-  };
+  const bindings = recordBindings("command", fields);
+  bindings[KNOWN_ARGS] = args.slice(0, firstUnknown === -1 ? undefined : firstUnknown) as string[];
+  return bindings;
 }
 
 /** A field that is an error is left out of its record, so that no other way to read it finds a value. */
 function recordBindings(name: Variable, fields: Bindings): Bindings {
-  const entries = Object.entries(fields);
-  return {
-    [name]: new Map(entries.filter(([, value]) => !(value instanceof Error)) as [string, CelInput][]),
-    ...Object.fromEntries(entries.map(([field, value]) => [`${name}.${field}`, value])),
-  };
+  const record = new Map<string, CelInput>();
+  const bindings: Bindings = {};
+  bindings[name] = record;
+  for (const [field, value] of Object.entries(fields)) {
+    bindings[`${name}.${field}`] = value;
+    if (!(value instanceof Error)) record.set(field, value);
+  }
+  return bindings;
 }
 
 export const NO_PUSH: Bindings = { push: null };

@@ -18,6 +18,7 @@ const MAX_PUSHES = 64;
 
 export class Views {
   private readonly ofCall: Bindings = {};
+  private readonly allBindings: Bindings[] = [];
   private readonly made = new Map<string, View[]>();
   private loadedCommands?: ReturnType<typeof possibleCommands>;
 
@@ -94,13 +95,16 @@ export class Views {
 
   private load(read: ReadonlySet<Variable>): void {
     for (const name of read) {
-      if (name !== "command" && name !== "push" && !(name in this.ofCall))
-        this.ofCall[name] = variables.OF_CALL[name](this.call, this.context);
+      if (name === "command" || name === "push" || name in this.ofCall) continue;
+      const value = (this.ofCall[name] = variables.OF_CALL[name](this.call, this.context));
+      for (const bindings of this.allBindings) if (!(name in bindings)) bindings[name] = value;
     }
   }
 
   private view(part: Part | undefined, ...own: Bindings[]): View {
-    return { part, bindings: Object.assign(Object.create(this.ofCall), ...own) as Bindings };
+    const bindings: Bindings = Object.assign({}, this.ofCall, ...own);
+    this.allBindings.push(bindings);
+    return { part, bindings };
   }
 
   private once(key: string, make: () => View[]): View[] {

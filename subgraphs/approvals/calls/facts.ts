@@ -72,9 +72,8 @@ export async function loadFacts(
 ): Promise<Facts> {
   const stored = await tx.lookUp(storedFacts, { sessionId, tool });
   if (!stored) throw notFound("session");
-  const { declarations, workspaceId, ...facts } = stored;
-  const ruleSet = await loadRuleSet(tx, workspaceId, facts.revision);
-  return { ...facts, ...declaredFacts(tool, declarations), ruleSet };
+  const ruleSet = await loadRuleSet(tx, stored.workspaceId, stored.revision);
+  return Object.assign(stored, declaredFacts(tool, stored.declarations), { ruleSet });
 }
 
 type Declared = Pick<Facts, "operation" | "approvals" | "summaryTemplate" | "linkPath">;
@@ -121,7 +120,7 @@ export function rulesForWaiting(session: Session, call: Call, facts: Facts): Rul
     person: facts.person,
     origins: call.ruleFacts?.origins ?? [],
   };
-  const met = rulesMet(ruleSet, inspected, contextOf({ ...session, agentSlug }, rules, now, facts.now));
+  const met = rulesMet(ruleSet, inspected, contextOf(session, agentSlug, rules, now, facts.now));
   const holding = met.filter(({ rule }) => !rule.limit && rule.then !== "allow");
   return { ...rules, team: teamRulesFor(ruleSet, inspected, holding, {}) };
 }

@@ -14,7 +14,7 @@ export interface PastCall
   extends
     Pick<RecordedCall, "id" | "sessionId" | "tool" | "summary" | "effects" | "rules" | "verdict" | "seen">,
     Pick<Call, "input" | "ruleFacts" | "redaction" | "state" | "createdAt" | "decidedAt" | "startedAt"> {
-  session: SessionFacts & Pick<Session, "agentId" | "releaseId" | "createdByKeyId">;
+  session: SessionFacts & Pick<Session, "agentId" | "releaseId" | "createdByKeyId"> & { agentSlug: string };
   /** Only for a call that has no `ruleFacts`: its session's creator, as they are today. */
   creator: RuleFacts["person"] | null;
 }

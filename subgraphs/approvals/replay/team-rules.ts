@@ -69,7 +69,11 @@ export async function replayRules(ctx: RequestContext, ruleSet: RuleSet, since: 
       continue;
     }
     const inspected = inspectedCall(call, call.effects);
-    const met = rulesMet(ruleSet, inspected, contextOf(call.session, call.rules, facts, call.createdAt));
+    const met = rulesMet(
+      ruleSet,
+      inspected,
+      contextOf(call.session, call.session.agentSlug, call.rules, facts, call.createdAt),
+    );
     const inForce = await loadRuleSet(store, caller.workspaceId, facts.revision);
     const team = teamRulesFor(ruleSet, inspected, met, limits.usageFor(call, met, inForce));
     if (call.session.releaseId !== null) team.hasRelease = true;

@@ -18,16 +18,20 @@ export interface RuleFacts {
 export const personFacts = sql`json_build_object('email', coalesce(users.email, ''), 'teams', ARRAY(
   SELECT name FROM team_members JOIN teams ON teams.id = team_id WHERE user_id = users.id ORDER BY name))`;
 
-export type SessionFacts = Pick<Session, "id" | "kind" | "profileId" | "startedTools"> & {
-  agentSlug: string;
-};
+export type SessionFacts = Pick<Session, "id" | "kind" | "profileId" | "startedTools">;
 
-export function contextOf(session: SessionFacts, rules: Rules, facts: RuleFacts, now: Date): CallContext {
+export function contextOf(
+  session: SessionFacts,
+  agent: string,
+  rules: Rules,
+  facts: RuleFacts,
+  now: Date,
+): CallContext {
   return {
     operation: rules.declared?.operation ?? "",
     session: {
       tools: session.startedTools.slice(0, facts.tools),
-      agent: session.agentSlug,
+      agent,
       profile: session.profileId,
       hosted: session.kind !== "attached",
       confined: rules.confined ?? false,

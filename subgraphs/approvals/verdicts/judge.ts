@@ -40,8 +40,7 @@ export async function judge(
   const byPerson = kind === "push" && proposal.turnId === null;
   const { attached } = session.row.terms;
   const { client } = proposal;
-  const rules: Rules = {
-    ...rulesFor(session.row, facts),
+  const rules: Rules = Object.assign(rulesFor(session.row, facts), {
     confined: (attached?.confine && client?.confines) || undefined,
     watching: (attached?.watch && client?.hasOwnPrompts) || undefined,
     byPerson: byPerson || undefined,
@@ -49,8 +48,8 @@ export async function judge(
     relaysQuestions: kind === "question" || undefined,
     inputFault: inputFaultOf(kind, proposal, findings),
     classification: findings.classification,
-  };
-  const { team, ...teamFindings } = await meetTeamRules(session, proposal, facts, rules);
+  });
+  const { team, ruleFacts, limits } = await meetTeamRules(session, proposal, facts, rules);
   rules.team = team;
   let decision = decide(proposal, rules);
   if (decision.rememberable && (await isRemembered(session, proposal))) {
@@ -63,5 +62,14 @@ export async function judge(
   const inTerminal = Boolean(client?.asksInTerminal) && takesTerminalAnswer(session.row, decision);
   const approvers =
     verdict === "ask" && decision.team ? await approversFor(session, decision.team) : undefined;
-  return { kind, rules, decision: { ...decision, verdict }, summary, inTerminal, approvers, ...teamFindings };
+  return {
+    kind,
+    rules,
+    decision: { ...decision, verdict },
+    summary,
+    inTerminal,
+    approvers,
+    ruleFacts,
+    limits,
+  };
 }

@@ -26,7 +26,7 @@ export async function meetTeamRules(
   const ruleFacts = { revision, tools: row.startedTools.length, person, origins };
   if (!ruleSet) return { ruleFacts };
 
-  const met = rulesMet(ruleSet, proposal, contextOf({ ...row, agentSlug }, rules, ruleFacts, facts.now));
+  const met = rulesMet(ruleSet, proposal, contextOf(row, agentSlug, rules, ruleFacts, facts.now));
   const { workspaceId } = row;
   const keys = {
     workspace: workspaceId,
@@ -35,10 +35,8 @@ export async function meetTeamRules(
     session: row.id,
   };
   const usage = await lockLimits(tx, met, keys);
-  const team = {
-    ...teamRulesFor(ruleSet, proposal, met, usage),
-    ...(row.releaseId !== null && { hasRelease: true as const }),
-  };
+  const team = teamRulesFor(ruleSet, proposal, met, usage);
+  if (row.releaseId !== null) team.hasRelease = true;
   return Object.keys(usage).length > 0
     ? { team, ruleFacts: { ...ruleFacts, usage }, limits: { met, keys } }
     : { team, ruleFacts };

@@ -71,6 +71,8 @@ const MORE_CREDENTIALS = [
 
 function* byMorePatterns(text: string): Generator<Range> {
   for (const pattern of MORE_CREDENTIALS) {
+    // `matchAll` copies its pattern, which costs more than searching a short text.
+    if (text.search(pattern) === -1) continue;
     for (const { indices } of text.matchAll(pattern)) {
       const range = indices?.findLast(Boolean);
       if (range) yield range;
