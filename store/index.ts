@@ -1,6 +1,6 @@
 export { default as sql, empty, join, raw, type Sql } from "sql-template-tag";
 export { columnsOf } from "./columns";
-export { classifyFailure, type Outage } from "./failures";
+export { classifyFailure, isOutage, type Outage } from "./failures";
 export { jsonText, rememberJsonText } from "./json-text";
 export { openStore, type StoreLocation } from "./open";
 export { idIs, isUuid, json, type Queryable, uuidOrNull } from "./queries";

@@ -29,6 +29,7 @@ export class Transaction extends Queryable {
   // One of the two is always empty, so that reads and writes keep their order.
   private readonly lookups = new Gathered((statement) => this.rows(statement));
   private readonly writes = new Gathered((statement) => this.rows(statement));
+  private readonly lastWrites = new Gathered((statement) => this.rows(statement));
 
   constructor(
     private readonly client: PoolClient,
@@ -62,6 +63,11 @@ export class Transaction extends Queryable {
     this.writes.add(statement, item);
   }
 
+  /** As `enqueueItem`, for a row that nothing in the transaction reads. It leaves just before the commit. */
+  enqueueLast<Item>(statement: SetStatement<Item>, item: Item): void {
+    this.lastWrites.add(statement, item);
+  }
+
   /** The keys that are asked for before the code next waits go in one statement. */
   lookUp<Key, Row>(statement: Lookup<Key, Row>, key: Key): Promise<Row | undefined> {
     this.writes.flush();
@@ -87,6 +93,7 @@ export class Transaction extends Queryable {
   /** For the store alone. */
   async end(verb: "COMMIT" | "ROLLBACK"): Promise<void> {
     this.flush();
+    if (verb === "COMMIT") this.lastWrites.flush();
     const { command } = await this.pipeline.follow(this.client.query(verb));
     // After a failed statement, PostgreSQL answers COMMIT by rolling back, with no error.
     if (command !== verb)

@@ -1,7 +1,7 @@
 // A mutation is let in before its transaction has any lock, and the caller may lose their access while it
 // waits for one. So each check that it passes is noted, and made again under the lock.
-import { sql, type Transaction } from "../../store";
-import type { RequestContext } from "../context";
+import { isOutage, sql, type Transaction } from "../../store";
+import type { AccessCheck, RequestContext } from "../context";
 import { forbidden, unauthorized } from "../errors";
 import { credentialIsLive } from "../authentication";
 import { roleOf } from "./predicates";
@@ -15,6 +15,30 @@ export function confirmable<Args extends unknown[]>(check: Check<Args>): Check<A
     await check(ctx, ...args);
     ctx.passedChecks?.push((later) => check(later, ...args));
   };
+}
+
+/**
+ * Leaves a check to `confirmAccess` alone, which saves a round trip. `work` must change nothing but through `write`.
+ * If it ends before the check has passed, the check is made then, so its outcome reaches nobody who lacks access.
+ */
+export async function checkingUnderLock<Result>(
+  ctx: RequestContext,
+  check: AccessCheck,
+  work: () => Result | Promise<Result>,
+): Promise<Result> {
+  let isDue = true;
+  (ctx.passedChecks ??= []).push(async (locked) => {
+    await check(locked);
+    isDue = false;
+  });
+  try {
+    return await work();
+  } catch (error) {
+    if (isOutage(error)) isDue = false;
+    throw error;
+  } finally {
+    if (isDue) await check(ctx);
+  }
 }
 
 async function checkCallerUnchanged({ db, caller }: RequestContext): Promise<void> {

@@ -28,6 +28,8 @@ export interface AccessDirective<Args = never> {
   /** The part of the rule that looks at the credential alone, and so comes before any input is examined. */
   checkViewer?: (args: Args, ctx: RequestContext) => void | Promise<void>;
   checkTarget?: (args: Args, ctx: RequestContext, find: FindId) => Promise<void>;
+  /** Whether a mutation with this rule has its target checked only under its write's lock, for speed. */
+  waitsForLock?: (args: Args) => boolean;
 }
 
 function define(name: string, description: string, args: GraphQLFieldConfigArgumentMap): GraphQLDirective {
@@ -157,6 +159,7 @@ const requestAccessDirective: AccessDirective<{ level: RequestAccessLevel; id: s
   }),
   describe: ({ level }) => `${enumName(level)} on the request (${levelText("RequestAccessLevel", level)})`,
   checkTarget: ({ level, id }, ctx, find) => checkRequestAccess(ctx, level, find(id) ?? ""),
+  waitsForLock: ({ level }) => level === "answer",
 };
 
 const teamAccessDirective: AccessDirective<{ inside?: boolean; id?: string }> = {

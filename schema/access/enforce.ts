@@ -11,6 +11,7 @@ import {
 } from "graphql";
 import type { RequestContext } from "../context";
 import { ApiError } from "../errors";
+import { checkingUnderLock } from "./confirm";
 import { Rule } from "./rule";
 
 type Field = GraphQLField<unknown, RequestContext>;
@@ -54,7 +55,13 @@ function guardField(field: Field, rule: Rule): void {
   const step = field.subscribe ? "subscribe" : "resolve";
   const unguarded: Resolve = field[step] ?? defaultFieldResolver;
   const guarded: Resolve = async (parent, args, ctx, info) => {
-    if (info.parentType === info.schema.getMutationType()) ctx.passedChecks = [];
+    const isMutation = info.parentType === info.schema.getMutationType();
+    if (isMutation) ctx.passedChecks = [];
+    if (isMutation && rule.waitsForLock) {
+      await rule.checkViewer(ctx);
+      const check = (locked: RequestContext): Promise<void> => rule.check(locked, parent, args);
+      return checkingUnderLock(ctx, check, () => unguarded(parent, args, ctx, info));
+    }
     await rule.check(ctx, parent, args);
     return unguarded(parent, args, ctx, info);
   };

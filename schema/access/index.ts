@@ -1,5 +1,5 @@
 export { checkAgentAccess, checkAgentCeiling, hasAgentAccess } from "./agent-access";
-export { confirmAccess } from "./confirm";
+export { checkingUnderLock, confirmAccess } from "./confirm";
 export * from "./decorators";
 export * from "./predicates";
 export {

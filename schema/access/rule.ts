@@ -14,11 +14,13 @@ function valueAt(source: unknown, path: string): string | undefined {
 /** All the authorization directives on one field or type. */
 export class Rule {
   readonly isPublic: boolean;
+  readonly waitsForLock: boolean;
   private readonly needsCaller: boolean;
 
   private constructor(private readonly parts: { directive: AccessDirective; args: never }[]) {
     const has = (directive: AccessDirective): boolean => parts.some((part) => part.directive === directive);
     this.isPublic = has(publicDirective);
+    this.waitsForLock = parts.some(({ directive, args }) => directive.waitsForLock?.(args));
     this.needsCaller = !this.isPublic && !has(credentialDirective);
   }
 

@@ -35,5 +35,5 @@ function insertEntries(entries: NewAuditEntry[]): Sql {
 
 export function recordAudit(tx: Transaction, ...entries: NewAuditEntry[]): void {
   for (const entry of entries)
-    tx.enqueueItem(insertEntries, { ...entry, detail: withWireKeys(entry.detail) });
+    tx.enqueueLast(insertEntries, { ...entry, detail: withWireKeys(entry.detail) });
 }

@@ -1,6 +1,7 @@
 import {
   atMostBytes,
   type Channel,
+  checkingUnderLock,
   checkRequestAccess,
   checkScope,
   invalid,
@@ -15,7 +16,7 @@ import type { Call } from "../calls/call";
 import { maskWhenEnded } from "../calls/masking";
 import { QuestionAnswerInput, readAnswers } from "../calls/questions";
 import { RequestKind } from "../calls/request-kind";
-import { prepareStart } from "../calls/waiting-runners";
+import { prepareStart, waitingSessionId } from "../calls/waiting-runners";
 import { AnswerDecision } from "./answer";
 import { type Answering, applyAnswer } from "./apply-answer";
 import { findRequest } from "./find-request";
@@ -68,11 +69,17 @@ export async function answerRequest(
   input: AnswerInput,
   surface: Channel,
 ): Promise<Answered> {
-  const { workspaceId } = ctx.caller;
   checkScope(ctx.caller, "sessions:approve");
-  ctx.passedChecks ??= [];
-  await checkRequestAccess(ctx, "answer", input.requestId);
-  const sessionId = await requestsSessionId(ctx, input.requestId);
+  return checkingUnderLock(
+    ctx,
+    (locked) => checkRequestAccess(locked, "answer", input.requestId),
+    () => writeAnswer(ctx, input, surface),
+  );
+}
+
+async function writeAnswer(ctx: RequestContext, input: AnswerInput, surface: Channel): Promise<Answered> {
+  const { workspaceId } = ctx.caller;
+  const sessionId = waitingSessionId(input.requestId) ?? (await requestsSessionId(ctx, input.requestId));
   if (!sessionId || sessionId !== (input.sessionId?.toLowerCase() ?? sessionId)) throw notFound("request");
 
   const reason = await maskForCaller(ctx, input.reason);

@@ -43,6 +43,10 @@ export function takeMoved({ request: { poll } }: RequestContext): LockedCall | u
   return call;
 }
 
+export function waitingSessionId(callId: string): string | undefined {
+  return waitingByCallId.get(callId.toLowerCase())?.runner.sessionId;
+}
+
 /** Reads what a start needs. Ask right after `lockSession`, and it takes no round trip of its own. */
 export async function prepareStart(tx: Transaction, callId: string): Promise<StartForRunner | undefined> {
   const waiting = waitingByCallId.get(callId.toLowerCase());
