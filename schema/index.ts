@@ -25,6 +25,7 @@ export {
   countOf,
   DEFAULT_PAGE_SIZE,
   type List,
+  MAX_PAGE_SIZE,
   type Page,
   PageArgs,
   pageLoader,

@@ -1,5 +1,6 @@
 // Searches of a million calls, beside the inbox, for words of every frequency.
 const { setTimeout: sleep } = require("node:timers/promises");
+const { PLACE_ALL_CALLS } = require("../../dist/store/migrations/21-search-bitmaps");
 const { INBOX, largeWorkspace } = require("./large-workspace");
 const { median, milliseconds, report } = require("./measure");
 
@@ -25,15 +26,14 @@ const QUERIES = {
 
 /** As after an upgrade. */
 async function indexAll(server) {
-  await server.sql(`INSERT INTO search_entries SELECT id, workspace_id, session_id, created_at FROM calls
-    ORDER BY created_at ON CONFLICT DO NOTHING`);
   const took = await milliseconds(async () => {
-    while ((await server.sql("SELECT FROM search_entries WHERE terms IS NULL LIMIT 1")).rowCount)
+    await server.sql(`TRUNCATE search_queue, search_groups, search_terms; ${PLACE_ALL_CALLS}`);
+    while ((await server.sql("SELECT FROM search_groups WHERE bit_count(waiting) > 0 LIMIT 1")).rowCount)
       await sleep(1000);
   });
-  await server.sql("VACUUM FULL ANALYZE search_entries");
+  await server.sql("VACUUM FULL ANALYZE search_groups, search_terms");
   const { rows } = await server.sql(
-    "SELECT pg_total_relation_size('search_entries') / count(*) AS bytes FROM calls",
+    "SELECT (pg_total_relation_size('search_groups') + pg_total_relation_size('search_terms')) / count(*) AS bytes FROM calls",
   );
   console.log(
     `A million calls are indexed in ${Math.round(took / 1000)} s, at ${rows[0].bytes} bytes each, packed`,

@@ -75,16 +75,19 @@ function agentsSharingWith(subject: Subject): Sql {
 }
 
 /**
- * Selects ids such that each session that the subject sees has one as its own, its agent's or its creator's.
- * It narrows a search and grants nothing, so a new way to see a session needs a line here too.
+ * Those to whom a row of `sessions` is shown, as a text array. Whoever sees it is in one of them, by `audiencesOf`.
+ * The two narrow a search and grant nothing, so a new way to see a session needs a line in each.
  */
-export function idsCoveringSeenSessions(subject: Subject): Sql {
-  if (subject.agentId) return sql`SELECT ${subject.agentId}::uuid`;
-  return sql`SELECT ${subject.userId}::uuid
-    UNION ALL ${agentsSharingWith(subject)}
-    UNION ALL SELECT id FROM sessions WHERE workspace_id = ${subject.workspaceId} AND overseen AND ${isWorkspaceAdmin(subject)}
-    UNION ALL SELECT id FROM sessions WHERE ${seesSession(subject)} AND NOT ${createdSession(subject)}
-      AND (share_scope IN ('people', 'team') OR (share_scope = 'workspace' AND agent_id IS NULL))`;
+export const audiencesOfSession = sql`array_remove(
+  ARRAY[sessions.created_by_user_id::text, sessions.created_by_key_id::text, CASE WHEN sessions.overseen THEN 'admins' END]
+  || CASE sessions.share_scope WHEN 'people' THEN sessions.share_user_ids WHEN 'team' THEN sessions.share_team_ids
+    WHEN 'workspace' THEN ARRAY[coalesce(sessions.agent_id, sessions.workspace_id)] END::text[], NULL)`;
+
+export function audiencesOf(subject: Subject): Sql {
+  if (subject.agentId) return sql`ARRAY[${subject.agentId}, ${subject.keyId}]::text[]`;
+  return sql`(ARRAY[${subject.userId}, ${subject.workspaceId}]::text[]
+    || ARRAY(${teamsOf(subject)} UNION ALL ${agentsSharingWith(subject)})::text[]
+    || CASE WHEN ${isWorkspaceAdmin(subject)} THEN ARRAY['admins'] END)`;
 }
 
 /** As `seesSession`, in a form that an index serves, for what must read every such session. Null stands for false. */

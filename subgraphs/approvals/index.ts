@@ -1,4 +1,5 @@
 import type { SubgraphDefinition } from "../../schema";
+import { shareHooks } from "../sessions";
 import { AuditedCallResolver, AuditedInputResolver, AuditEntryReference } from "./audit/resolver";
 import { withdrawAbandonedWork } from "./calls/abandoned";
 import { callHooks } from "./calls/hooks";
@@ -31,7 +32,8 @@ import { SessionRequestsResolver } from "./requests/session-requests";
 import { EraseResolver } from "./retention/resolver";
 import { removeOldTexts } from "./retention/sweep";
 import { RulesResolver } from "./rule-editing/resolver";
-import { indexCalls, searchHooks } from "./search/entries";
+import { indexCalls } from "./search/index-calls";
+import { queueSharedCalls, searchHooks } from "./search/queue";
 import { CallSearchResolver } from "./search/resolver";
 import { forgetOldLimitEntries } from "./team-rules/limits";
 import { recoverLapsedTurns } from "./turns/recover";
@@ -40,6 +42,7 @@ import { CallUsageResolver } from "./usage/resolver";
 import { ClassifierResolver } from "./verdicts/classifier-resolver";
 
 callHooks.push(searchHooks, pushHooks, noticeHooks, slackHooks);
+shareHooks.push(queueSharedCalls);
 
 export const approvals: SubgraphDefinition = {
   name: "approvals",

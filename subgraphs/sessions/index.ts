@@ -30,6 +30,7 @@ export { findOpenSession } from "./attached/find-open";
 export { assertReplaceable, markEndedIdle } from "./attached/replace";
 export { McpCallRows } from "./mcp/call-rows";
 export { type McpConnection, McpConnections } from "./mcp/connections";
+export { shareHooks } from "./shares/hooks";
 export { cancelQueuedTurns, endTurn, interruptTurn, type TurnEnding } from "./turns/ending";
 export { lostAccess, senderLostAccess } from "./turns/sender";
 export { attemptId, findTurn, type Turn } from "./turns/turn";

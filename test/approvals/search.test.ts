@@ -1,3 +1,4 @@
+import { digestOf } from "../../subgraphs/approvals/search/terms";
 import { newToken, newWord, setPolicy } from "../data/support";
 import {
   addAgent,
@@ -121,11 +122,28 @@ test("each caller finds the calls of exactly the sessions that they list", async
   expect(counts).toEqual([10, 5, 3, 1, 4, 2, 0]);
 });
 
+test("calls made at once, while others search, are each found at once", async () => {
+  const gates = await Promise.all(Array.from({ length: 8 }, () => attach(owner)));
+  await Promise.all(
+    gates.map(async (gate, place) => {
+      for (let turn = 0; turn < 10; turn++) {
+        const id = `call${place}x${turn}`;
+        await run(gate, id, `echo ${id}`);
+        expect(await found(owner, { q: id })).toEqual([id]);
+      }
+    }),
+  );
+  const times = (await find(owner, { q: "echo", limit: 100 })).items.map(({ created_at }) => created_at);
+  expect(times).toHaveLength(80);
+  expect(times).toEqual(times.toSorted().reverse());
+});
+
 test("a masked secret and an erased session's words are no longer found", async () => {
   const [gate, token, word] = [await attach(owner), newToken(), newWord()];
   const propose = () => run(gate, "c", `deploy ${word} --token ${token}`);
   await allow(owner, gate.sessionId, (await propose()).request_id);
   await propose();
+  expect(await found(owner, { q: word })).toEqual(["c"]);
   await gate.report("c");
   expect(await found(owner, { q: token })).toEqual([]);
   expect(await found(owner, { q: word })).toEqual(["c"]);
@@ -136,25 +154,100 @@ test("a masked secret and an erased session's words are no longer found", async 
   expect(await found(owner, { q: "bash", verdict: "ask" })).toEqual(["c"]);
 });
 
+test("a share shows calls that are in the index already, until it is taken back", async () => {
+  const [member, gate] = [await addPerson(ws), await attach(owner)];
+  const share = (body) => owner.post(`/v1/sessions/${gate.sessionId}/share`, body);
+  await run(gate, "c", "echo needle");
+  expect(await found(member, { q: "needle" })).toEqual([]);
+  await share({ scope: "people", user_ids: [member.userId] });
+  expect(await found(member, { q: "needle" })).toEqual(["c"]);
+  await share({ scope: "private" });
+  expect(await found(member, { q: "needle" })).toEqual([]);
+  expect(await found(owner, { q: "needle" })).toEqual(["c"]);
+});
+
 onPostgres("with rows written for the test", () => {
-  test("a call behind thousands of newer ones is found, until its retention ends", async () => {
-    const gate = await attach(owner);
-    await run(gate, "old", "echo needle");
-    await gate.report("old");
+  const timeOf = (number) => new Date(Date.UTC(2020, 0, 1) + Math.floor(number / 3) * 1000).toISOString();
+  const numbers = (count) => Array.from({ length: count }, (_, number) => number);
+
+  /** Copies of the session's first call, three to a second, whose words say what their number leaves over. */
+  async function addCopies({ sessionId }, copies) {
     await ws.server.sql(
-      `INSERT INTO search_entries SELECT gen_random_uuid(), workspace_id, session_id, now(), '{}'
-       FROM search_entries, generate_series(1, 5000) WHERE session_id = $1`,
-      [gate.sessionId],
+      `WITH copied AS (
+         INSERT INTO calls SELECT copy.* FROM calls, unnest($2::int[], $3::timestamptz[]) AS wanted (n, at),
+           json_populate_record(calls, json_build_object(
+             'id', left(session_id::text, 24) || lpad(n::text, 12, '0'), 'tool_use_id', n::text, 'created_at', at,
+             'input', json_build_object('command', concat('n', n, ' two', n % 2, ' many', n % 701)))) copy
+         WHERE calls.session_id = $1 AND calls.tool_use_id = 'first' RETURNING workspace_id, id)
+       INSERT INTO search_queue SELECT * FROM copied`,
+      [sessionId, copies, copies.map(timeOf)],
     );
+    await eventually(async () => {
+      const behind = `SELECT FROM search_queue WHERE workspace_id = $1
+        UNION ALL SELECT FROM search_groups WHERE workspace_id = $1 AND bit_count(waiting) > 0`;
+      await find(owner, {});
+      expect(await ws.server.sql(behind, [ws.id])).toEqual([]);
+    });
+  }
+
+  async function finishedCall(command) {
+    const gate = await attach(owner);
+    await run(gate, "first", command);
+    await gate.report("first");
+    return gate;
+  }
+
+  async function everyPage(params) {
+    const { items, next_cursor: cursor } = await find(owner, params);
+    const ids = items.map(({ tool_use_id }) => Number(tool_use_id));
+    return cursor ? [...ids, ...(await everyPage({ ...params, cursor }))] : ids;
+  }
+
+  test("thousands of calls are found in order, though some arrive after newer ones", async () => {
+    const [gate, all] = [await finishedCall("echo"), numbers(8400)];
+    const isLate = (n) => n > 8100 && n % 50 === 0;
+    await addCopies(
+      gate,
+      all.filter((n) => !isLate(n)),
+    );
+    await addCopies(gate, all.filter(isLate));
+
+    for (const [params, matches] of [
+      [{ q: "many481", limit: 5 }, (n) => n % 701 === 481],
+      [{ q: "bash command two1 many0" }, (n) => n % 701 === 0 && n % 2 === 1],
+      [{ q: "two0 two1" }, () => false],
+      [{ q: "n8200" }, (n) => n === 8200],
+      [{ q: "n8201" }, (n) => n === 8201],
+      [{ q: "two0", since: timeOf(8040), limit: 32 }, (n) => n % 2 === 0 && n >= 8040],
+      [{ since: timeOf(63), until: timeOf(195), limit: 64 }, (n) => n >= 63 && n < 195],
+      [{ until: timeOf(0) }, () => false],
+    ])
+      expect([params, await everyPage(params)]).toEqual([params, all.filter(matches).reverse()]);
+    expect(await owner.graphql('{ calls(q: "two1") { totalCount } }')).toEqual({
+      calls: { totalCount: 4200 },
+    });
+  });
+
+  test("at the end of a call's retention its words leave the index, and other calls keep theirs", async () => {
+    const gate = await finishedCall("echo needle lonely");
     await run(gate, "new", "echo needle");
-    expect(await found(owner, { q: "needle" })).toEqual(["new", "old"]);
+    const countTerms = async () =>
+      (
+        await ws.server.sql("SELECT FROM search_terms WHERE workspace_id = $1 AND term = $2", [
+          ws.id,
+          digestOf(ws.id, "LONELY"),
+        ])
+      ).length;
+    expect(await found(owner, { q: "needle" })).toEqual(["new", "first"]);
+    expect(await countTerms()).toBe(1);
 
     await ws.server.sql(
       `WITH aged AS (UPDATE sessions SET texts_since = 'epoch' WHERE id = $1)
-       UPDATE calls SET finished_at = 'epoch' WHERE session_id = $1 AND tool_use_id = 'old'`,
+       UPDATE calls SET finished_at = 'epoch' WHERE session_id = $1 AND tool_use_id = 'first'`,
       [gate.sessionId],
     );
     await setPolicy(ws, { retention_days: 30 });
     await eventually(async () => expect(await found(owner, { q: "needle" })).toEqual(["new"]));
+    expect(await countTerms()).toBe(0);
   });
 });

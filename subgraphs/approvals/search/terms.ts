@@ -1,4 +1,4 @@
-// What a call is found by. Stored terms rest on all of this, so a change needs a migration that sets them to null.
+// What a call is found by. Stored terms rest on all of this, so a change needs a migration that indexes every call again.
 import { hash } from "node:crypto";
 import { TEAM_RULE } from "../../../policy/team-rules/verdict";
 import { textsIn, wordsOf } from "../../../policy/words";
@@ -7,35 +7,57 @@ import type { Call } from "../calls/call";
 
 /** Of a call with more different words, the first and the last half of this are kept. */
 const MAX_WORDS = 50_000;
+const AUDIENCE = "audience:";
 
-export type SearchedCall = Pick<
-  Call,
-  "workspaceId" | "sessionId" | "tool" | "summary" | "input" | "verdict" | "rule" | "teamRuleIds"
->;
-export type SearchedSession = Pick<Session, "agentId" | "createdByUserId">;
+export interface SearchedCall
+  extends
+    Pick<Call, "tool" | "summary" | "input" | "verdict" | "rule" | "teamRuleIds">,
+    Pick<Session, "agentId" | "createdByUserId"> {
+  place: number;
+  audiences: string[];
+}
 
 /** A filter is a term too, which no word can equal, so that one index answers for any mix of them. */
 export const facet = {
-  /** A session's own id, its agent's or its creator's. */
+  /** A session's agent or its creator. */
   id: (id: string): string => `id:${id.trim().toLowerCase()}`,
   rule: (rule: string): string => `rule:${rule.trim().toLowerCase()}`,
   verdict: (verdict: string): string => `verdict:${verdict}`,
+  audience: (audience: string): string => AUDIENCE + audience,
 };
 
-/** 52 bits of a digest each. The workspace is part of it, so a search reads no other workspace's entries. */
-export function digestsOf(workspaceId: string, terms: string[]): number[] {
-  return terms.map((term) => parseInt(hash("sha256", `${workspaceId} ${term}`).slice(0, 13), 16));
+/** 52 bits, which differ from one workspace to the next. Audiences are looked up together, so their sign keeps them close. */
+export function digestOf(workspaceId: string, term: string): number {
+  const digest = parseInt(hash("sha256", `${workspaceId} ${term}`).slice(0, 13), 16);
+  return term.startsWith(AUDIENCE) ? -digest : digest;
 }
 
-export function textOf({ tool, summary, input }: SearchedCall): string {
-  return textsIn([tool, summary, input]).join(" ");
-}
-
-export function termsOf(call: SearchedCall, session: SearchedSession, text = textOf(call)): number[] {
-  const words = [...new Set(wordsOf(text))];
+function termsOf(call: SearchedCall): string[] {
+  const words = [...new Set(wordsOf(textsIn([call.tool, call.summary, call.input]).join(" ")))];
   words.splice(MAX_WORDS / 2, words.length - MAX_WORDS);
-  const ids = [call.sessionId, session.agentId, session.createdByUserId].filter((id) => id !== null);
-  const rules = new Set([call.rule, ...(call.teamRuleIds ?? []).map((id) => TEAM_RULE + id)]);
-  const facets = [facet.verdict(call.verdict), ...ids.map(facet.id), ...[...rules].map(facet.rule)];
-  return digestsOf(call.workspaceId, [...facets, ...words]);
+  const ids = [call.agentId, call.createdByUserId].filter((id) => id !== null);
+  const rules = [call.rule, ...(call.teamRuleIds ?? []).map((id) => TEAM_RULE + id)];
+  return [
+    facet.verdict(call.verdict),
+    ...ids.map(facet.id),
+    ...rules.map(facet.rule),
+    ...call.audiences.map(facet.audience),
+    ...words,
+  ];
+}
+
+/** For each term's digest, the places of those calls that have it. */
+export function placesByTerm(workspaceId: string, calls: SearchedCall[]): Map<number, number[]> {
+  const digests = new Map<string, number>();
+  const found = new Map<number, number[]>();
+  for (const call of calls) {
+    for (const term of termsOf(call)) {
+      const digest = digests.get(term) ?? digestOf(workspaceId, term);
+      const places = found.get(digest) ?? [];
+      places.push(call.place);
+      digests.set(term, digest);
+      found.set(digest, places);
+    }
+  }
+  return found;
 }

@@ -25,6 +25,7 @@ import { isUuid, raw, sql, topics, type Transaction } from "../../../store";
 import { loadTeam, loadUser, MutationInput, Person, write, Written } from "../../access-control";
 import { changeSession } from "../sessions/locked-session";
 import { Session } from "../sessions/session";
+import { shareHooks } from "./hooks";
 import { loadShare, Share, ShareScope } from "./share";
 
 const ids = z
@@ -133,7 +134,8 @@ export class ShareResolver {
       detail: { scope, userIds, teamIds },
     } as const;
     const { receiptId } = await write(ctx, change, (tx, receipt) =>
-      changeSession(tx, { workspaceId, sessionId }, async ({ row }) => {
+      changeSession(tx, { workspaceId, sessionId }, async (session) => {
+        const { row } = session;
         if ((expectedRevision ?? row.shareRevision) !== row.shareRevision) {
           throw new ApiError(
             "REVISION_CONFLICT",
@@ -148,6 +150,7 @@ export class ShareResolver {
           WHERE id = ${sessionId} AND (share_scope, share_user_ids, share_team_ids) <> (${scope}, ${userIds}::uuid[], ${teamIds}::uuid[])
           RETURNING share_revision AS revision`);
         receipt.unchanged = !changed;
+        if (changed) for (const hook of shareHooks) hook(session);
         tx.wake(topics.session(row.id));
         tx.wake(topics.inbox(workspaceId));
         return { scope, ...changed };

@@ -1,0 +1,76 @@
+// Brings the index up to date with the queue, a batch at a time.
+import { audiencesOfSession } from "../../../schema";
+import { sql, type Sql, type Store, type Sweep, type Transaction } from "../../../store";
+import { callsOfGroup, hasWaiting, locate, placeCalls, setWaiting } from "./groups";
+import { addTerms, removeTerms } from "./postings";
+import { takeQueued } from "./queue";
+import { placesByTerm, type SearchedCall } from "./terms";
+
+const BATCH_QUEUED = 5000;
+const BATCH_CALLS = 500;
+/** As stored, which may be compressed. */
+const BATCH_BYTES = 256 * 1024;
+
+const workspacesBehind = sql`
+  SELECT workspace_id FROM search_queue UNION ALL SELECT workspace_id FROM search_groups WHERE ${hasWaiting}`;
+
+export function isBehind(workspaceId: string): Sql {
+  return sql`EXISTS (SELECT FROM (${workspacesBehind}) behind WHERE workspace_id = ${workspaceId})`;
+}
+
+/** Leaves each queued call at its place, waiting and with no terms. Says whether more may be queued. */
+async function admitQueued(tx: Transaction, workspaceId: string): Promise<boolean> {
+  const queued = await locate(tx, workspaceId, takeQueued(workspaceId, BATCH_QUEUED));
+  const changed = queued.flatMap(({ place }) => place ?? []);
+  const unplaced = queued.filter(({ place }) => place === null);
+  const moves = await placeCalls(tx, workspaceId, unplaced);
+  removeTerms(tx, workspaceId, [...changed, ...moves.flatMap(({ oldPlace }) => oldPlace ?? [])]);
+  setWaiting(tx, workspaceId, [...changed, ...moves.map(({ place }) => place)], true);
+  return queued.length === BATCH_QUEUED;
+}
+
+/** Adds the terms of the newest waiting calls. Says whether more may be waiting. */
+async function indexWaiting(tx: Transaction, workspaceId: string): Promise<boolean> {
+  const calls = await tx.rows<SearchedCall & { selected: number }>(sql`
+    SELECT * FROM (
+      SELECT place, call.*, count(*) OVER ()::int AS selected,
+        sum(pg_column_size(input)) OVER (ORDER BY place DESC) - pg_column_size(input) AS bytes_before
+      FROM (
+        SELECT id, place FROM search_groups, LATERAL (${callsOfGroup}) placed
+        WHERE workspace_id = ${workspaceId} AND ${hasWaiting} AND get_bit(waiting, slot) = 1
+        ORDER BY first_place DESC LIMIT ${BATCH_CALLS}
+      ) batch, LATERAL (
+        SELECT tool, summary, input, verdict, rule, team_rule_ids, agent_id, created_by_user_id, ${audiencesOfSession} AS audiences
+        FROM calls JOIN sessions ON sessions.id = session_id WHERE calls.id = batch.id LIMIT 1
+      ) call
+    ) sized WHERE bytes_before < ${BATCH_BYTES}`);
+  const places = calls.map(({ place }) => place);
+  addTerms(tx, workspaceId, placesByTerm(workspaceId, calls));
+  setWaiting(tx, workspaceId, places, false);
+  return calls.length === BATCH_CALLS || calls.length < (calls[0]?.selected ?? 0);
+}
+
+/** Says whether there may be more to do. */
+export function indexBatch(store: Store, workspaceId: string): Promise<boolean> {
+  return store.transaction(async (tx) => {
+    // A search waits for the batch under way, and so finds its calls.
+    tx.enqueue(sql`SELECT pg_advisory_xact_lock(hashtextextended(${`search ${workspaceId}`}, 0))`);
+    // It need not wait for the disk too: a batch that a crash undoes is back in the queue.
+    tx.enqueue(sql`SET LOCAL synchronous_commit = off`);
+    const moreQueued = await admitQueued(tx, workspaceId);
+    return (await indexWaiting(tx, workspaceId)) || moreQueued;
+  });
+}
+
+export const indexCalls: Sweep<{ store: Store }> = {
+  name: "index calls for search",
+  everyMs: 1000,
+  async run({ store }) {
+    const behind = await store.rows<{ workspaceId: string }>(
+      sql`SELECT DISTINCT workspace_id FROM (${workspacesBehind}) behind`,
+    );
+    let hasMore = false;
+    for (const { workspaceId } of behind) if (await indexBatch(store, workspaceId)) hasMore = true;
+    return hasMore;
+  },
+};
