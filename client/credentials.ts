@@ -11,7 +11,7 @@ const credentialsPath = () => join(configFolder(), "credentials.json");
 const notConfigured = (message: string) => new CountersignError(message, "NOT_CONFIGURED");
 
 export function isLoopback(url: string): boolean {
-  return /^(https?:\/\/)?(localhost|127(\.\d+){3}|\[::1\])(:|\/|$)/i.test(url);
+  return /^(https?:\/\/)?(localhost|127(\.\d+){3}|\[::1\])(:|\/|$)/.test(url.toLowerCase());
 }
 
 /** A server's address as a person types it, in the one form that is stored and compared. */

@@ -2,7 +2,7 @@
 
 const NUMBER = /^-?(0|[1-9]\d*)(?:\.(\d+))?(?:e([+-]?\d+))?$/i;
 /** A double keeps any number of 15 digits whose exponent is moderate. */
-const MAY_BE_INEXACT = /\d[\d.]{15}|\de[+-]?\d+\s*(?:[,\]}]|$)/i;
+const MAY_BE_INEXACT = /\d[\d.]{15}|\d[eE][+-]?\d+\s*(?:[,\]}]|$)/;
 /** From here on, JavaScript writes a number with an exponent, and nobody takes it for an id. */
 const WRITTEN_WITH_EXPONENT = 1e21;
 

@@ -1,12 +1,11 @@
-// Controls, format characters (zero-width, direction changes, tags), lone surrogates, line separators,
-// every space but the plain one, and characters that fonts draw as nothing.
-const HIDDEN = /(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 const NAMED: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 
 /** Spells out each character that a reader would not see, or that would reorder what they see. */
 export function visible(text: string): string {
+  // Controls, format characters (zero-width, direction changes, tags), lone surrogates, line separators,
+  // every space but the plain one, and characters that fonts draw as nothing. As a constant it would slow the hook's start.
   return text.replace(
-    HIDDEN,
+    /(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu,
     (character) =>
       NAMED[character] ?? `\\u{${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}}`,
   );

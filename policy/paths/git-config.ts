@@ -11,7 +11,7 @@ export interface Setting {
 
 const MAX_INCLUDE_DEPTH = 4;
 const MAX_FILES = 32;
-const LINE = /^\s*(?:\[([\w.-]+)(?:\s+"((?:\\.|[^"\\])*)")?\]\s*)?(?:([a-z][\w-]*)\s*=(.*))?/i;
+const LINE = /^\s*(?:\[([\w.-]+)(?:\s+"((?:\\.|[^"\\])*)")?\]\s*)?(?:([A-Za-z][\w-]*)\s*=(.*))?/;
 
 const CREDENTIAL = new RegExp(
   [
@@ -22,12 +22,11 @@ const CREDENTIAL = new RegExp(
     String.raw`\b(gh[pousr]_|github_pat_|glpat-)\w`,
     String.raw`\bauthorization:`,
   ].join("|"),
-  "i",
 );
 
 /** Whether a line of git's settings, or `key=value`, holds a password or a token. */
 export function holdsCredential(text: string): boolean {
-  return CREDENTIAL.test(text);
+  return CREDENTIAL.test(text.toLowerCase());
 }
 
 /** The settings in these files, in order, with all that they include under any condition. */

@@ -4,22 +4,24 @@ const ANY_RUN = Symbol("any run of items");
 type Token<Item> = typeof ANY_RUN | ((item: Item) => boolean);
 export type Matcher = (text: string) => boolean;
 
-const CLASSES = new Map([
-  ["alpha", /\p{L}/u],
-  ["alnum", /[\p{L}\p{N}]/u],
-  ["word", /[\p{L}\p{N}_]/u],
-  ["upper", /\p{Lu}/u],
-  ["lower", /\p{Ll}/u],
-  ["digit", /\d/],
-  ["xdigit", /[\da-f]/i],
-  ["space", /\s/],
-  ["blank", /[ \t]/],
-  ["punct", /[\p{P}\p{S}]/u],
-  ["cntrl", /\p{Cc}/u],
-  ["graph", /[^\p{Cc}\s]/u],
-  ["print", /\P{Cc}/u],
-  ["ascii", /\p{ASCII}/u],
-]);
+/** A function, since making these would slow each start of the hook. */
+const classes = () =>
+  new Map([
+    ["alpha", /\p{L}/u],
+    ["alnum", /[\p{L}\p{N}]/u],
+    ["word", /[\p{L}\p{N}_]/u],
+    ["upper", /\p{Lu}/u],
+    ["lower", /\p{Ll}/u],
+    ["digit", /\d/],
+    ["xdigit", /[\da-f]/i],
+    ["space", /\s/],
+    ["blank", /[ \t]/],
+    ["punct", /[\p{P}\p{S}]/u],
+    ["cntrl", /\p{Cc}/u],
+    ["graph", /[^\p{Cc}\s]/u],
+    ["print", /\P{Cc}/u],
+    ["ascii", /\p{ASCII}/u],
+  ]);
 const MAX_BRACKET_LENGTH = 256;
 
 export function hasWildcard(pattern: string): boolean {
@@ -92,7 +94,8 @@ function readBracket(characters: string[], open: number): { test: Matcher; end: 
     }
     const named = characters[at] === "[" && /^\[:(\w+):\]/.exec(characters.slice(at, at + 10).join(""));
     if (named) {
-      members.push((item) => CLASSES.get(named[1] ?? "")?.test(item) ?? false);
+      const pattern = classes().get(named[1] ?? "");
+      members.push((item) => pattern?.test(item) ?? false);
       at += named[0].length - 1;
       continue;
     }

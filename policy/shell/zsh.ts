@@ -2,14 +2,12 @@
 import type { Redirection, WordPart } from "unbash";
 
 /** `$=X`, `$~X`, `$^X` and `$+X`, and a name with letters beyond ASCII. To bash they are plain text. */
-const EXPANSION = /\$([=~^+]+[^\s"'=~^+]|(?![\w\s])[\p{L}\p{N}])/u;
+const hasExpansion = (text: string): boolean => /\$([=~^+]+[^\s"'=~^+]|(?![\w\s])[\p{L}\p{N}])/u.test(text);
 /** After `$name`: a subscript, a modifier such as `:h`, or more of a name that bash has ended. */
-const AFTER_NAME = /^(\[|:[aAcefFghlPqQrsStuwWx&]|[\p{L}\p{N}])/u;
+const continuesName = (text: string): boolean => /^(\[|:[aAcefFghlPqQrsStuwWx&]|[\p{L}\p{N}])/u.test(text);
 
 export function hasZshExpansion(text: string): boolean {
-  return (
-    text.includes("$") && EXPANSION.test(text.replace(/\\(.)/gs, (_, next) => (next === "\n" ? "" : " ")))
-  );
+  return text.includes("$") && hasExpansion(text.replace(/\\(.)/gs, (_, next) => (next === "\n" ? "" : " ")));
 }
 
 /** Whether zsh would expand a part of a word, with those that follow it, where bash does not or does otherwise. */
@@ -17,7 +15,7 @@ export function zshExpands(part: WordPart, following: readonly WordPart[]): bool
   const after = following.map(({ text }) => text).join("");
   if (part.type === "SimpleExpansion") {
     const next = after.replaceAll("\\\n", "");
-    return AFTER_NAME.test(next) && (part.text !== "$?" || /^[[:]/.test(next));
+    return continuesName(next) && (part.text !== "$?" || /^[[:]/.test(next));
   }
   const isText = part.type === "Literal" || part.type === "BraceExpansion" || part.type === "Glob";
   return isText && hasZshExpansion(/\$[=~^+]*$/.test(part.text) ? part.text + after.slice(0, 2) : part.text);

@@ -95,6 +95,8 @@ test.each(
     `,
     secret_read: commands`
       cat .ENV
+      cat .ſſh/id
+      cat tls.Key
       cat .env_old
       cat .env~
       cat prod.env

@@ -17,7 +17,8 @@ const PUSH: Syntax = {
 
 const USUAL_DEFAULT_BRANCHES = ["main", "master"];
 const PLAIN_REMOTE = /^\w[\w.-]*$/;
-const PLAIN_BRANCH = /^(?!(HEAD|refs\/.*|tags\/.*|remotes\/.*)$)[\p{L}\p{N}_][\p{L}\p{N}_./+#=@-]*$/iu;
+const isPlainBranch = (name: string): boolean =>
+  /^(?!(HEAD|refs\/.*|tags\/.*|remotes\/.*)$)[\p{L}\p{N}_][\p{L}\p{N}_./+#=@-]*$/iu.test(name);
 
 /** Notes where a `git push` goes, and all that keeps it from being a plain push of a side branch. */
 export function judgePush(words: string[], inspector: Inspector): void {
@@ -47,7 +48,7 @@ function judgeRefspec(refspec: string, remote: string, inspector: Inspector): st
     repositoryAt(inspector)?.branchAt(`refs/remotes/${remote}/HEAD`)?.toLowerCase(),
   ];
   if (defaults.includes(branch.toLowerCase())) inspector.note("default_branch_push", branch);
-  else if (!PLAIN_BRANCH.test(branch) || refspec.includes(UNKNOWN)) inspector.note("unclear_push", refspec);
+  else if (!isPlainBranch(branch) || refspec.includes(UNKNOWN)) inspector.note("unclear_push", refspec);
   return branch === "HEAD" || branch === "@" ? currentBranch(inspector) : branch;
 }
 
