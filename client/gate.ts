@@ -53,6 +53,8 @@ export interface AskOptions {
   until?: number;
   /** For an attempt that spans several processes. */
   attempt?: string;
+  /** Called once the first request has left, to use the time until its answer. It must not throw. */
+  meanwhile?: () => void;
 }
 
 export type Decision =
@@ -80,12 +82,12 @@ export class GateClient {
 
   /** Asks whether a call may run, and waits while it is pending or its session is paused. */
   async ask(call: GateCall, options: AskOptions = {}): Promise<Decision> {
-    const { signal, keepOpen, until = Infinity, attempt = randomUUID() } = options;
+    const { signal, keepOpen, meanwhile, until = Infinity, attempt = randomUUID() } = options;
     signal?.throwIfAborted();
     let effects = await call.inspect?.();
     try {
       // The first request does not wait, so a hung server shows soon and the request's address is known.
-      let answer = await this.propose(call, attempt, effects, { signal });
+      let answer = await this.propose(call, attempt, effects, { signal, meanwhile });
       if (!isWaiting(answer)) return decision(answer, attempt);
       options.onWaiting?.(answer);
       while (isWaiting(answer) && Date.now() < until) {

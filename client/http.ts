@@ -1,6 +1,6 @@
-import { request as httpRequest, type IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseExact, stringifyExact } from "./exact-json";
+import { byNode, type Exchange, type Incoming } from "./exchange";
 
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
 const DEFAULT_TIMEOUT_MS = 10_000;
@@ -29,6 +29,8 @@ export interface Endpoint {
   token?: string;
   /** How long an answer may take, beyond any wait that the request asks for. Default 10 seconds. */
   timeoutMs?: number;
+  /** How to speak HTTP. By default with `node:http`. */
+  exchange?: Exchange;
   /** Takes the place of HTTP, for a client in the server's own process. */
   send?: (path: string, payload: string | undefined, options: RequestOptions) => Promise<JsonResponse>;
 }
@@ -43,6 +45,8 @@ export interface RequestOptions {
   /** The time (as `Date.now()`) after which not to try again, whatever `retryMs` allows. */
   until?: number;
   signal?: AbortSignal;
+  /** Work to do while the server does its own. The time that it takes does not count against the server. */
+  meanwhile?: () => void;
 }
 
 export type JsonObject = Record<string, unknown>;
@@ -80,7 +84,7 @@ export function isUnauthorized(error: unknown): boolean {
 
 /**
  * Sends JSON (by POST, unless told otherwise) and returns a 2xx answer. Anything else throws a
- * `CountersignError`, or the signal's reason. It avoids `fetch`, whose loading triples the hook's time.
+ * `CountersignError`, or the signal's reason.
  */
 export async function requestJson(
   endpoint: Endpoint,
@@ -120,38 +124,56 @@ async function requestOnce(
   endpoint: Endpoint,
   path: string,
   payload: string | undefined,
-  { method = "POST", headers, waitSeconds = 0, signal }: RequestOptions,
+  { method = "POST", headers, waitSeconds = 0, signal, meanwhile }: RequestOptions,
 ): Promise<JsonResponse> {
   signal?.throwIfAborted();
-  const send = endpoint.url.startsWith("https:") ? (await import("node:https")).request : httpRequest;
-  const request = send(endpoint.url.replace(/\/+$/, "") + path, {
+  const outgoing = {
+    url: endpoint.url.replace(/\/+$/, "") + path,
     method,
-    signal,
+    payload,
     headers: {
       ...(payload && { "content-type": "application/json" }),
       ...(endpoint.token && { authorization: `Bearer ${endpoint.token}` }),
       ...headers,
     },
-  });
+  };
   const timeoutMs = waitSeconds * 1000 + (endpoint.timeoutMs ?? DEFAULT_TIMEOUT_MS);
-  const timer = setTimeout(() => request.destroy(new Error(`no answer in ${timeoutMs / 1000} s`)), timeoutMs);
-  const { response, text } = await new Promise<{ response: IncomingMessage; text: string }>(
-    (resolve, reject) => {
-      request.on("error", reject).on("response", (response) => {
-        let text = "";
-        response.setEncoding("utf8").on("data", (chunk: string) => (text += chunk));
-        response.on("error", reject).on("end", () => resolve({ response, text }));
-      });
-      request.end(payload);
-    },
-  )
-    .catch((error: NodeJS.ErrnoException) => {
-      const cause = error.message || error.code;
-      throw new CountersignError(`Cannot reach Countersign at ${endpoint.url}: ${cause}.`, "UNREACHABLE");
-    })
-    .finally(() => clearTimeout(timer));
-  const cookies = response.headers["set-cookie"]?.map((line) => line.replace(/;.*/, "")) ?? [];
-  return { cookies, body: readBody(endpoint, response.statusCode ?? 0, text) };
+  let request: ReturnType<Exchange> | undefined;
+  const timer = setTimeout(
+    () => request?.destroy(new Error(`no answer in ${timeoutMs / 1000} s`)),
+    timeoutMs,
+  );
+  const abort = () => request?.destroy(new Error("aborted"));
+  signal?.addEventListener("abort", abort);
+  const {
+    status,
+    setCookie = [],
+    text,
+  } = await new Promise<Incoming>((answered, reject) => {
+    request = (endpoint.exchange ?? byNode)(outgoing, {
+      answered,
+      sent() {
+        if (!meanwhile) return;
+        meanwhile();
+        timer.refresh();
+      },
+      failed({ message, code }: NodeJS.ErrnoException) {
+        reject(
+          new CountersignError(
+            `Cannot reach Countersign at ${endpoint.url}: ${message || code}.`,
+            "UNREACHABLE",
+          ),
+        );
+      },
+    });
+  }).finally(() => {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
+  });
+  return {
+    cookies: setCookie.map((line) => line.replace(/;.*/, "")),
+    body: readBody(endpoint, status, text),
+  };
 }
 
 function readBody(endpoint: Endpoint, status: number, text: string): JsonObject {

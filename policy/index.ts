@@ -1,6 +1,6 @@
 export { achieves } from "./achievement";
 export { type InspectedCall, inspectedCall } from "./call";
-export { splitAdvice, withPlantedPath } from "./confinement";
+export { crossing, splitAdvice, withPlantedPath } from "./confinement";
 export { decide, denialAtStart } from "./decide";
 export { type Effects, EFFECTS_VERSION, isPush, readsSecret, SECRET_RESULT_NOTE } from "./effects";
 export { normalizeHouseCommand } from "./house";

@@ -31,6 +31,10 @@ interface Baseline {
   paths: Record<string, string>;
 }
 
+/** A survey serves for as long as a prompt answer takes. After any wait, the folders are surveyed again. */
+const FRESH_SECONDS = 0.05;
+
+const isSame = (left: Openings, right: Openings) => JSON.stringify(left) === JSON.stringify(right);
 const sessionFolder = ({ files }: Context) => cacheFolder("sessions", files.name.slice(0, 16));
 
 export function tempFolderOf(context: Context): string {
@@ -44,6 +48,7 @@ export function removeSessionFolder(context: Context): void {
 
 export class Confinement {
   private readonly baselineFile: string;
+  private surveyed?: { openings: Openings; mounted: MountedFolders; at: number };
 
   constructor(
     private readonly context: Context,
@@ -52,18 +57,29 @@ export class Confinement {
     this.baselineFile = join(configFolder(), "baselines", nameFor(files.workspace));
   }
 
+  /** Does the slow part of `wallsFor` before the gate has said which openings there are. */
+  surveyAhead(): void {
+    try {
+      this.mounted(this.context.files.openings());
+    } catch {
+      // `wallsFor` meets the same fault, and reports it.
+    }
+  }
+
   /** The text of a launcher for one command. */
   wallsFor(launcher: Launcher, shell: AgentShell, openings: Openings): string {
     const { files } = this;
     const settings = join(files.workspace, shell.settingsFolder);
     if (!isThere(settings)) {
       mkdirSync(settings, { recursive: true });
+      this.surveyed = undefined;
       this.accept([settings]);
     }
-    const mounted = mountedFoldersOf(files, openings);
+    if (!isSame(openings, this.context.files.openings())) this.context.files.saveOpenings(openings);
+    const mounted = this.mounted(openings);
     const before = this.baseline();
     // New openings bring protected paths of their own. What was made under the old ones has just been asked about.
-    if (!before || nameFor(before.openings) !== nameFor(openings))
+    if (!before || !isSame(before.openings, openings))
       this.save({ openings, paths: protectedPathsOf(mounted) });
     const context = {
       files,
@@ -79,7 +95,7 @@ export class Confinement {
   madePaths(): string[] {
     const baseline = this.baseline();
     if (!baseline) return [];
-    const mounted = mountedFoldersOf(this.files, baseline.openings);
+    const mounted = this.mounted(baseline.openings);
     const made = madeSince(baseline.paths, mounted).filter((path) => !setAsideIfPlanted(path, mounted));
     if (made.length === 0 && !mayStillRunIn(this.files.workspace)) rmSync(this.baselineFile, { force: true });
     return made;
@@ -91,6 +107,15 @@ export class Confinement {
     const now = Object.entries(protectedPathsOf(mountedFoldersOf(this.files, baseline.openings)));
     const accepted = Object.fromEntries(now.filter(([path]) => paths.includes(path)));
     this.save({ ...baseline, paths: { ...baseline.paths, ...accepted } });
+  }
+
+  private mounted(openings: Openings): MountedFolders {
+    const last = this.surveyed;
+    if (last && process.uptime() - last.at < FRESH_SECONDS && isSame(last.openings, openings))
+      return last.mounted;
+    const mounted = mountedFoldersOf(this.files, openings);
+    this.surveyed = { openings, mounted, at: process.uptime() };
+    return mounted;
   }
 
   private baseline(): Baseline | null {

@@ -1,6 +1,8 @@
 import { basename } from "node:path";
 import { attach, describeTarget, type Target } from "../attach";
-import { findCredentials, type Credentials } from "../credentials";
+import { findCredentials, type Credentials, isLoopback } from "../credentials";
+import { bySocket } from "../exchange";
+import { GateClient } from "../gate";
 import type { Adapter } from "./adapter";
 import { type Session, SessionFiles } from "./session-files";
 
@@ -26,6 +28,11 @@ export function contextOf(run: HookRun, sessionId: string): Context {
   const externalId = `${adapter.id} ${sessionId} ${describeTarget(target)}`;
   const files = new SessionFiles(adapter.id, credentials.url, credentials.key, externalId);
   return { ...run, credentials, sessionId, externalId, files };
+}
+
+export function gateOf({ credentials: { url } }: Context, token: string, retryMs?: number): GateClient {
+  const exchange = url.startsWith("http:") && isLoopback(url) ? bySocket : undefined;
+  return new GateClient({ url, token, retryMs, exchange });
 }
 
 export async function sessionOf(context: Context, workspace: string): Promise<Session> {

@@ -22,7 +22,8 @@ export async function gateCall(event: CallEvent, context: Context): Promise<Repl
   const session = await sessionOf(context, event.workspace);
   const gated = new GatedCall(context, event, session, { callId, attempt });
 
-  let decision = await gated.ask({ signal, until: event.asksInTerminal ? 0 : until });
+  const meanwhile = () => gated.getReady();
+  let decision = await gated.ask({ signal, meanwhile, until: event.asksInTerminal ? 0 : until });
   const { askInTerminal } = decision.answer;
   if (event.asksInTerminal && isWaiting(decision.answer) && !askInTerminal)
     decision = await gated.ask({ signal, until });

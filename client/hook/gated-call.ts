@@ -1,5 +1,6 @@
 // One call of the agent's, as the policy and the gate know it. Each process that has a part in its life builds one.
 import {
+  crossing,
   type Effects,
   type Files,
   inSessionTemp,
@@ -12,7 +13,7 @@ import {
   withMadePaths,
   withPlantedPath,
 } from "../../policy";
-import { type AskOptions, type Decision, type GateAnswer, GateClient } from "../gate";
+import type { AskOptions, Decision, GateAnswer, GateClient } from "../gate";
 import { isUnauthorized, messageOf } from "../http";
 import { MAIN_SCRIPT } from "../installation";
 import { configFolder, writePrivate } from "../private-files";
@@ -21,7 +22,7 @@ import { plantedPaths } from "../walls/planted";
 import { targetFlags } from "../attach";
 import type { CallEvent, Launcher, Reply } from "./adapter";
 import { Confinement, tempFolderOf } from "./confinement";
-import type { Context } from "./context";
+import { type Context, gateOf } from "./context";
 import { rewrite, translate } from "./dialect";
 import { newLauncher } from "./launchers";
 import type { Session, StartedCall } from "./session-files";
@@ -47,7 +48,7 @@ export class GatedCall {
     const isConfined = session.confines && canLaunch;
     const temp = isConfined ? tempFolderOf(context) : undefined;
     this.call = translate(event.call, context.adapter.dialect);
-    this.gate = new GateClient({ url: context.credentials.url, token: session.token });
+    this.gate = gateOf(context, session.token);
     this.files = localFiles({ workspace, cwd, privateFolders: [configFolder()], agentFolders, temp });
     this.confinement = isConfined ? new Confinement(context, this.files) : undefined;
     this.madePaths = ids.madePaths ?? this.confinement?.madePaths() ?? [];
@@ -94,6 +95,12 @@ export class GatedCall {
       started,
       reply: { input: isMoved ? input : undefined, advice: advice.filter(Boolean).join(" ") || undefined },
     };
+  }
+
+  /** Begins on the walls of a command that is likely to run inside them. */
+  getReady(): void {
+    const { call, effects, confinement } = this;
+    if (kindOf(call.tool) === "shell" && effects && !crossing(effects)) confinement?.surveyAhead();
   }
 
   private inspect(): Effects {

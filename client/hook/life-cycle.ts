@@ -1,8 +1,7 @@
 // Every agent's hook goes through these steps, each in a process of its own.
-import { GateClient } from "../gate";
 import { isUnauthorized, type JsonObject, messageOf } from "../http";
 import type { HookEvent, Reply } from "./adapter";
-import { type Context, contextOf, type HookRun } from "./context";
+import { type Context, contextOf, gateOf, type HookRun } from "./context";
 import { removeLaunchers } from "./launchers";
 import { reportResult, reportUnrun } from "./report-result";
 
@@ -39,15 +38,12 @@ async function handleEvent(event: HookEvent, context: Context): Promise<Reply | 
 }
 
 async function endSession(context: Context): Promise<void> {
-  const {
-    credentials: { url },
-    files,
-  } = context;
+  const { files } = context;
   const token = files.lastToken();
   files.remove();
   removeLaunchers(context);
   try {
-    if (token) await new GateClient({ url, token }).end();
+    if (token) await gateOf(context, token).end();
   } catch (error) {
     if (!isUnauthorized(error)) throw error;
   } finally {

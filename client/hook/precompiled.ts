@@ -9,7 +9,7 @@ const BUNDLE = `${__dirname}/bundle.js`;
 const BYTECODE = `${__dirname}/bundle.bytecode`;
 
 function compile(cachedData?: Buffer): Script {
-  const source = `(function (module, require, __dirname) {${readFileSync(BUNDLE, "utf8")}\n})`;
+  const source = `(function (module, require, __dirname) {${readFileSync(BUNDLE).toString()}\n})`;
   return new Script(source, { filename: BUNDLE, cachedData });
 }
 

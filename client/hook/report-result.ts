@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
-import { GateClient } from "../gate";
+import type { GateClient } from "../gate";
 import { CountersignError, messageOf } from "../http";
 import { resultText } from "../result-text";
 import type { OverEvent, Reply, ResultEvent } from "./adapter";
-import type { Context } from "./context";
+import { type Context, gateOf } from "./context";
 import { dropPass } from "./pass";
 import type { StartedCall } from "./session-files";
 
@@ -20,7 +20,7 @@ export async function reportResult(event: ResultEvent, context: Context): Promis
   if (!call) {
     // The call never started, so its hook was stopped before it could withdraw the request.
     const token = files.lastToken();
-    if (token && id) await new GateClient({ url, token }).withdraw(id);
+    if (token && id) await gateOf(context, token).withdraw(id);
     return;
   }
   if (id) dropPass(url, id);
@@ -34,7 +34,7 @@ export async function reportResult(event: ResultEvent, context: Context): Promis
   // A launcher reports the Yes itself, before its command begins.
   const approvedInTerminal = call.offered && !call.launcher ? true : undefined;
   const result = { isError: event.isError, content: call.readsSecret ? "" : output, approvedInTerminal };
-  const gate = new GateClient({ url, token: call.token, retryMs: REPORT_PATIENCE_MS });
+  const gate = gateOf(context, call.token, REPORT_PATIENCE_MS);
   await gate.report(call.callId, call.attempt, result).catch(async (error: unknown) => {
     if (call.offered && neverStarted(error)) return gate.withdraw(call.callId);
     throw new Error(
@@ -50,16 +50,14 @@ function takeWhole({ call, partOf }: ResultEvent, { files }: Context): StartedCa
 }
 
 /** Settles the calls that the agent's own prompts or rules stopped, of which no other event tells. */
-export async function reportUnrun(
-  { calls }: OverEvent,
-  { credentials: { url }, files }: Context,
-): Promise<void> {
+export async function reportUnrun({ calls }: OverEvent, context: Context): Promise<void> {
+  const { credentials, files } = context;
   for (const over of calls) {
     const call = files.takeCall(over);
     if (!call) continue;
-    if (over.id) dropPass(url, over.id);
+    if (over.id) dropPass(credentials.url, over.id);
     if (call.launcher) rmSync(call.launcher.path, { force: true });
-    await settleUnrun(new GateClient({ url, token: call.token }), call, over);
+    await settleUnrun(gateOf(context, call.token), call, over);
   }
 }
 

@@ -1,4 +1,4 @@
-import { write } from "node:fs";
+import { readSync, write, writeSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { findAdapter } from "../adapters";
 import { checkTarget } from "../attach";
@@ -11,6 +11,7 @@ export async function runConfine(args: string[]): Promise<void> {
 }
 
 const ORPHAN_CHECK_MS = 500;
+const CHUNK_BYTES = 64 * 1024;
 
 /** Runs `countersign hook`. It throws on any failure, and the caller must then exit with 2. */
 export async function runHook(args: string[]): Promise<void> {
@@ -28,13 +29,33 @@ export async function runHook(args: string[]): Promise<void> {
   if (!isObject(message))
     throw new Error(`Expected a ${adapter.title} hook event, as JSON, on standard input.`);
   const output = await handleMessage(message, { adapter, target, signal: whenAbandoned() });
-  if (output) process.stdout.write(`${JSON.stringify(output)}\n`);
+  if (output) await writeStandardOutput(`${JSON.stringify(output)}\n`);
 }
 
+async function writeStandardOutput(text: string): Promise<void> {
+  let rest = Buffer.from(text);
+  try {
+    while (rest.length > 0) rest = rest.subarray(writeSync(1, rest));
+  } catch {
+    await new Promise((resolve, reject) =>
+      process.stdout.write(rest, (error) => (error ? reject(error) : resolve(null))),
+    );
+  }
+}
+
+/** Setting up `process.stdin` takes milliseconds, so it is left for an input that cannot be read by blocking. */
 async function readStandardInput(): Promise<string> {
-  let text = "";
-  for await (const chunk of process.stdin.setEncoding("utf8")) text += chunk;
-  return text;
+  const chunks: Buffer[] = [];
+  try {
+    for (let size = -1; size !== 0;) {
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      size = readSync(0, chunk);
+      chunks.push(chunk.subarray(0, size));
+    }
+  } catch {
+    for await (const chunk of process.stdin) chunks.push(chunk as Buffer);
+  }
+  return Buffer.concat(chunks).toString();
 }
 
 /** Aborts when the agent stops the hook, as it does on an interrupt, or dies without doing so. */

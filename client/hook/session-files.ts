@@ -2,6 +2,7 @@ import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { ToolCall } from "../../policy";
 import { configFolder, nameFor, readIfPresent, removeLeftovers, writePrivate } from "../private-files";
+import { NO_OPENINGS, type Openings } from "../walls/context";
 import type { AgentCall, CallEvent, Launcher } from "./adapter";
 import { passFolder } from "./pass";
 
@@ -68,6 +69,16 @@ export class SessionFiles {
     writePrivate(this.path("terms"), JSON.stringify({ confines, watches }));
     writePrivate(this.path("token"), token);
     this.take("first-prompt");
+  }
+
+  /** Those of the last confined command, which the next is likely to have too. */
+  openings(): Openings {
+    const text = readIfPresent(this.path("openings"));
+    return text === undefined ? NO_OPENINGS : (JSON.parse(text) as Openings);
+  }
+
+  saveOpenings(openings: Openings): void {
+    writePrivate(this.path("openings"), JSON.stringify(openings));
   }
 
   prompt(): string | undefined {

@@ -14,7 +14,7 @@ const SETTLING_MS = 2_000;
 /** The entries of a folder that matter to the walls, by name. */
 export interface Listing {
   changedAt: number;
-  folders: string[];
+  folders?: string[];
   secrets?: string[];
   protected?: string[];
   /** Whether git would take it for a repository's own folder. */
@@ -26,7 +26,7 @@ export const indexesFolder = (): string => join(configFolder(), "indexes");
 export class FolderIndex {
   private readonly file: string;
   private readonly known: Map<string, Listing>;
-  private readonly seen = new Map<string, Listing>();
+  private readonly seen: [string, Listing][] = [];
   private hasChanged = false;
 
   constructor(private readonly root: string) {
@@ -47,7 +47,7 @@ export class FolderIndex {
         listing = listingOf(folder, readdirSync(path, { withFileTypes: true }), changedAt);
         this.hasChanged ||= changedAt !== 0;
       }
-      this.seen.set(folder, listing);
+      this.seen.push([folder, listing]);
       return listing;
     } catch {
       return null;
@@ -55,18 +55,18 @@ export class FolderIndex {
   }
 
   save(): void {
-    if (this.hasChanged) writePrivate(this.file, JSON.stringify([...this.seen]));
+    if (this.hasChanged) writePrivate(this.file, JSON.stringify(this.seen));
   }
 }
 
 function listingOf(folder: string, entries: Dirent[], changedAt: number): Listing {
-  const listing: Listing = { changedAt, folders: [] };
+  const listing: Listing = { changedAt };
   const has = (name: string) => entries.some((entry) => entry.name === name);
   if (has("HEAD") && (has("commondir") || (has("objects") && has("refs")))) listing.isGit = true;
   for (const entry of entries) {
     const { name } = entry;
     const [path, isFolder] = [`${folder}/${name}`, entry.isDirectory()];
-    if (isFolder && !PACKAGES.includes(name)) listing.folders.push(name);
+    if (isFolder && !PACKAGES.includes(name)) (listing.folders ??= []).push(name);
     if (isProtected(path)) (listing.protected ??= []).push(name);
     if (!isFolder && (entry.isSocket() || entry.isFIFO() || isSecretPath(path, false)))
       (listing.secrets ??= []).push(name);

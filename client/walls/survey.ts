@@ -45,16 +45,18 @@ export class Survey {
     // A command could shut a folder to get its secrets past the survey, and open it again in the next.
     if (!listing) return void (existsSync(path) && this.hidden.push(path));
     if (listing.isGit) this.addGitFolder(path);
+    if (isInProtected) this.addLinksIn(path);
+    // Most folders hold none of these.
+    if (!listing.secrets && !listing.protected && !listing.folders) return;
 
     const hiddenBefore = this.hidden.length;
     for (const name of listing.secrets ?? []) this.hidden.push(`${path}/${name}`);
-    if (isInProtected) this.addLinksIn(path);
     for (const name of listing.protected ?? []) {
       if (name === ".git") this.checkouts.push(path);
-      const isGit = name === ".git" && listing.folders.includes(name);
+      const isGit = name === ".git" && listing.folders?.includes(name);
       if (!isInProtected && !isGit) this.protected.push(`${path}/${name}`);
     }
-    for (const name of listing.folders) {
+    for (const name of listing.folders ?? []) {
       const child = `${folder}/${name}`;
       const isKept = listing.protected?.includes(name) ?? false;
       if (isInProtected && !isKept) this.reopened.push(root + child);

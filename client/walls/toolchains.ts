@@ -38,15 +38,15 @@ export function toolchainsOf(
   });
   const named = NAMED_BY.map((name) => env[name] ?? "").filter(isAbsolute);
   const folders = [
-    ...IN_HOME.map((name) => join(home, name)),
+    ...IN_HOME.map((name) => `${home}/${name}`),
     ...named.map((path) => resolve(path)),
     ...onPath,
   ];
   const isWanted = (path: string) =>
+    existsSync(path) &&
     !isWithin(home, path) &&
     path !== "/tmp" &&
     !isSecretPath(path, true) &&
-    !isInAny(path, shown) &&
-    existsSync(path);
+    !isInAny(path, shown);
   return outermost(folders.filter(isWanted));
 }

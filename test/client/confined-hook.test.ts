@@ -48,6 +48,17 @@ describeWithSandbox("a confined session", () => {
     expect((await bash("ls")).decision).toBe("allow");
   });
 
+  test("hides a secret that came while the command waited for its answer", async () => {
+    const user = await attachedUser();
+    await putRules(user.workspace, [{ id: "shell", tools: ["Bash"], then: "ask" }]);
+    user.write({ "show.sh": "cat late.key" });
+    const ran = asClaudeCode(user, "attached-confined").run("sh show.sh");
+    const card = await user.card();
+    user.write({ "late.key": "the private key" });
+    await user.allow(card);
+    expect((await ran).stdout).toMatch(/^# Hidden/);
+  });
+
   test("lets no file that a command has planted steer one that runs outside", async () => {
     const user = await attachedUser();
     user.commit({ "a.txt": "a" });

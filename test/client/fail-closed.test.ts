@@ -8,6 +8,11 @@ import { attachedUser } from "./support/user";
 
 const readme = preToolUse("Read", { file_path: "README.md" });
 
+function stoppingShort(response) {
+  response.writeHead(200, { "content-length": 100 });
+  response.write('{"state":"started","run":true}', () => response.destroy());
+}
+
 /** Makes one call through each client, and returns what each said instead of running it. */
 async function refusals(url) {
   const { hook, mcpClient, project } = newMachine({ COUNTERSIGN_URL: url, COUNTERSIGN_KEY: "key-value" });
@@ -32,6 +37,8 @@ test.concurrent.each([
   ["hung", () => {}, "no answer in 10 s"],
   ["down", undefined, "ECONNREFUSED"],
   ["answering with a web page", (response) => response.end("<html>Sign in</html>"), "no JSON object"],
+  ["hanging up", (response) => response.destroy(), "Cannot reach"],
+  ["stopping short", stoppingShort, "Cannot reach"],
   ["saying to run a pending call", answering({ state: "pending", run: true }), "a call that is pending"],
 ])("with the server %s, the hook, proxy and library refuse the call and say why", async (_, fault, why) => {
   for (const refusal of await refusals(await mockGate(fault))) {
