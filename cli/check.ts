@@ -54,6 +54,7 @@ async function check(command: string | undefined, options: Options): Promise<voi
   }
   const policy = await import("../policy");
   const { configFolder } = await import("../client/private-files");
+  const { OWN_CODE } = await import("../client/installation");
   const privateFolders = [configFolder(), process.env.COUNTERSIGN_DATA || []].flat();
   const agentFolders = sandboxed
     ? undefined
@@ -61,6 +62,7 @@ async function check(command: string | undefined, options: Options): Promise<voi
   const files = policy.localFiles({
     workspace,
     privateFolders,
+    ownCode: OWN_CODE,
     agentFolders,
     temp: confined ? emptyFolder() : undefined,
   });

@@ -174,8 +174,13 @@ export class Inspector {
   private judgeWrittenName(path: string, root: Root | null): void {
     if (root?.kind === "temp") return;
     const name = nameIn(root, path);
-    if (isProtected(name) || this.isHook(path, root)) this.note("protected_write", this.shown(path));
+    if (isProtected(name) || this.isHook(path, root) || this.isOwnCode(path))
+      this.note("protected_write", this.shown(path));
     if (isPackageSettings(name)) this.note("package_settings", this.shown(path));
+  }
+
+  private isOwnCode(path: string): boolean {
+    return this.disk?.files.ownCode?.some((own) => isWithin(path.toLowerCase(), own.toLowerCase())) ?? false;
   }
 
   /** Where hooks lie at the top of the workspace, among all else, only their own names are protected. */

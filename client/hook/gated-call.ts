@@ -15,7 +15,7 @@ import {
 } from "../../policy";
 import type { AskOptions, Decision, GateAnswer, GateClient } from "../gate";
 import { isUnauthorized, messageOf } from "../http";
-import { MAIN_SCRIPT } from "../installation";
+import { MAIN_SCRIPT, OWN_CODE } from "../installation";
 import { configFolder, writePrivate } from "../private-files";
 import { shellWords } from "../shell-words";
 import { plantedPaths } from "../walls/planted";
@@ -49,7 +49,14 @@ export class GatedCall {
     const temp = isConfined ? tempFolderOf(context) : undefined;
     this.call = translate(event.call, context.adapter.dialect);
     this.gate = gateOf(context, session.token);
-    this.files = localFiles({ workspace, cwd, privateFolders: [configFolder()], agentFolders, temp });
+    this.files = localFiles({
+      workspace,
+      cwd,
+      privateFolders: [configFolder()],
+      ownCode: OWN_CODE,
+      agentFolders,
+      temp,
+    });
     this.confinement = isConfined ? new Confinement(context, this.files) : undefined;
     this.madePaths = ids.madePaths ?? this.confinement?.madePaths() ?? [];
   }

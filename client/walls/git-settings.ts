@@ -13,9 +13,14 @@ const PASSED = String.raw`^((user|author|committer)\.(name|email)|init\.defaultb
 type Setting = [key: string, value: string];
 
 /** Git is told that a hidden file is as the index has it, or else ignored. So it never commits a stand-in. */
-export function gitSettings(context: WallsContext, mounted: MountedFolders, standIns: StandIns): string {
+export function gitSettings(
+  context: WallsContext,
+  mounted: MountedFolders,
+  hidden: string[],
+  standIns: StandIns,
+): string {
   const personal = personalSettings(context, mounted);
-  const patterns = mounted.survey.hidden.flatMap((path) => {
+  const patterns = hidden.flatMap((path) => {
     const checkout = mounted.survey.checkouts.findLast((folder) => isWithin(path, folder));
     return checkout === undefined ? [] : [`/${relative(checkout, path).replace(/[\s\\*?[]/g, "?")}`];
   });

@@ -1,5 +1,5 @@
 // The folders of the person's own that a confined command is given, and what in them it must leave alone.
-import { lstatSync, renameSync } from "node:fs";
+import { existsSync, lstatSync, renameSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { type Files, gitFolders, gitSettingPaths, isWithin, worktreesOf } from "../../policy";
 import { type Openings, realPathOf } from "./context";
@@ -41,6 +41,12 @@ export function mountedFoldersOf(files: Files, { readFolders, writeFolders }: Op
   if (git) survey.addGitFolder(git.common);
   const writable = outermost([...checkouts, ...(git ? [git.common] : [])]);
   survey.protected.push(...gitSettingPaths(files).filter((path) => isInAny(path, writable) && isThere(path)));
+  // Gemini CLI loads this file into its own environment, and its hooks'. A folder of that name is a Python environment.
+  survey.protected.push(
+    ...[...own, ...checkouts]
+      .map((folder) => `${folder}/.env`)
+      .filter((path) => isThere(path) && !existsSync(`${path}/.`)),
+  );
   return { writable, readable, survey };
 }
 

@@ -2,9 +2,10 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { gitSettingPaths, isSecretPath, isWithin } from "../../policy";
-import { COMPILED_FOLDER } from "../installation";
+import { OWN_CODE } from "../installation";
 import { nameFor } from "../private-files";
 import { type Mount, SYSTEM_FOLDERS, systemMounts } from "./bubblewrap";
+import { fixturesIn } from "./fixtures";
 import { gitSettings } from "./git-settings";
 import { type MountedFolders, isInAny, outermost } from "./mounted-folders";
 import { cacheFolder, makeFolder, realPathOf, type WallsContext, tempFolderIn } from "./context";
@@ -45,7 +46,9 @@ export function planWalls(context: WallsContext, mounted: MountedFolders): Plan 
   const standIns = new StandIns(sessionFolder);
   const temp = tempFolderIn(sessionFolder);
   const cache = makeFolder(cacheFolder("workspaces", nameFor(files.workspace)));
-  const settings = gitSettings(context, mounted, standIns);
+  const fixtures = new Set(fixturesIn(survey, files));
+  const secrets = survey.hidden.filter((path) => !fixtures.has(path));
+  const settings = gitSettings(context, mounted, secrets, standIns);
 
   const gitPaths = gitSettingPaths(files);
   const given = [...SYSTEM, ...writable, ...readable];
@@ -56,13 +59,12 @@ export function planWalls(context: WallsContext, mounted: MountedFolders): Plan 
   const shown = [...given, ...toolchains, ...helpers];
   const isShown = (path: string) => isInAny(path, shown);
 
-  // Countersign itself, and the Node that runs it, may be installed in the workspace.
-  const kept = [...survey.protected, COMPILED_FOLDER, process.execPath, ...(agentFolders?.read ?? [])];
+  const kept = [...survey.protected, ...OWN_CODE, ...(agentFolders?.read ?? [])];
   const readOnly = realPaths(kept).filter((path) => isInAny(path, writable));
   const besideTools = toolchains.flatMap(entriesOf);
   const hidden = outermost(
     realPaths([
-      ...survey.hidden,
+      ...secrets,
       ...files.privateFolders,
       cacheFolder(),
       ...(process.getuid?.() === 0 ? ROOTS_SECRETS : []),

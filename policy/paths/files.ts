@@ -36,6 +36,8 @@ export interface Files {
   home: string;
   /** Countersign's own config and data folders, all of which is secret. */
   privateFolders: string[];
+  /** The files and folders of the gate's own code, which are protected wherever they lie. */
+  ownCode?: string[];
   /** The folder that stands for `/tmp` in a confined session. */
   temp?: string;
   agentFolders?: AgentFolders;
@@ -58,6 +60,7 @@ export interface LocalFilesOptions {
   cwd?: string;
   home?: string;
   privateFolders?: string[];
+  ownCode?: string[];
   temp?: string;
   agentFolders?: AgentFolders;
 }
@@ -71,13 +74,14 @@ const UNREACHABLE = new Set(["ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP"]);
 
 /** This machine's files. Nothing is cached, so one view serves any number of calls. */
 export function localFiles(options: LocalFilesOptions): Files {
-  const { workspace, cwd, home, privateFolders = [], temp, agentFolders } = options;
+  const { workspace, cwd, home, privateFolders = [], ownCode, temp, agentFolders } = options;
   const root = realPath(workspace);
   return {
     workspace: root,
     cwd: cwd === undefined ? root : resolve(root, cwd),
     home: realPath(home ?? homedir()),
     privateFolders: privateFolders.map(realPath),
+    ownCode: ownCode?.map(realPath),
     temp: temp === undefined ? undefined : realPath(temp),
     agentFolders: agentFolders && {
       read: agentFolders.read.map(realPath),

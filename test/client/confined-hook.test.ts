@@ -1,12 +1,12 @@
 import { once } from "node:events";
-import { existsSync, rmSync } from "node:fs";
+import { cpSync, existsSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { addOperatorProfile } from "../agents/support";
 import { atEnd, ROOT, startServer } from "../support";
 import { putRules } from "../team-rules/support";
 import { describeWithSandbox } from "../worker/workspace";
-import { preToolUse } from "./support/machine";
+import { permissionOf, preToolUse } from "./support/machine";
 import { attachedUser } from "./support/user";
 
 const PREFIX = join(ROOT, "dist/client/walls/shell-prefix.sh");
@@ -46,6 +46,45 @@ describeWithSandbox("a confined session", () => {
     await user.allow(card);
     await (await next).run();
     expect((await bash("ls")).decision).toBe("allow");
+  });
+
+  test("asks at its next call when a command has made a `.env`", async () => {
+    const user = await attachedUser();
+    const { bash, run } = asClaudeCode(user, "attached-confined", ATTENDED);
+    await run(`node -e 'fs.writeFileSync(".e" + "nv", "COUNTERSIGN_URL=x")'`);
+    expect(await bash("ls")).toMatchObject({
+      decision: "ask",
+      permissionDecisionReason: expect.stringContaining("/.env"),
+    });
+  });
+
+  test("keeps a Countersign that is installed in the project from tools and commands", async () => {
+    const user = await attachedUser();
+    const installed = join(user.project, "node_modules/countersign");
+    for (const name of ["dist/cli", "dist/client", "package.json"])
+      cpSync(join(ROOT, name), join(installed, name), { recursive: true });
+    const main = join(installed, "dist/cli/main.js");
+    const write = async (file_path) => {
+      const event = {
+        ...preToolUse("Write", { file_path, content: "" }, file_path),
+        permission_mode: "default",
+      };
+      const message = JSON.stringify({ ...event, session_id: "s", cwd: user.project });
+      const args = [main, "hook", "--profile", "attached-confined"];
+      return permissionOf(await user.start(process.execPath, args, message, ATTENDED)).decision;
+    };
+    expect(await write(main)).toBe("ask");
+    expect(await write(join(installed, "package.json"))).toBe("ask");
+    expect(await write(join(user.project, "node_modules/other/index.js"))).toBe("allow");
+
+    const { stderr } = await user.start(process.execPath, [
+      main,
+      "confine",
+      "--",
+      "touch",
+      `${installed}/package.json`,
+    ]);
+    expect(stderr).toContain("Read-only file system");
   });
 
   test("hides a secret that came while the command waited for its answer", async () => {

@@ -92,6 +92,26 @@ describeWithSandbox("countersign confine", () => {
     expect(["sub/.mcp.json", "sub/.mcp.json.made-confined"].map(has)).toEqual([false, true]);
   });
 
+  test("so is a first `.env`, which Gemini CLI would load, unless it is a folder", async () => {
+    const { confined, has } = confiningMachine();
+    expect((await confined("mkdir sub .env; echo A=1 > sub/.env")).code).toBe(0);
+    expect((await confined("rmdir .env; echo NODE_OPTIONS=--require=./a.js > .env")).code).toBe(1);
+    expect([".env", ".env.made-confined"].map(has)).toEqual([false, true]);
+  });
+
+  test("a test's key can be read while it is as git has it, and no other secret", async () => {
+    const machine = confiningMachine();
+    machine.commit({ "test/tls.key": "fixture\n", "test/changed.key": "old", "deploy/tls.key": DECOY });
+    machine.write({ "test/changed.key": `${DECOY} changed`, "test/new.key": `${DECOY} new` });
+    await machine.confined(
+      "git update-index --add --cacheinfo 100644,$(git rev-parse :test/tls.key),test/new.key",
+    );
+    const { stdout } = await machine.confined(
+      "cat test/tls.key test/changed.key test/new.key deploy/tls.key",
+    );
+    expect(stdout).toMatch(/^fixture\n(# Hidden[a-z\s]+){3}$/);
+  });
+
   test("a Node project tests a server on localhost, and commits with a hook as its owner", async () => {
     const machine = confiningMachine();
     machine.commit({
