@@ -12,6 +12,9 @@ const MAX_RISKY_PARTS = 4;
 const MAX_HIDDEN_FAULTS = 3;
 const MAX_FIELDS = 4;
 
+/** More items than can show at either end of a field. */
+const LIST_END = 100;
+
 type Input = ToolCall["input"];
 
 const SENTENCES = new Map<string, (input: Input) => string>([
@@ -149,7 +152,13 @@ function within(input: Input): string {
 }
 
 function field(value: unknown, limit?: number): string {
-  return quoted(textOf(value), limit);
+  return quoted(typeof value === "string" ? value : (JSON.stringify(value, endsOfList) ?? ""), limit);
+}
+
+/** Only the two ends of a field are shown, and a list may take megabytes. */
+function endsOfList(_key: string, value: unknown): unknown {
+  const isLong = Array.isArray(value) && value.length > 2 * LIST_END;
+  return isLong ? [...value.slice(0, LIST_END), ...value.slice(-LIST_END)] : value;
 }
 
 function textOf(value: unknown): string {

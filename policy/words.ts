@@ -16,7 +16,8 @@ export function textsIn(json: unknown): string[] {
   for (const value of values) {
     if (value === null || value === undefined) continue;
     if (typeof value !== "object") texts.push(String(value));
-    else for (const part of Array.isArray(value) ? value : Object.entries(value).flat()) values.push(part);
+    else if (Array.isArray(value)) for (const item of value) values.push(item);
+    else for (const [name, inner] of Object.entries(value)) values.push(name, inner);
   }
   return texts;
 }

@@ -33,4 +33,5 @@ export {
   pastCursor,
 } from "./pagination";
 export type { Settings } from "../settings";
+export { Thread } from "./thread";
 export type { GaugeQuery, SubgraphDefinition } from "./subgraph";

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { inspect } from "../../policy";
 import { scratchWorkspace } from "../policy/workspace";
 import {
@@ -100,6 +101,25 @@ test("a retry finds the same request, and one with other input is a conflict", a
       "409 IDEMPOTENCY_CONFLICT",
     );
   }
+});
+
+test("an input of many rows is told apart, digested, summarized and remembered as a short one is", async () => {
+  const ws = await newWorkspace();
+  const gate = await attach(ws.owner);
+  const rows = Array.from({ length: 10_000 }, (_, id) => ({ id, name: `row ${id}` }));
+  const reordered = rows.map(({ id, name }) => ({ name, id }));
+  const first = await gate.call("a", "append", { rows: reordered });
+  expect(await gate.call("a", "append", { rows })).toEqual(first);
+  await expect(gate.call("a", "append", { rows: rows.slice(1) })).rejects.toThrow("IDEMPOTENCY_CONFLICT");
+
+  const [stored] = await ws.server.sql("SELECT * FROM calls WHERE id = $1", [first.request_id]);
+  const digested = stored.input_salt + JSON.stringify(["append", { rows }]);
+  expect(stored.input_digest).toBe(createHash("sha256").update(digested).digest("hex"));
+  expect(stored.summary).toMatch(/rows `\[\{"name":"row 0".*….*"id":9999\}\]`$/);
+
+  await allow(ws.owner, gate.sessionId, first.request_id, { remember: true });
+  expect(await gate.call("b", "append", { rows })).toMatchObject({ run: true });
+  expect(await gate.call("c", "append", { rows: rows.slice(1) })).toMatchObject({ state: "pending" });
 });
 
 test("a withdrawn call closes its card, but one that has started cannot be withdrawn", async () => {

@@ -3,6 +3,7 @@ import { type Actor, mayAnswer } from "../../../schema";
 import { json, sql } from "../../../store";
 import type { LockedSession } from "../../sessions";
 import type { Call } from "../calls/call";
+import { sortedJson } from "../calls/digest";
 
 export function rememberCall({ tx }: LockedSession, call: Call, actor: Actor): void {
   tx.enqueue(sql`
@@ -19,9 +20,10 @@ export async function isRemembered(
   { tx, row }: LockedSession,
   call: ToolCall & { effects: Effects },
 ): Promise<boolean> {
+  const key = rememberKey(call, call.effects, sortedJson(call.input));
   const found = await tx.first(sql`
     SELECT FROM remembered_calls JOIN sessions ON sessions.id = remembered_calls.session_id
-    WHERE sessions.id = ${row.id} AND key = ${rememberKey(call, call.effects)} AND (sessions.kind = 'attached' OR EXISTS (
+    WHERE sessions.id = ${row.id} AND key = ${key} AND (sessions.kind = 'attached' OR EXISTS (
       SELECT FROM turns JOIN users sender ON sender.id = turns.sent_by_user_id
         LEFT JOIN api_keys ON api_keys.id = turns.sent_by_key_id
       WHERE turns.session_id = sessions.id AND turns.id = sessions.current_turn_id

@@ -7,7 +7,7 @@ import { findTurn, type LockedSession, lockSession } from "../../sessions";
 import { withdrawAbandoned } from "../calls/abandoned";
 import { byPolicy, byRunner } from "../calls/actors";
 import type { LockedCall } from "../calls/call";
-import { digestOf } from "../calls/digest";
+import { digestOf, sortAhead } from "../calls/digest";
 import { type Facts, loadFacts } from "../calls/facts";
 import { findNamedCall } from "../calls/find-calls";
 import { maskWhenEnded } from "../calls/masking";
@@ -132,6 +132,7 @@ export async function proposeCall(ctx: RequestContext, input: ProposeCallInput):
   const { runner } = ctx;
   const { turnId, attemptNumber } = runner;
   rememberJsonText(input.input);
+  await sortAhead(input.input);
   const call = inspectedCall(input, effectsFor(input, input.effects));
   const runSeconds = turnId === null ? (input.runSeconds ?? DEFAULT_RUN_SECONDS) : null;
   const asking: Asking = {

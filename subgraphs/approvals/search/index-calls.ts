@@ -1,15 +1,20 @@
 // Brings the index up to date with the queue, a batch at a time.
-import { audiencesOfSession } from "../../../schema";
+import { join } from "node:path";
+import { audiencesOfSession, Thread } from "../../../schema";
 import { sql, type Sql, type Store, type Sweep, type Transaction } from "../../../store";
 import { callsOfGroup, hasWaiting, locate, placeCalls, setWaiting } from "./groups";
 import { addTerms, removeTerms } from "./postings";
 import { takeQueued } from "./queue";
-import { placesByTerm, type SearchedCall } from "./terms";
+import { postingsOf, type SearchedCall } from "./terms";
 
 const BATCH_QUEUED = 5000;
 const BATCH_CALLS = 500;
 /** As stored, which may be compressed. */
 const BATCH_BYTES = 256 * 1024;
+/** It takes a few milliseconds. */
+const INLINE_LENGTH = 16 * 1024;
+
+const thread = new Thread<Parameters<typeof postingsOf>, string>(join(__dirname, "thread.js"));
 
 const workspacesBehind = sql`
   SELECT workspace_id FROM search_queue UNION ALL SELECT workspace_id FROM search_groups WHERE ${hasWaiting}`;
@@ -32,7 +37,7 @@ async function admitQueued(tx: Transaction, workspaceId: string): Promise<boolea
 /** Adds the terms of the newest waiting calls. Says whether more may be waiting. */
 async function indexWaiting(tx: Transaction, workspaceId: string): Promise<boolean> {
   const calls = await tx.rows<SearchedCall & { selected: number }>(sql`
-    SELECT * FROM (
+    SELECT place, tool, summary, input::text, verdict, rule, team_rule_ids, agent_id, created_by_user_id, audiences, selected FROM (
       SELECT place, call.*, count(*) OVER ()::int AS selected,
         sum(pg_column_size(input)) OVER (ORDER BY place DESC) - pg_column_size(input) AS bytes_before
       FROM (
@@ -45,7 +50,12 @@ async function indexWaiting(tx: Transaction, workspaceId: string): Promise<boole
       ) call
     ) sized WHERE bytes_before < ${BATCH_BYTES}`);
   const places = calls.map(({ place }) => place);
-  addTerms(tx, workspaceId, placesByTerm(workspaceId, calls));
+  const isShort = calls.reduce((length, { input }) => length + input.length, 0) <= INLINE_LENGTH;
+  addTerms(
+    tx,
+    workspaceId,
+    isShort ? postingsOf(workspaceId, calls) : await thread.run([workspaceId, calls]),
+  );
   setWaiting(tx, workspaceId, places, false);
   return calls.length === BATCH_CALLS || calls.length < (calls[0]?.selected ?? 0);
 }

@@ -1,5 +1,5 @@
 // Which places have which term: the rows of `search_terms`.
-import { json, raw, sql, type Sql, type Transaction } from "../../../store";
+import { raw, sql, type Sql, type Transaction } from "../../../store";
 import { bitmapsOf, BLOCK_SIZE, wholeBits } from "./bitmaps";
 
 const BLOCK_BITS = raw(`bit(${BLOCK_SIZE})`);
@@ -11,14 +11,12 @@ const fromBlock = (workspaceId: string, block: Sql): Sql =>
   sql`FROM search_terms WHERE workspace_id = ${workspaceId} AND block = ${block}`;
 const [stored, added] = [sql`search_terms`, sql`excluded`];
 
-export function addTerms(tx: Transaction, workspaceId: string, placesByTerm: Map<number, number[]>): void {
-  const rows = [...placesByTerm].flatMap(([term, places]) =>
-    bitmapsOf(places, BLOCK_SIZE).map((bitmap) => ({ term, ...bitmap })),
-  );
+/** `postings` is as `postingsOf` gives it. */
+export function addTerms(tx: Transaction, workspaceId: string, postings: string): void {
   const skipped = sql`least(${stored}.skipped, ${added}.skipped)`;
   tx.enqueue(sql`
     INSERT INTO search_terms (workspace_id, term, block, skipped, bits)
-    SELECT ${workspaceId}, * FROM json_to_recordset(${json(rows)}) AS sent (term bigint, run integer, skipped smallint, bits bit varying)
+    SELECT ${workspaceId}, * FROM json_to_recordset(${postings}) AS sent (term bigint, run integer, skipped smallint, bits bit varying)
     ON CONFLICT (workspace_id, block, term) DO UPDATE SET skipped = ${skipped},
       bits = substring(${whole(stored)} | ${whole(added)}
         FROM ${skipped} + 1 FOR greatest(${endOf(stored)}, ${endOf(added)}) - ${skipped})`);

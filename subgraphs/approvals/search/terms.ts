@@ -4,6 +4,7 @@ import { TEAM_RULE } from "../../../policy/team-rules/verdict";
 import { textsIn, wordsOf } from "../../../policy/words";
 import type { Session } from "../../sessions";
 import type { Call } from "../calls/call";
+import { bitmapsOf, BLOCK_SIZE } from "./bitmaps";
 
 /** Of a call with more different words, the first and the last half of this are kept. */
 const MAX_WORDS = 50_000;
@@ -11,8 +12,10 @@ const AUDIENCE = "audience:";
 
 export interface SearchedCall
   extends
-    Pick<Call, "tool" | "summary" | "input" | "verdict" | "rule" | "teamRuleIds">,
+    Pick<Call, "tool" | "summary" | "verdict" | "rule" | "teamRuleIds">,
     Pick<Session, "agentId" | "createdByUserId"> {
+  /** As JSON. */
+  input: string;
   place: number;
   audiences: string[];
 }
@@ -33,7 +36,7 @@ export function digestOf(workspaceId: string, term: string): number {
 }
 
 function termsOf(call: SearchedCall): string[] {
-  const words = [...new Set(wordsOf(textsIn([call.tool, call.summary, call.input]).join(" ")))];
+  const words = [...new Set(wordsOf(textsIn([call.tool, call.summary, JSON.parse(call.input)]).join(" ")))];
   words.splice(MAX_WORDS / 2, words.length - MAX_WORDS);
   const ids = [call.agentId, call.createdByUserId].filter((id) => id !== null);
   const rules = [call.rule, ...(call.teamRuleIds ?? []).map((id) => TEAM_RULE + id)];
@@ -47,7 +50,7 @@ function termsOf(call: SearchedCall): string[] {
 }
 
 /** For each term's digest, the places of those calls that have it. */
-export function placesByTerm(workspaceId: string, calls: SearchedCall[]): Map<number, number[]> {
+function placesByTerm(workspaceId: string, calls: SearchedCall[]): Map<number, number[]> {
   const digests = new Map<string, number>();
   const found = new Map<number, number[]>();
   for (const call of calls) {
@@ -60,4 +63,13 @@ export function placesByTerm(workspaceId: string, calls: SearchedCall[]): Map<nu
     }
   }
   return found;
+}
+
+/** What these calls add to the index: a `Bitmap` with its `term` for each row, as JSON. */
+export function postingsOf(workspaceId: string, calls: SearchedCall[]): string {
+  return JSON.stringify(
+    [...placesByTerm(workspaceId, calls)].flatMap(([term, places]) =>
+      bitmapsOf(places, BLOCK_SIZE).map((bitmap) => ({ term, ...bitmap })),
+    ),
+  );
 }

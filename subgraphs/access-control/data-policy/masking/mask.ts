@@ -1,7 +1,5 @@
-import { once } from "node:events";
 import { join } from "node:path";
-import { Worker } from "node:worker_threads";
-import { ApiError, type Redact } from "../../../../schema";
+import { ApiError, type Redact, Thread } from "../../../../schema";
 import { jsonText } from "../../../../store";
 import type { MaskedJson } from "./mask-json";
 
@@ -13,21 +11,12 @@ export interface Masked<Value> extends Pick<MaskedJson, "secrets"> {
   value: Value;
 }
 
-let thread: Worker | undefined;
-let lastJob: Promise<unknown> = Promise.resolve();
+const thread = new Thread<[string, Redact], MaskedJson | null>(join(__dirname, "thread.js"), TIME_LIMIT_MS);
 
 async function maskOnThread(json: string, redact: Redact): Promise<MaskedJson | null> {
-  thread ??= new Worker(join(__dirname, "thread.js"));
-  thread.postMessage([json, redact]);
   try {
-    const [masked] = (await once(thread, "message", { signal: AbortSignal.timeout(TIME_LIMIT_MS) })) as [
-      MaskedJson | null,
-    ];
-    thread.unref();
-    return masked;
+    return await thread.run([json, redact]);
   } catch (error) {
-    void thread.terminate();
-    thread = undefined;
     if ((error as Error).name !== "AbortError") throw error;
     throw new ApiError(
       "PAYLOAD_TOO_LARGE",
@@ -42,14 +31,10 @@ export async function findMasked<Value>(value: Value, redact: Redact): Promise<M
   if (value === null || value === undefined || !(redact.credentials || redact.cardNumbers || hasOwn))
     return null;
   const json = jsonText(value);
-  let masked: MaskedJson | null;
-  if (json.length <= (hasOwn ? INLINE_LENGTH.ownPatterns : INLINE_LENGTH.builtIn)) {
-    masked = (await import("./mask-json")).maskJson(json, redact);
-  } else {
-    const job = lastJob.then(() => maskOnThread(json, redact));
-    lastJob = job.catch(() => {});
-    masked = await job;
-  }
+  const masked =
+    json.length <= (hasOwn ? INLINE_LENGTH.ownPatterns : INLINE_LENGTH.builtIn)
+      ? (await import("./mask-json")).maskJson(json, redact)
+      : await maskOnThread(json, redact);
   return masked && { value: JSON.parse(masked.json) as Value, secrets: masked.secrets };
 }
 
