@@ -33,6 +33,8 @@ async function largeWorkspace(sessionCount, callColumns = {}) {
     ...callColumns,
   });
   await times(OPEN_REQUESTS, (place) => templates[place % AGENTS].call("rm -rf build"));
+  // Or a long run would be timed beside an empty inbox.
+  await server.sql("UPDATE calls SET expires_at = now() + interval '1 day' WHERE state = 'pending'");
   await server.sql("VACUUM ANALYZE");
   return { server, member };
 }
