@@ -58,8 +58,11 @@ export class AuditEntry {
   hash!: string;
 }
 
+/** Most actors are the policy or a runner, which have none of these, so a null is not stored. */
+const wholeActor = sql`'{"actorUserId": null, "agentId": null, "displayName": null}' || actor`;
+
 /** What a row of `audit_entries` says before it is sealed. */
-export const contentColumns = sql`workspace_id, action, actor, session_id, agent_id, call_id, detail, occurred_at`;
+export const contentColumns = sql`workspace_id, action, ${wholeActor} AS actor, session_id, agent_id, call_id, detail, occurred_at`;
 
 // A row's own id is never shown: it counts other workspaces' entries too, and commits out of order.
 export const entryColumns = sql`position::text AS id, ${contentColumns},

@@ -28,7 +28,7 @@ const entryRows = recordSet<NewAuditEntry>({
 function insertEntries(entries: NewAuditEntry[]): Sql {
   return sql`
     INSERT INTO audit_entries (workspace_id, action, actor, session_id, agent_id, call_id, detail)
-    SELECT workspace_id, action, actor, session_id,
+    SELECT workspace_id, action, jsonb_strip_nulls(actor), session_id,
       coalesce(agent_id, (SELECT agent_id FROM sessions WHERE id = entry.session_id)), call_id, detail
     FROM (${entryRows(entries)}) entry`;
 }

@@ -27,7 +27,7 @@ async function appendToChains(tx: Transaction): Promise<number> {
     return { id: entry.rowId, place: length, previous: previous.hash, own: hash };
   });
 
-  // `position IS NULL` leads to the small index. Without it, the embedded store scans the whole log.
+  // `position IS NULL` leads to the only index that has the id. Without it, this would scan the whole log.
   tx.enqueue(sql`
     UPDATE audit_entries SET position = place, previous_hash = decode(previous, 'hex'), hash = decode(own, 'hex')
     FROM json_to_recordset(${json(seals)}) AS seal (id bigint, place bigint, previous text, own text)
