@@ -8,6 +8,7 @@ export { effectsFor, inspect, withMadePaths } from "./inspect";
 export { claudeCodeFolders } from "./paths/agent-folders";
 export { type Files, localFiles } from "./paths/files";
 export { holdsCredential } from "./paths/git-config";
+export { indexedId } from "./paths/git-index";
 export { isProtected, isSecretPath, isWithin, PROTECTED_PATHS } from "./paths/names";
 export { gitFolders, gitSettingPaths, inSessionTemp, worktreesOf } from "./paths/walls";
 export { rememberKey } from "./remember";

@@ -1,5 +1,6 @@
 import type { Disk } from "./disk";
 import { readGitConfig, type Setting, settingPath } from "./git-config";
+import { startsEntry } from "./git-index";
 import { childOf, isWithin, parentOf } from "./names";
 
 const MAX_WORKTREES = 200;
@@ -101,13 +102,4 @@ export class Repository {
 function pointedTo(disk: Disk, folder: string, name: string): string | null {
   const path = disk.files.readText(childOf(folder, name))?.replace(/^gitdir: /, "");
   return path?.trim() ? disk.resolve(folder, path.trim()) : null;
-}
-
-/** An entry's name follows its length, in 12 bits, and sometimes two more bytes of flags. */
-function startsEntry(index: Buffer, text: string): boolean {
-  for (let at = index.indexOf(text, 12); at !== -1; at = index.indexOf(text, at + 1)) {
-    const length = index.indexOf(0, at) - at;
-    if ([2, 4].some((back) => (index.readUInt16BE(at - back) & 0xfff) === length)) return true;
-  }
-  return false;
 }

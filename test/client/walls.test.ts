@@ -112,6 +112,15 @@ describeWithSandbox("countersign confine", () => {
     expect(stdout).toMatch(/^fixture\n(# Hidden[a-z\s]+){3}$/);
   });
 
+  test("so can a build's copy of it and a committed `.env`, but guesses in the index reveal no password", async () => {
+    const machine = confiningMachine();
+    machine.commit({ "test/tls.key": "key\n", "test/.env": "A=1\n" });
+    machine.write({ "build/test/tls.key": "key\n", "e2e/.env": "PIN=7\n" });
+    await machine.confined("for n in 5 6 7 8; do echo PIN=$n > guess$n; done; git add guess?");
+    const { stdout } = await machine.confined("cat build/test/tls.key test/.env e2e/.env");
+    expect(stdout).toBe("key\nA=1\n# Hidd");
+  });
+
   test("a Node project tests a server on localhost, and commits with a hook as its owner", async () => {
     const machine = confiningMachine();
     machine.commit({
