@@ -31,6 +31,7 @@ class RowQuery extends Query {
   readonly found: Row[] = [];
   private fields: FieldDef[] = [];
   private columns?: { name: string; parse: (text: string) => unknown }[];
+  private blank?: Row;
 
   constructor({ text, values }: Sql, done: (error: Error | undefined) => void) {
     super(text, values, done);
@@ -46,7 +47,8 @@ class RowQuery extends Query {
       name: propertyName(name),
       parse: types.getTypeParser(dataTypeID),
     }));
-    const row: Row = {};
+    // A row that grew key by key would become a hash table, which is slow to read and to copy.
+    const row = { ...(this.blank ??= Object.fromEntries(this.columns.map(({ name }) => [name, null]))) };
     this.columns.forEach(({ name, parse }, place) => {
       const cell = cells[place] ?? null;
       row[name] = cell === null ? null : parse(cell);

@@ -1,4 +1,4 @@
-import { Column, Entity, In, PrimaryGeneratedColumn } from "typeorm";
+import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
 import {
   AgentAccess,
   DateTime,
@@ -12,6 +12,7 @@ import {
   type RequestContext,
   rowLoader,
 } from "../../../schema";
+import { sql } from "../../../store";
 import type { GitHubSettings } from "../github/settings";
 
 @Entity("agents")
@@ -91,9 +92,11 @@ export class Agent {
 @ObjectType("What only those inside an agent may read: its administrators and its responsible team.")
 export class AgentSettings {}
 
-/** Any agent of the caller's workspace, archived or not. It checks no access. */
-export const loadAgent = rowLoader<Agent>("id", (ids, { db, caller }) =>
-  db.repository(Agent).findBy({ id: In(ids), workspaceId: caller.workspaceId }),
+/** Any agent of the caller's workspace, archived or not. It checks no access. In SQL, as most lists load it. */
+export const loadAgent = rowLoader<Agent>(
+  "id",
+  (ids, { caller }) =>
+    sql`SELECT * FROM agents WHERE id = ANY(${ids}) AND workspace_id = ${caller.workspaceId}`,
 );
 
 export async function getAgent(ctx: RequestContext, id: string): Promise<Agent> {
