@@ -8,12 +8,16 @@ export interface LongPoll<Answer> {
   isFinal: (answer: Answer) => boolean;
 }
 
-/** Runs until the answer is final or the time is up. Between runs it holds no database connection. */
+/**
+ * Runs until the answer is final or the time is up. Between runs it holds no database connection.
+ * `awaitTurn` may hold a repeat back.
+ */
 export async function longPoll<Answer>(
   poll: LongPoll<Answer>,
   seconds: number,
   ctx: RequestContext,
   run: (ctx: RequestContext) => Promise<Answer>,
+  awaitTurn?: () => Promise<void>,
 ): Promise<Answer> {
   const { signal } = ctx.request;
   const deadline = Date.now() + seconds * 1000;
@@ -21,7 +25,11 @@ export async function longPoll<Answer>(
     poll.wakeOn === "turns" ? topics.turns : topics[poll.wakeOn](ctx.runner.sessionId),
   );
   let end!: () => void;
-  const state: LongPollState = { isAsleep: false, ended: new Promise((resolve) => (end = resolve)) };
+  const state: LongPollState = {
+    isAsleep: false,
+    hasNews: false,
+    ended: new Promise((resolve) => (end = resolve)),
+  };
   const polling = ctx.fork({ poll: state });
   try {
     let answer = await run(polling);
@@ -29,7 +37,10 @@ export async function longPoll<Answer>(
       state.isAsleep = true;
       await watch.sleep(signal, deadline - Date.now());
       state.isAsleep = false;
-      if (signal.aborted) break;
+      // A call that was started for it is past any halt's reach, and is left `unknown` if nobody hears of it.
+      if (state.hasNews) state.hasNews = false;
+      else if (signal.aborted) break;
+      else await awaitTurn?.();
       // The gate checks its token again under its locks, so a call that was just approved need not wait for that.
       answer = await run(
         poll.wakeOn === "session"

@@ -29,8 +29,10 @@ export interface RequestFacts {
 
 /** What all the runs of one long poll share. */
 export interface LongPollState {
-  /** One that sleeps is sure to run again, unless its signal aborts. */
+  /** One that sleeps has yet to choose its last answer. */
   isAsleep: boolean;
+  /** Set when something was done for it as it slept. It then runs again at once, even if its signal aborts. */
+  hasNews: boolean;
   ended: Promise<void>;
 }
 

@@ -1,5 +1,16 @@
 // A runner that is waiting has its call started with the approval, and must get all that a later start would.
-import { addPerson, allow, attach, control, eventually, newWorkspace, openRequests } from "../support";
+import { Client } from "pg";
+import {
+  addPerson,
+  allow,
+  attach,
+  control,
+  eventually,
+  newWorkspace,
+  onPostgres,
+  openRequests,
+  startServer,
+} from "../support";
 
 let ws;
 beforeAll(async () => (ws = await newWorkspace()));
@@ -124,4 +135,41 @@ test("someone who does not see the request learns nothing of it, whatever else i
   expect(await stateOf(ws, requestId)).toBe("pending");
   await approve();
   expect(await heard).toMatchObject({ run: true });
+});
+
+onPostgres("with its answer's transaction held up", () => {
+  async function heldAnswer() {
+    const own = await newWorkspace(await startServer({ args: ["--no-worker"] }));
+    const { server } = own;
+    const call = await waitingCall(own);
+    const holder = new Client(server.databaseUrl);
+    await holder.connect();
+    await holder.query("BEGIN; LOCK answers IN SHARE MODE");
+    const answered = call.approve().catch(String);
+    const held = await eventually(async () => {
+      const waiting = await server.sql(`SELECT pid FROM pg_locks JOIN pg_stat_activity USING (pid)
+        WHERE datname = current_database() AND relation = 'answers'::regclass AND NOT granted`);
+      expect(waiting).toHaveLength(1);
+      return waiting[0];
+    });
+    return { ...call, server, answered, pid: held.pid, release: () => holder.end() };
+  }
+
+  test("a runner hears of its start although the server has begun to stop", async () => {
+    const { server, heard, release } = await heldAnswer();
+    const stopped = server.stop();
+    await eventually(() => expect(fetch(`${server.url}/healthz`)).rejects.toThrow("fetch failed"));
+    await release();
+    expect(await heard).toMatchObject({ state: "started", run: true });
+    expect(await stopped).toMatchObject({ code: 0 });
+  });
+
+  test("a runner hears of no start that was not committed", async () => {
+    const { server, gate, heard, answered, pid, release } = await heldAnswer();
+    await server.sql("SELECT pg_terminate_backend($1)", [pid]);
+    expect(await answered).toMatch(/503/);
+    await release();
+    await gate.cancel("risky");
+    expect(await heard).toMatchObject({ state: "denied", run: false });
+  });
 });

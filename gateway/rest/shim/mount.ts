@@ -54,17 +54,14 @@ function createHandler(gateway: Gateway, route: Route): RouteHandlerMethod {
   return async (request, reply) => {
     const ctx = await gateway.contextFor(request);
     const cost = costOfBody(request.body, route.path === "/gate/calls");
-    await gateway.awaitTurn(request, ctx, cost);
+    const awaitTurn = (): Promise<void> => gateway.awaitTurn(request, ctx, cost);
+    await awaitTurn();
     const fields = await readFields(request, ctx);
     const waitSeconds = Number(fields.wait_seconds ?? 0);
-    let runs = 0;
-    async function poll(fresh: RequestContext): Promise<WireObject> {
-      if (runs++ > 0) await gateway.awaitTurn(request, ctx, cost);
-      return run(fields, fresh);
-    }
+    const poll = (fresh: RequestContext): Promise<WireObject> => run(fields, fresh);
     const answer =
       route.longPoll && waitSeconds > 0
-        ? await longPoll(route.longPoll, waitSeconds, gateway.forWaiting(ctx, reply), poll)
+        ? await longPoll(route.longPoll, waitSeconds, gateway.forWaiting(ctx, reply), poll, awaitTurn)
         : await run(fields, ctx);
     sendCookie(ctx, reply);
     return reply.code(route.status ?? 200).send(route.status === 204 ? undefined : answer);

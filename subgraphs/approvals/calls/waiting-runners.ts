@@ -62,6 +62,8 @@ export async function prepareStart(tx: Transaction, callId: string): Promise<Sta
     if (!poll.isAsleep || signal.aborted || !canMove(call, "start")) return;
     session.announceStatus();
     const moved = startApproved(session, call, facts, start);
-    if (moved !== call) tx.onCommit(() => movedByPoll.set(poll, moved));
+    if (moved === call) return;
+    poll.hasNews = true;
+    tx.onCommit(() => movedByPoll.set(poll, moved));
   };
 }
