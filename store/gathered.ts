@@ -13,7 +13,11 @@ interface Waiting {
 export class Gathered {
   private waiting = new Map<SetStatement<never>, Waiting>();
 
-  constructor(private readonly send: (statement: Sql) => Promise<Found[]>) {}
+  /** `onFault` hears of a statement that could not be made of its items, of which the database knows nothing. */
+  constructor(
+    private readonly send: (statement: Sql) => Promise<Found[]>,
+    private readonly onFault?: (error: unknown) => void,
+  ) {}
 
   get isEmpty(): boolean {
     return this.waiting.size === 0;
@@ -41,6 +45,13 @@ export class Gathered {
     if (this.isEmpty) return;
     const { waiting } = this;
     this.waiting = new Map();
-    for (const [statement, { items, settle }] of waiting) settle(this.send(statement(items as never[])));
+    for (const [statement, { items, settle }] of waiting) {
+      try {
+        settle(this.send(statement(items as never[])));
+      } catch (error) {
+        this.onFault?.(error);
+        settle(Promise.reject(error));
+      }
+    }
   }
 }

@@ -28,8 +28,9 @@ export class Transaction extends Queryable {
   private readonly pipeline: Pipeline;
   // One of the two is always empty, so that reads and writes keep their order.
   private readonly lookups = new Gathered((statement) => this.rows(statement));
-  private readonly writes = new Gathered((statement) => this.rows(statement));
-  private readonly lastWrites = new Gathered((statement) => this.rows(statement));
+  private readonly writes = this.gatherWrites();
+  private readonly lastWrites = this.gatherWrites();
+  private unsent: { error: unknown } | null = null;
 
   constructor(
     private readonly client: PoolClient,
@@ -93,12 +94,23 @@ export class Transaction extends Queryable {
   /** For the store alone. */
   async end(verb: "COMMIT" | "ROLLBACK"): Promise<void> {
     this.flush();
-    if (verb === "COMMIT") this.lastWrites.flush();
+    if (verb === "COMMIT") {
+      this.lastWrites.flush();
+      if (this.unsent) throw this.unsent.error;
+    }
     const { command } = await this.pipeline.follow(this.client.query(verb));
     // After a failed statement, PostgreSQL answers COMMIT by rolling back, with no error.
     if (command !== verb)
       throw new Error("The transaction was rolled back, as one of its statements had failed.");
     if (verb === "COMMIT") for (const action of this.commitActions) action();
+  }
+
+  /** Nobody waits for a write, so one that could not be sent must stop the commit. */
+  private gatherWrites(): Gathered {
+    return new Gathered(
+      (statement) => this.rows(statement),
+      (error) => (this.unsent ??= { error }),
+    );
   }
 
   private flush(): void {

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client, Pool } from "pg";
+import { raw } from "sql-template-tag";
 import { freePort, postgresProcess, query } from "../../bench/crash/processes";
 import { Batches } from "../../store/batches";
 import { temporaryFolder, testWith } from "../server/support";
@@ -86,10 +87,11 @@ onPostgres("a sick PostgreSQL", () => {
 
   test("a failed statement keeps its connection", async () => {
     const pool = new Pool({ connectionString: postgres.url, max: 1, pipeline: true });
-    const send = (text) => new Batches(pool).send({ text, rowMode: "array" });
+    const send = (text) => new Batches(pool).send(raw(text));
     const before = await send("SELECT pg_backend_pid()");
+    expect(before).toEqual([{ pgBackendPid: expect.any(Number) }]);
     await expect(send("SELECT 1 / 0")).rejects.toThrow("division by zero");
-    expect((await send("SELECT pg_backend_pid()")).rows).toEqual(before.rows);
+    expect(await send("SELECT pg_backend_pid()")).toEqual(before);
     await pool.end();
   });
 
