@@ -9,6 +9,7 @@ const IDLE_MS = 60_000;
 export class Thread<Job, Result> {
   private worker: Worker | undefined;
   private lastJob: Promise<unknown> = Promise.resolve();
+  private readonly lastJobByOwner = new Map<string, Promise<unknown>>();
   private idleTimer: NodeJS.Timeout | undefined;
 
   /** A job that runs past `timeLimitMs` rejects with an `AbortError`. */
@@ -17,7 +18,18 @@ export class Thread<Job, Result> {
     private readonly timeLimitMs?: number,
   ) {}
 
-  run(job: Job): Promise<Result> {
+  /** Owners take turns, so however many jobs one has, another's waits for only one of them. */
+  run(job: Job, owner = ""): Promise<Result> {
+    const { lastJobByOwner } = this;
+    const result = Promise.resolve(lastJobByOwner.get(owner)).then(() => this.runInTurn(job));
+    const ended: Promise<unknown> = result
+      .catch(() => {})
+      .then(() => lastJobByOwner.get(owner) === ended && lastJobByOwner.delete(owner));
+    lastJobByOwner.set(owner, ended);
+    return result;
+  }
+
+  private runInTurn(job: Job): Promise<Result> {
     const result = this.lastJob.then(() => this.runNow(job));
     this.lastJob = result.catch(() => {});
     return result;
@@ -25,18 +37,26 @@ export class Thread<Job, Result> {
 
   private async runNow(job: Job): Promise<Result> {
     clearTimeout(this.idleTimer);
-    const worker = (this.worker ??= new Worker(this.file));
+    const worker = (this.worker ??= this.start());
     const signal = this.timeLimitMs === undefined ? undefined : AbortSignal.timeout(this.timeLimitMs);
     try {
       worker.postMessage(job);
-      const [result] = (await once(worker, "message", { signal })) as [Result];
+      const answered = once(worker, "message", { signal });
+      // The jobs of requests that were cut off must not keep a stopped server's process alive.
       worker.unref();
+      const [result] = (await answered) as [Result];
       this.idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
       return result;
     } catch (error) {
       this.stop();
       throw error;
     }
+  }
+
+  private start(): Worker {
+    const worker: Worker = new Worker(this.file);
+    // An error between jobs would otherwise end the process.
+    return worker.on("error", () => this.worker === worker && this.stop());
   }
 
   private stop(): void {

@@ -25,5 +25,5 @@ export class DataPolicy {
 /** Masks what a person or key sent, by their workspace's policy. */
 export async function maskForCaller<Value>(ctx: RequestContext, value: Value): Promise<Value> {
   if (value === null || value === undefined) return value;
-  return mask(value, (await loadWorkspace(ctx)).redact);
+  return mask(value, (await loadWorkspace(ctx)).redact, ctx.caller.workspaceId);
 }

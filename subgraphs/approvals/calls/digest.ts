@@ -14,9 +14,10 @@ const thread = new Thread<string, string>(join(__dirname, "sorting-thread.js"));
 const sorted = new WeakMap<Input, string>();
 
 /** Works out a long input's `sortedJson` off the event loop, so call it before a transaction. */
-export async function sortAhead(input: Input): Promise<void> {
+export async function sortAhead(input: Input, workspaceId: string): Promise<void> {
   const json = jsonText(input);
-  if (json.length > INLINE_LENGTH && !sorted.has(input)) sorted.set(input, await thread.run(json));
+  if (json.length > INLINE_LENGTH && !sorted.has(input))
+    sorted.set(input, await thread.run(json, workspaceId));
 }
 
 /** The same text for equal inputs, whatever the order of their keys. */

@@ -24,8 +24,9 @@ export interface Report extends CallResult {
 export async function prepareReport(
   { attempt, isError, content, link }: CallResult & { attempt: string },
   { recordResults, redact }: Runner["dataPolicy"],
+  workspaceId: string,
 ): Promise<Report> {
-  const kept = recordResults ? await mask({ content, link }, redact) : { content: NOT_RECORDED };
+  const kept = recordResults ? await mask({ content, link }, redact, workspaceId) : { content: NOT_RECORDED };
   return { attempt, isError, content, link, kept };
 }
 

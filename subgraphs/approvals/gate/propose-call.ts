@@ -132,7 +132,7 @@ export async function proposeCall(ctx: RequestContext, input: ProposeCallInput):
   const { runner } = ctx;
   const { turnId, attemptNumber } = runner;
   rememberJsonText(input.input);
-  await sortAhead(input.input);
+  await sortAhead(input.input, runner.workspaceId);
   const call = inspectedCall(input, effectsFor(input, input.effects));
   const runSeconds = turnId === null ? (input.runSeconds ?? DEFAULT_RUN_SECONDS) : null;
   const asking: Asking = {
@@ -143,7 +143,7 @@ export async function proposeCall(ctx: RequestContext, input: ProposeCallInput):
       toolUseId: input.callId,
       parentCallId: input.parentCallId ?? null,
       userRequest: input.userRequest,
-      maskedUserRequest: await mask(input.userRequest, runner.dataPolicy.redact),
+      maskedUserRequest: await mask(input.userRequest, runner.dataPolicy.redact, runner.workspaceId),
       client: {
         confines: input.confines ?? false,
         hasOwnPrompts: input.hasOwnPrompts ?? false,
@@ -151,7 +151,7 @@ export async function proposeCall(ctx: RequestContext, input: ProposeCallInput):
       },
       ...call,
     },
-    masked: await findMasked(input.input, runner.dataPolicy.redact),
+    masked: await findMasked(input.input, runner.dataPolicy.redact, runner.workspaceId),
     inspected: Object.is(call.effects, input.effects),
     start: input.start === false ? null : { attempt: input.attempt, runSeconds },
   };

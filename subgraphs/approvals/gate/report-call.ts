@@ -32,7 +32,7 @@ export function findOwnCall(ctx: RequestContext, callId: string): Promise<Locked
 
 export async function reportCall(ctx: RequestContext, input: ReportCallInput): Promise<LockedCall> {
   const { callId, attempt, approvedInTerminal } = input;
-  const report = await prepareReport(input, ctx.runner.dataPolicy);
+  const report = await prepareReport(input, ctx.runner.dataPolicy, ctx.runner.workspaceId);
   if (approvedInTerminal) await answerInTerminal(ctx, callId, { decision: "allow" });
   return withOwnCall(ctx, callId, (session, call) =>
     recordResult(session, approvedInTerminal ? startAfterTheFact(session, call, attempt) : call, report),
@@ -44,7 +44,7 @@ export async function reportTerminalAnswer(
   input: TerminalAnswerInput,
 ): Promise<LockedCall> {
   const { callId, decision } = input;
-  const reason = await mask(input.reason, ctx.runner.dataPolicy.redact);
+  const reason = await mask(input.reason, ctx.runner.dataPolicy.redact, ctx.runner.workspaceId);
   await answerInTerminal(ctx, callId, { decision, reason });
   return findOwnCall(ctx, callId);
 }

@@ -88,7 +88,7 @@ export class PushWorkerResolver {
       sql`SELECT workspace_id, session_id FROM pushes WHERE id = ${input.id}`,
     );
     if (!key) throw notFound("push");
-    const report = await prepareReport(input, await loadWorkspace(ctx, key.workspaceId));
+    const report = await prepareReport(input, await loadWorkspace(ctx, key.workspaceId), key.workspaceId);
     return store.transaction((tx) =>
       changeSession(tx, key, async (session) => {
         const [call] = await findCalls(session, sql`id = ${input.id} AND turn_id IS NULL`);

@@ -60,7 +60,7 @@ export class FinishTurnResolver {
     @Input(() => FinishTurnInput) input: FinishTurnInput,
     @Ctx() ctx: RequestContext,
   ): Promise<number> {
-    const text = await mask(input.text, ctx.runner.dataPolicy.redact);
+    const text = await mask(input.text, ctx.runner.dataPolicy.redact, ctx.runner.workspaceId);
     const ending = { ...input, text, exactText: text === input.text ? null : input.text };
     return ctx.store.transaction((tx) =>
       changeSession(tx, ctx.runner, async (session) => {

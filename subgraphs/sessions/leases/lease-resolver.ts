@@ -91,7 +91,7 @@ export class LeaseResolver {
     const masked = await Promise.all(
       events.map(async ({ type, key, data }) => {
         const content = fromEngine(type, data);
-        content.detail = await mask(content.detail, runner.dataPolicy.redact);
+        content.detail = await mask(content.detail, runner.dataPolicy.redact, runner.workspaceId);
         return { key, content };
       }),
     );

@@ -11,11 +11,15 @@ export interface Masked<Value> extends Pick<MaskedJson, "secrets"> {
   value: Value;
 }
 
-const thread = new Thread<[string, Redact], MaskedJson | null>(join(__dirname, "thread.js"), TIME_LIMIT_MS);
+const newThread = () =>
+  new Thread<[string, Redact], MaskedJson | null>(join(__dirname, "thread.js"), TIME_LIMIT_MS);
+// With its own patterns, most of a workspace's calls come here, and must not wait for someone's megabytes.
+const threads = { short: newThread(), long: newThread() };
 
-async function maskOnThread(json: string, redact: Redact): Promise<MaskedJson | null> {
+async function maskOnThread(json: string, redact: Redact, workspaceId: string): Promise<MaskedJson | null> {
+  const thread = json.length <= INLINE_LENGTH.builtIn ? threads.short : threads.long;
   try {
-    return await thread.run([json, redact]);
+    return await thread.run([json, redact], workspaceId);
   } catch (error) {
     if ((error as Error).name !== "AbortError") throw error;
     throw new ApiError(
@@ -26,7 +30,11 @@ async function maskOnThread(json: string, redact: Redact): Promise<MaskedJson | 
 }
 
 /** Null if the value holds no secret. Long text leaves the event loop, so call this before a transaction. */
-export async function findMasked<Value>(value: Value, redact: Redact): Promise<Masked<Value> | null> {
+export async function findMasked<Value>(
+  value: Value,
+  redact: Redact,
+  workspaceId: string,
+): Promise<Masked<Value> | null> {
   const hasOwn = redact.patterns.length > 0;
   if (value === null || value === undefined || !(redact.credentials || redact.cardNumbers || hasOwn))
     return null;
@@ -34,10 +42,10 @@ export async function findMasked<Value>(value: Value, redact: Redact): Promise<M
   const masked =
     json.length <= (hasOwn ? INLINE_LENGTH.ownPatterns : INLINE_LENGTH.builtIn)
       ? (await import("./mask-json")).maskJson(json, redact)
-      : await maskOnThread(json, redact);
+      : await maskOnThread(json, redact, workspaceId);
   return masked && { value: JSON.parse(masked.json) as Value, secrets: masked.secrets };
 }
 
-export async function mask<Value>(value: Value, redact: Redact): Promise<Value> {
-  return (await findMasked(value, redact))?.value ?? value;
+export async function mask<Value>(value: Value, redact: Redact, workspaceId: string): Promise<Value> {
+  return (await findMasked(value, redact, workspaceId))?.value ?? value;
 }
