@@ -5,7 +5,8 @@ export function wordsOf(text: string): string[] {
       .normalize("NFKC")
       .toLowerCase()
       .toUpperCase()
-      .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? []
+      // With no bound, a word of millions of letters overflows the matcher's stack.
+      .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]{0,9999}/gu) ?? []
   );
 }
 
