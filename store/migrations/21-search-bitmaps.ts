@@ -19,8 +19,12 @@ export class SearchBitmaps1798000000021 extends SqlMigration {
     -- Calls that are new or have changed. It is emptied every second, and has no index for the gate to write.
     CREATE TABLE search_queue (
       workspace_id uuid NOT NULL,
-      call_id uuid NOT NULL
+      call_id uuid NOT NULL,
+      -- Only its session's share has changed, so its words can stay.
+      is_reshared boolean NOT NULL DEFAULT false
     );
+    -- Without this or a primary key, no row could be deleted once the table is published for logical replication.
+    ALTER TABLE search_queue REPLICA IDENTITY FULL;
 
     -- A workspace's calls, oldest first and 64 to a row. A call's place is its number in that order, from 0.
     CREATE TABLE search_groups (

@@ -1,3 +1,5 @@
+import { randomBytes } from "node:crypto";
+import { Client } from "pg";
 import { digestOf } from "../../subgraphs/approvals/search/terms";
 import { newToken, newWord, setPolicy } from "../data/support";
 import {
@@ -5,11 +7,13 @@ import {
   addPerson,
   addTeam,
   allow,
+  atEnd,
   attach,
   control,
   eventually,
   newWorkspace,
   onPostgres,
+  startServer,
 } from "../support";
 import { putRules } from "../team-rules/support";
 
@@ -55,6 +59,12 @@ test("a long input is found at once, by its last word too", async () => {
   expect(await found(owner, { q: "w0 w59999 words" })).toEqual(["long"]);
 });
 
+test("a word of millions of letters does not stop the index", async () => {
+  // Each of these becomes six letters when it is normalised.
+  await (await attach(owner)).call("long", "mcp__notes__add", { text: `${"㌖".repeat(1_300_000)} needle` });
+  expect(await found(owner, { q: "needle" })).toEqual(["long"]);
+});
+
 test("filters narrow it, and pages go on where they ended", async () => {
   const member = await addPerson(ws);
   const agent = await addAgent(owner, { teamId: (await addTeam(ws)).id, profileId: "attached" });
@@ -72,6 +82,8 @@ test("filters narrow it, and pages go on where they ended", async () => {
     [{ user_id: member.userId }, ["second"]],
     [{ agent_id: agent.id.toUpperCase() }, ["third", "first"]],
     [{ agent_id: "nonsense" }, []],
+    [{ agent_id: member.userId }, []],
+    [{ user_id: agent.id }, []],
     [{ rule: "team:b" }, ["second"]],
     [{ verdict: "ask", user_id: owner.userId }, ["third"]],
     [{ since: created_at }, ["third", "second"]],
@@ -164,6 +176,79 @@ test("a share shows calls that are in the index already, until it is taken back"
   await share({ scope: "private" });
   expect(await found(member, { q: "needle" })).toEqual([]);
   expect(await found(owner, { q: "needle" })).toEqual(["c"]);
+});
+
+test("a share of a session with much text shows all of it at once, and its creator loses none", async () => {
+  const [member, gate] = [await addPerson(ws), await attach(owner)];
+  const ids = Array.from({ length: 12 }, (_, number) => `c${number}`);
+  for (const id of ids) {
+    await gate.call(id, "mcp__notes__add", { needle: randomBytes(150_000).toString("hex") });
+    await find(owner, {});
+  }
+  for (const [share, api, expected] of [
+    [{ scope: "people", user_ids: [member.userId, owner.userId] }, member, ids],
+    [{ scope: "private" }, owner, ids],
+    [{ scope: "workspace" }, member, ids],
+    [{ scope: "private" }, member, []],
+  ]) {
+    await owner.post(`/v1/sessions/${gate.sessionId}/share`, share);
+    expect(await found(api, { q: "needle" })).toEqual(expected.toReversed());
+  }
+});
+
+test("what is found and counted follows teams, an agent's team and roles at once", async () => {
+  const [creator, person] = [await addPerson(ws), await addPerson(ws)];
+  const [home, other] = [await addTeam(ws, { members: [creator] }), await addTeam(ws, { members: [person] })];
+  const agent = await addAgent(owner, { teamId: home.id, profileId: "attached" });
+  await run(await attach(creator, { agent_id: agent.id }), "agents", "echo needle");
+  const shared = await attach(creator);
+  await run(shared, "teams", "echo needle");
+  await creator.post(`/v1/sessions/${shared.sessionId}/share`, { scope: "team", team_ids: [home.id] });
+  await owner.patch(`/v1/workspaces/${ws.id}/oversight`, { oversight: true });
+  await run(await attach(creator), "overseen", "echo needle");
+
+  const setRole = (role) => owner.patch(`/v1/members/${person.userId}`, { role });
+  for (const [change, ids] of [
+    [() => {}, []],
+    [() => owner.post(`/v1/teams/${home.id}/members`, { user_id: person.userId }), ["teams", "agents"]],
+    [() => owner.delete(`/v1/teams/${home.id}/members/${person.userId}`), []],
+    [() => setRole("admin"), ["overseen", "agents"]],
+    [() => setRole("member"), []],
+    [() => owner.put(`/v1/agents/${agent.id}/managing-team`, { team_id: other.id }), ["agents"]],
+  ]) {
+    await change();
+    const { calls } = await person.graphql('{ calls(q: "needle") { totalCount nodes { toolUseId } } }');
+    expect(calls).toEqual({ totalCount: ids.length, nodes: ids.map((toolUseId) => ({ toolUseId })) });
+  }
+});
+
+onPostgres("while one workspace cannot be indexed", () => {
+  const LOCK = "SELECT pg_advisory_lock(hashtextextended('search ' || $1, 0))";
+
+  test("its searches wait without taking the connections that the gate needs", async () => {
+    const [gate, holder] = [await attach(owner), new Client(ws.server.databaseUrl)];
+    await holder.connect();
+    atEnd(() => holder.end());
+    await holder.query(LOCK, [ws.id]);
+    await run(gate, "c", "echo needle");
+    const searches = Promise.all(Array.from({ length: 20 }, () => found(owner, { q: "needle" })));
+    for (const id of ["a", "b", "d"]) expect(await gate.harmless(id)).toMatchObject({ run: true });
+    await holder.query("SELECT pg_advisory_unlock_all()");
+    expect(await searches).toEqual(Array(20).fill(["c"]));
+  });
+
+  test("the sweep goes on with the others", async () => {
+    const server = await startServer();
+    const workspaces = await Promise.all(Array.from({ length: 6 }, () => newWorkspace(server)));
+    // Several, since the sweep takes them in no set order.
+    const broken = workspaces.slice(0, 3).map(({ id }) => id);
+    await server.sql(`ALTER TABLE search_terms ADD CHECK (workspace_id <> ALL('{${broken}}'))`);
+    for (const workspace of workspaces) await (await attach(workspace.owner)).harmless();
+    await eventually(async () => {
+      const queued = await server.sql("SELECT DISTINCT workspace_id AS id FROM search_queue ORDER BY id");
+      expect(queued.map(({ id }) => id)).toEqual(broken.toSorted());
+    });
+  });
 });
 
 onPostgres("with rows written for the test", () => {

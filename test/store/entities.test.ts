@@ -30,4 +30,12 @@ onPostgres("the migrated schema", () => {
     expect(declared).toHaveProperty("users");
     expect(declared).toEqual(stored);
   });
+
+  // Once a table is published for logical replication, PostgreSQL refuses to update or delete rows without one.
+  test("gives every table a replica identity", async () => {
+    const lacking = await sharedServer().sql(`
+      SELECT relname FROM pg_class WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace
+        AND relreplident = 'd' AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = pg_class.oid AND indisprimary)`);
+    expect(lacking).toEqual([]);
+  });
 });

@@ -22,14 +22,16 @@ export interface Located {
   place: number | null;
   /** The first place of the group that it belongs in. */
   groupPlace: number;
+  sessionId: string;
+  isReshared: boolean;
 }
 
-/** `ids` is a statement that gives `call_id`. */
-export function locate(tx: Transaction, workspaceId: string, ids: Sql): Promise<Located[]> {
+/** `queued` is a statement that gives rows of `search_queue`. */
+export function locate(tx: Transaction, workspaceId: string, queued: Sql): Promise<Located[]> {
   return tx.rows(sql`
-    WITH wanted AS (${ids})
-    SELECT id, first_place + array_position(call_ids, id) - 1 AS place, coalesce(first_place, 0) AS group_place
-    FROM wanted CROSS JOIN LATERAL (SELECT id, created_at FROM calls WHERE id = call_id LIMIT 1) call
+    WITH wanted AS (${queued})
+    SELECT id, session_id, is_reshared, first_place + array_position(call_ids, id) - 1 AS place, coalesce(first_place, 0) AS group_place
+    FROM wanted CROSS JOIN LATERAL (SELECT id, session_id, created_at FROM calls WHERE id = call_id LIMIT 1) call
       LEFT JOIN LATERAL (${lastGroup(workspaceId, sql`(first_created_at, first_call_id) <= (created_at, id)`)}) home ON true`);
 }
 

@@ -1,7 +1,8 @@
 // Brings the index up to date with the queue, a batch at a time.
 import { join } from "node:path";
-import { audiencesOfSession, Thread } from "../../../schema";
+import { audiencesOfSession, type Services, Thread } from "../../../schema";
 import { sql, type Sql, type Store, type Sweep, type Transaction } from "../../../store";
+import { replaceAudiences } from "./audiences";
 import { callsOfGroup, hasWaiting, locate, placeCalls, setWaiting } from "./groups";
 import { addTerms, removeTerms } from "./postings";
 import { takeQueued } from "./queue";
@@ -13,6 +14,9 @@ const BATCH_CALLS = 500;
 const BATCH_BYTES = 256 * 1024;
 /** It takes a few milliseconds. */
 const INLINE_LENGTH = 16 * 1024;
+/** More can be waiting after an upgrade, and the sweep sees to those. */
+const MAX_BATCHES_FIRST = 5;
+const RETRY_MS = 10_000;
 
 const thread = new Thread<Parameters<typeof postingsOf>, string>(join(__dirname, "thread.js"));
 
@@ -23,10 +27,12 @@ export function isBehind(workspaceId: string): Sql {
   return sql`EXISTS (SELECT FROM (${workspacesBehind}) behind WHERE workspace_id = ${workspaceId})`;
 }
 
-/** Leaves each queued call at its place, waiting and with no terms. Says whether more may be queued. */
+/** Leaves each new or changed call at its place, waiting and with no terms. Says whether more may be queued. */
 async function admitQueued(tx: Transaction, workspaceId: string): Promise<boolean> {
   const queued = await locate(tx, workspaceId, takeQueued(workspaceId, BATCH_QUEUED));
-  const changed = queued.flatMap(({ place }) => place ?? []);
+  const reshared = queued.filter(({ isReshared }) => isReshared);
+  await replaceAudiences(tx, workspaceId, reshared);
+  const changed = queued.filter(({ isReshared }) => !isReshared).flatMap(({ place }) => place ?? []);
   const unplaced = queued.filter(({ place }) => place === null);
   const moves = await placeCalls(tx, workspaceId, unplaced);
   removeTerms(tx, workspaceId, [...changed, ...moves.flatMap(({ oldPlace }) => oldPlace ?? [])]);
@@ -60,27 +66,53 @@ async function indexWaiting(tx: Transaction, workspaceId: string): Promise<boole
   return calls.length === BATCH_CALLS || calls.length < (calls[0]?.selected ?? 0);
 }
 
-/** Says whether there may be more to do. */
-export function indexBatch(store: Store, workspaceId: string): Promise<boolean> {
-  return store.transaction(async (tx) => {
+function indexBatch(
+  store: Store,
+  workspaceId: string,
+): Promise<{ moreQueued: boolean; moreWaiting: boolean }> {
+  const lock = `search ${workspaceId}`;
+  return store.queuedTransaction(lock, async (tx) => {
     // A search waits for the batch under way, and so finds its calls.
-    tx.enqueue(sql`SELECT pg_advisory_xact_lock(hashtextextended(${`search ${workspaceId}`}, 0))`);
+    tx.enqueue(sql`SELECT pg_advisory_xact_lock(hashtextextended(${lock}, 0))`);
     // It need not wait for the disk too: a batch that a crash undoes is back in the queue.
     tx.enqueue(sql`SET LOCAL synchronous_commit = off`);
+    // Plans are kept, and one made for a nearly empty queue would compare each row of a long one with the whole batch.
+    tx.enqueue(sql`SET LOCAL enable_seqscan = off`);
     const moreQueued = await admitQueued(tx, workspaceId);
-    return (await indexWaiting(tx, workspaceId)) || moreQueued;
+    return { moreQueued, moreWaiting: await indexWaiting(tx, workspaceId) };
   });
 }
 
-export const indexCalls: Sweep<{ store: Store }> = {
+/** For a search. It always empties the queue, since until then a share is not known and removed words are found. */
+export async function catchUp(store: Store, workspaceId: string): Promise<void> {
+  for (let batches = 1; ; batches++) {
+    const { moreQueued, moreWaiting } = await indexBatch(store, workspaceId);
+    if (!moreQueued && (!moreWaiting || batches >= MAX_BATCHES_FIRST)) return;
+  }
+}
+
+/** Workspaces whose batch failed, and until when they are left, so that they hold up no other. */
+const passedOver = new Map<string, number>();
+
+export const indexCalls: Sweep<Services> = {
   name: "index calls for search",
   everyMs: 1000,
-  async run({ store }) {
+  async run({ store, log }) {
+    for (const [id, until] of passedOver) if (until <= Date.now()) passedOver.delete(id);
     const behind = await store.rows<{ workspaceId: string }>(
       sql`SELECT DISTINCT workspace_id FROM (${workspacesBehind}) behind`,
     );
     let hasMore = false;
-    for (const { workspaceId } of behind) if (await indexBatch(store, workspaceId)) hasMore = true;
+    for (const { workspaceId } of behind) {
+      if (passedOver.has(workspaceId)) continue;
+      try {
+        const { moreQueued, moreWaiting } = await indexBatch(store, workspaceId);
+        hasMore ||= moreQueued || moreWaiting;
+      } catch (err) {
+        passedOver.set(workspaceId, Date.now() + RETRY_MS);
+        log.warn({ err, workspaceId }, "a workspace's calls could not be indexed for search");
+      }
+    }
     return hasMore;
   },
 };

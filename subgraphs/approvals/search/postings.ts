@@ -22,10 +22,15 @@ export function addTerms(tx: Transaction, workspaceId: string, postings: string)
         FROM ${skipped} + 1 FOR greatest(${endOf(stored)}, ${endOf(added)}) - ${skipped})`);
 }
 
-/** Nothing lists a call's terms, so this reads every row of its block. A term that no call has any more goes. */
-export function removeTerms(tx: Transaction, workspaceId: string, places: number[]): void {
+/** Nothing lists a call's terms, so this reads all of `which` in its block. A term that no call has any more goes. */
+export function removeTerms(
+  tx: Transaction,
+  workspaceId: string,
+  places: number[],
+  which: Sql = sql`true`,
+): void {
   for (const bitmap of bitmapsOf(places, BLOCK_SIZE)) {
-    const inBlock = sql`workspace_id = ${workspaceId} AND block = ${bitmap.run}`;
+    const inBlock = sql`workspace_id = ${workspaceId} AND block = ${bitmap.run} AND ${which}`;
     const removed = wholeBits(bitmap, BLOCK_SIZE);
     const left = sql`bits & ~substring(${removed}::bit varying FROM skipped + 1 FOR length(bits))`;
     tx.enqueue(sql`DELETE FROM search_terms WHERE ${inBlock} AND bit_count(${left}) = 0`);

@@ -11,22 +11,24 @@ const insertCalls = (calls: QueuedCall[]): Sql =>
   sql`INSERT INTO search_queue SELECT workspace_id, id FROM (${queuedCalls(calls)}) queued`;
 
 /** A call that is queued already is queued again, since the sweep may just have read it as it was. */
-function queueAgain(tx: Transaction, which: Sql): void {
-  tx.enqueue(sql`INSERT INTO search_queue SELECT workspace_id, id FROM calls WHERE ${which}`);
+function queueAgain(tx: Transaction, which: Sql, isReshared: boolean): void {
+  tx.enqueue(
+    sql`INSERT INTO search_queue SELECT workspace_id, id, ${isReshared}::boolean FROM calls WHERE ${which}`,
+  );
 }
 
 export const searchHooks: CallHooks = {
   recorded: ({ tx }, call) => tx.enqueueItem(insertCalls, call),
-  textChanged: (tx, callIds) => queueAgain(tx, sql`id = ANY(${callIds})`),
+  textChanged: (tx, callIds) => queueAgain(tx, sql`id = ANY(${callIds})`, false),
 };
 
 export function queueSharedCalls({ tx, row }: LockedSession): void {
-  queueAgain(tx, sql`session_id = ${row.id}`);
+  queueAgain(tx, sql`session_id = ${row.id}`, true);
 }
 
-/** Removes some of a workspace's calls from the queue, and gives each one's `call_id`. */
+/** Removes some of a workspace's calls from the queue, and gives each one's `call_id` and `is_reshared`. */
 export function takeQueued(workspaceId: string, limit: number): Sql {
   return sql`DELETE FROM search_queue
     WHERE ctid = ANY(ARRAY(SELECT ctid FROM search_queue WHERE workspace_id = ${workspaceId} LIMIT ${limit}))
-    RETURNING call_id`;
+    RETURNING call_id, is_reshared`;
 }

@@ -11,20 +11,17 @@ import {
   type RequestContext,
 } from "../../../schema";
 import { raw, sql, type Sql } from "../../../store";
-import { indexBatch, isBehind } from "./index-calls";
+import { catchUp, isBehind } from "./index-calls";
 import { CALL_ORDER, type Search, selectMatches } from "./matches";
 import { digestOf, facet } from "./terms";
 import type { CallFilter, RecordedCall } from "./types";
-
-/** More can be waiting only after an upgrade or a large share, and the sweep sees to those. */
-const MAX_BATCHES_FIRST = 5;
 
 /** The terms that a call must have all of. Long words come first, as they tend to rule out the most. */
 function wantedTerms({ q, userId, agentId, rule, verdict }: CallFilter): string[] {
   const words = [...new Set(wordsOf(q ?? ""))].sort((a, b) => b.length - a.length);
   const facets = [
-    userId && facet.id(userId),
-    agentId && facet.id(agentId),
+    userId && facet.creator(userId),
+    agentId && facet.agent(agentId),
     rule && facet.rule(rule),
     verdict && facet.verdict(verdict),
   ];
@@ -36,8 +33,7 @@ async function prepare({ store, caller }: RequestContext): Promise<string[]> {
   const { audiences, mustCatchUp } = await store.one<{ audiences: string[]; mustCatchUp: boolean }>(
     sql`SELECT ${audiencesOf(caller)} AS audiences, ${isBehind(caller.workspaceId)} AS must_catch_up`,
   );
-  for (let batch = 0; mustCatchUp && batch < MAX_BATCHES_FIRST; batch++)
-    if (!(await indexBatch(store, caller.workspaceId))) break;
+  if (mustCatchUp) await catchUp(store, caller.workspaceId);
   return audiences;
 }
 

@@ -22,8 +22,8 @@ export interface SearchedCall
 
 /** A filter is a term too, which no word can equal, so that one index answers for any mix of them. */
 export const facet = {
-  /** A session's agent or its creator. */
-  id: (id: string): string => `id:${id.trim().toLowerCase()}`,
+  agent: (id: string): string => `agent:${id.trim().toLowerCase()}`,
+  creator: (id: string): string => `creator:${id.trim().toLowerCase()}`,
   rule: (rule: string): string => `rule:${rule.trim().toLowerCase()}`,
   verdict: (verdict: string): string => `verdict:${verdict}`,
   audience: (audience: string): string => AUDIENCE + audience,
@@ -38,11 +38,11 @@ export function digestOf(workspaceId: string, term: string): number {
 function termsOf(call: SearchedCall): string[] {
   const words = [...new Set(wordsOf(textsIn([call.tool, call.summary, JSON.parse(call.input)]).join(" ")))];
   words.splice(MAX_WORDS / 2, words.length - MAX_WORDS);
-  const ids = [call.agentId, call.createdByUserId].filter((id) => id !== null);
   const rules = [call.rule, ...(call.teamRuleIds ?? []).map((id) => TEAM_RULE + id)];
   return [
     facet.verdict(call.verdict),
-    ...ids.map(facet.id),
+    ...(call.agentId ? [facet.agent(call.agentId)] : []),
+    ...(call.createdByUserId ? [facet.creator(call.createdByUserId)] : []),
     ...rules.map(facet.rule),
     ...call.audiences.map(facet.audience),
     ...words,
