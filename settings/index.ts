@@ -46,6 +46,7 @@ const environment = z.object({
   CLASSIFIER_TIMEOUT_SECONDS: seconds(8, 40),
   WEB_PUSH_SUBJECT: z
     .url({ protocol: /^(https|mailto)$/, error: "must be an https or mailto: address" })
+    .regex(/^https:|^mailto:.+@./i, "must be an https or mailto: address")
     .optional(),
   SLACK_API_URL: httpUrl.default("https://slack.com/api/"),
   CORS_ORIGINS: list.pipe(z.array(origin)).default([]),

@@ -143,3 +143,10 @@ test.each([
   const store = { rows: async () => [{ email: "ada@example.com" }, { email: "bo@acme.dev" }] };
   expect(await vapidSubjectOf(store, readSettings(variables), "workspace")).toBe(subject);
 });
+
+test.each(["mailto:", "mailto:ops", "http://acme.dev"])(
+  "the contact %s is refused at start",
+  (WEB_PUSH_SUBJECT) => {
+    expect(() => readSettings({ WEB_PUSH_SUBJECT })).toThrow("must be an https or mailto: address");
+  },
+);
