@@ -12,6 +12,7 @@ const LONGEST_PAUSE_MS = 8000;
 /** How long an agent counts as at work after a request. */
 const AT_WORK_MS = 10_000;
 const RECHECK_MS = 500;
+const NOTICEABLE_MS = 50;
 
 // Estimates of the event loop's time, in milliseconds, from profiles of the benchmark `neighbours`. Measured
 // time would charge a caller for a busy machine.
@@ -33,6 +34,11 @@ export function costOfBody(body: unknown, isCall: boolean): number {
 export function costOfQuery(query: string): number {
   const { length } = query.replace(/\s+/g, " ");
   return length > FREE_LENGTH / 2 ? length * PER_CHARACTER.query : 0;
+}
+
+/** After parsing a costly body, lets the requests that it held up finish, so that its next step is a stall apart. */
+export async function giveWay(costMs: number): Promise<void> {
+  if (costMs > NOTICEABLE_MS) await sleep(NOTICEABLE_MS);
 }
 
 /** Spaces out each caller's costly requests, but only while someone else's agent is at work. */

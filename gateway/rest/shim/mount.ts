@@ -5,7 +5,7 @@ import { ApiError, toApiError } from "../../../schema/errors";
 import { sendCookie } from "../../authentication";
 import type { Gateway } from "../../gateway";
 import { parseJson } from "../../json-body";
-import { costOfBody } from "../../limits/fair-share";
+import { costOfBody, giveWay } from "../../limits/fair-share";
 import { longPoll } from "../../long-poll";
 import { compileRoute } from "./compile";
 import { inWireNames } from "./errors";
@@ -57,6 +57,7 @@ function createHandler(gateway: Gateway, route: Route): RouteHandlerMethod {
     const awaitTurn = (): Promise<void> => gateway.awaitTurn(request, ctx, cost);
     await awaitTurn();
     const fields = await readFields(request, ctx);
+    await giveWay(cost);
     const waitSeconds = Number(fields.wait_seconds ?? 0);
     const poll = (fresh: RequestContext): Promise<WireObject> => run(fields, fresh);
     const answer =
