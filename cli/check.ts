@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Command, InvalidArgumentError, Option } from "commander";
 import type { Decision, Effects, InspectedCall, TeamRules, ToolCall } from "../policy";
-import { PERMISSION_MODES, type PermissionMode } from "../policy/rules";
+import { PERMISSION_MODES, type PermissionMode } from "../policy/types";
 import { loadRules } from "./rules/file";
 
 interface Options {

@@ -1,6 +1,6 @@
 import type { InspectedCall } from "./call";
 import { isPush } from "./effects";
-import type { Rules } from "./rules";
+import type { Rules } from "./types";
 import { isRepositoryTool, operationOf } from "./tools";
 
 /** Whether the call is a declared write, a push, or the opening of a pull request. */

@@ -2,7 +2,7 @@ import type { InspectedCall } from "./call";
 import { decision, decisionOn } from "./decision";
 import { type EffectKind, gravestOf } from "./effects";
 import { PUSH_KINDS } from "./push";
-import type { Decision, Rules } from "./rules";
+import type { Decision, Rules } from "./types";
 import { isRepositoryTool, parseMcpTool } from "./tools";
 import { quoted } from "./visible";
 

@@ -1,5 +1,5 @@
 import type { Effects } from "./effects";
-import type { ToolCall } from "./rules";
+import type { ToolCall } from "./types";
 import { kindOf, type ToolKind } from "./tools";
 
 /** A call as the policy sees it, whichever agent made it. It is made once, where the call enters. */

@@ -2,7 +2,7 @@
 import { type Effect, type Effects, type Finding, gravest, gravestOf, TRAITS } from "./effects";
 import { isWithin } from "./paths/names";
 import { TMP } from "./paths/roots";
-import type { Decision, Rules } from "./rules";
+import type { Decision, Rules } from "./types";
 import { kindOf } from "./tools";
 import { quoted } from "./visible";
 

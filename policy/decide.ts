@@ -8,7 +8,7 @@ import { houseQuestion } from "./house";
 import { pushApproval } from "./push";
 import { byRange } from "./range";
 import { REFUSALS } from "./refusals";
-import type { Decision, Rules } from "./rules";
+import type { Decision, Rules } from "./types";
 import { SESSION_ROWS } from "./session-rows";
 import { allowedPush, allowingRules } from "./team-rules/allow";
 import { teamDecision, teamDenial, teamQuestion, withWatched } from "./team-rules/verdict";

@@ -1,6 +1,6 @@
 import type { InspectedCall } from "./call";
 import { type Finding, TRAITS } from "./effects";
-import type { Decision, Rules } from "./rules";
+import type { Decision, Rules } from "./types";
 import { quoted, visible } from "./visible";
 
 type Verdict = Decision["verdict"];

@@ -4,7 +4,7 @@ import { expandBraces } from "./paths/braces";
 import { inSessionTemp } from "./paths/walls";
 import { hasWildcard } from "./paths/wildcard";
 import { ripgrepReach } from "./programs/ripgrep";
-import type { ToolCall } from "./rules";
+import type { ToolCall } from "./types";
 import { isFlagSet, PATCH_TOOL } from "./tools";
 import { homeOf, type Inspector } from "./inspector";
 

@@ -3,7 +3,7 @@ import { placeOf } from "./confinement";
 import { type Effect, type EffectKind, type Effects, type Part, TRAITS } from "./effects";
 import { MAX_PART_PATHS, MAX_SUBJECT_LENGTH } from "./limits";
 import { childOf, isWithin } from "./paths/names";
-import type { Rules } from "./rules";
+import type { Rules } from "./types";
 import type { TeamFolders } from "./team-rules/types";
 
 /** Changes to paths that are each listed as written. Any other change may fall on whatever its part names. */

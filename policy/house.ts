@@ -1,7 +1,7 @@
 import { decision } from "./decision";
 import { type Effect, type Effects, type Part, TRAITS } from "./effects";
 import { MAX_PART_WORDS } from "./limits";
-import type { Decision, HouseCommands } from "./rules";
+import type { Decision, HouseCommands } from "./types";
 import { quoted } from "./visible";
 
 const MAX_WORDS = 8;

@@ -13,7 +13,7 @@ export { isProtected, isSecretPath, isWithin, PROTECTED_PATHS } from "./paths/na
 export { gitFolders, gitSettingPaths, inSessionTemp, worktreesOf } from "./paths/walls";
 export { rememberKey } from "./remember";
 export { riskyParts, startFolder } from "./risky-parts";
-export * from "./rules";
+export * from "./types";
 export { declarationFor } from "./spelling";
 export { houseCommandFor, narrowerHouseCommand } from "./suggestions/house-commands";
 export { summarize } from "./summarize";

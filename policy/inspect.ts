@@ -11,7 +11,7 @@ import { Budget, BUDGET_WITHOUT_FILES, MAX_EFFECTS_BYTES } from "./limits";
 import { Disk } from "./paths/disk";
 import type { Files } from "./paths/files";
 import { shellDisk } from "./paths/walls";
-import type { ToolCall } from "./rules";
+import type { ToolCall } from "./types";
 import { inspectShell } from "./shell/walk";
 import { Inspector } from "./inspector";
 import { isFlagSet, kindOf } from "./tools";

@@ -2,6 +2,6 @@ export { decide } from "./decide";
 export type { Effect, EffectKind, Effects, Part } from "./effects";
 export { inspect } from "./inspect";
 export { type Files, localFiles } from "./paths/files";
-export type { Decision, PermissionMode, Rules, ToolCall } from "./rules";
+export type { Decision, PermissionMode, Rules, ToolCall } from "./types";
 export { summarize } from "./summarize";
 export { defaultRules } from "./tools";

@@ -1,6 +1,6 @@
 import { decision, decisionOn } from "./decision";
 import { type Effects, gravestOf } from "./effects";
-import type { Decision, PushRules, Rules } from "./rules";
+import type { Decision, PushRules, Rules } from "./types";
 import { isRepositoryTool, PUSH_TOOL } from "./tools";
 import { quoted } from "./visible";
 

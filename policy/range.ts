@@ -3,7 +3,7 @@ import { decision, decisionOn } from "./decision";
 import { type Effect, type Effects, type Finding, gravest, type Part, TRAITS } from "./effects";
 import { partsByHarm } from "./harm";
 import { houseCovers } from "./house";
-import type { Decision, Rules } from "./rules";
+import type { Decision, Rules } from "./types";
 import { allowedBy } from "./team-rules/allow";
 import { teamDecision } from "./team-rules/verdict";
 import { quoted } from "./visible";

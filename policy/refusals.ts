@@ -3,7 +3,7 @@ import type { InspectedCall } from "./call";
 import { decision, decisionOn, type Row } from "./decision";
 import { gravestOf } from "./effects";
 import { firstChange } from "./range";
-import type { Decision, Rules, Stop } from "./rules";
+import type { Decision, Rules, Stop } from "./types";
 import { cardPermission, countsAs, hasTool, isBuiltinTool, operationOf } from "./tools";
 import { quoted } from "./visible";
 

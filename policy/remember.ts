@@ -1,5 +1,5 @@
 import type { Effects } from "./effects";
-import type { ToolCall } from "./rules";
+import type { ToolCall } from "./types";
 import { countsAs } from "./tools";
 
 /** The input fields that make two calls of a built-in tool the same. Any other tool's whole input does. */

@@ -5,7 +5,7 @@ import { partsByHarm } from "./harm";
 import { houseQuestion } from "./house";
 import { PUSH_KINDS } from "./push";
 import { outOfRangeIn } from "./range";
-import type { Decision, Rules } from "./rules";
+import type { Decision, Rules } from "./types";
 
 /** A stretch of a shell command that whoever answers must see, and why. */
 interface RiskyPart {

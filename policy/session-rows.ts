@@ -1,7 +1,7 @@
 // The rows that rest on what only the server knows of a session. They follow every other denial.
 import type { InspectedCall } from "./call";
 import { decision, type Row } from "./decision";
-import type { Decision, Rules } from "./rules";
+import type { Decision, Rules } from "./types";
 
 export const SESSION_ROWS: Row[] = [interruptedTurn, faultyInput, relayedQuestion];
 

@@ -1,6 +1,6 @@
 // Models take only some characters in a tool's name, so clients put `_` in place of the others. A tool that
 // its server calls `payments.refund` thus reaches the gate under several names.
-import type { Operation } from "./rules";
+import type { Operation } from "./types";
 
 /** What Claude Code replaces, and what clients that also refuse a hyphen do. */
 const REPLACED = [/[^\w-]/g, /\W/g];

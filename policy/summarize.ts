@@ -3,7 +3,7 @@ import { partsByHarm } from "./harm";
 import { filesInPatch } from "./patch";
 import { PUSH_KINDS } from "./push";
 import { isAt, startFolder } from "./risky-parts";
-import type { Decision, ToolCall } from "./rules";
+import type { Decision, ToolCall } from "./types";
 import { countsAs, parseMcpTool, PATCH_TOOL } from "./tools";
 import { clip, quoted, visible } from "./visible";
 

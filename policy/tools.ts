@@ -1,4 +1,4 @@
-import type { Operation, Permission, Rules, ToolGrant, ToolPolicy } from "./rules";
+import type { Operation, Permission, Rules, ToolGrant, ToolPolicy } from "./types";
 import { isSpellingOf, mayBeSameTool } from "./spelling";
 
 export const BUILTIN_TOOLS: readonly string[] = [

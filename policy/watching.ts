@@ -1,5 +1,5 @@
 import { decision } from "./decision";
-import type { Decision, Rules } from "./rules";
+import type { Decision, Rules } from "./types";
 
 /** In a watching session, a question of the built-in rules is only noted. Denials are left as they are. */
 export function whenWatching(decided: Decision, { watching }: Rules): Decision {

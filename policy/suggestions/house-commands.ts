@@ -3,7 +3,7 @@ import { decide } from "../decide";
 import type { Effects, Part } from "../effects";
 import { isPlainWord } from "../house";
 import { gravestOutOfRange } from "../range";
-import type { Rules } from "../rules";
+import type { Rules } from "../types";
 import {
   EDITS_IN_PLACE,
   HAS_SUBCOMMANDS,

@@ -4,7 +4,7 @@ import { decide } from "../decide";
 import type { EffectKind, Effects, Part } from "../effects";
 import { outsidePaths, withinFolders } from "../folders";
 import { outOfRangeIn } from "../range";
-import type { Rules } from "../rules";
+import type { Rules } from "../types";
 import { kindOf, parseMcpTool } from "../tools";
 import { type Allowance, type AllowanceKind, allowanceOf, ANY_REPOSITORY, REPOSITORY } from "./allowance";
 import { hasReadingVerb, mayDoHarm, RUNS_ANYTHING, tellingWords } from "./command-names";

@@ -2,7 +2,7 @@
 import { LRUCache } from "lru-cache";
 import { asCall } from "../call";
 import type { Effects } from "../effects";
-import type { Rules } from "../rules";
+import type { Rules } from "../types";
 import { type CallContext, compileRules, rulesMet, type RuleSet, teamRulesFor } from "../team-rules";
 import type { Allowance, Folder } from "./allowance";
 

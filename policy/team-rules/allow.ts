@@ -1,7 +1,7 @@
 // How far a team's `allow` rules reach into a built-in call.
 import { belongsInside, placeOf } from "../confinement";
 import { type Effect, type EffectKind, type Effects, gravestOf, type Part } from "../effects";
-import type { Rules } from "../rules";
+import type { Rules } from "../types";
 import { kindOf } from "../tools";
 import type { RuleMatch } from "./types";
 

@@ -1,6 +1,6 @@
 // The rules file. Its JSON Schema is made from this, so the descriptions are what an editor shows.
 import { z } from "zod";
-import { PERMISSION_MODES } from "../rules";
+import { PERMISSION_MODES } from "../types";
 import { OPERATIONS } from "./cel/types";
 import { DURATION, secondsIn } from "./durations";
 

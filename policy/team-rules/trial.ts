@@ -4,7 +4,7 @@ import { decide } from "../decide";
 import { inspect } from "../inspect";
 import type { Files } from "../paths/files";
 import { isWithin } from "../paths/names";
-import type { Decision, ToolCall } from "../rules";
+import type { Decision, ToolCall } from "../types";
 import { countsAs, defaultRules } from "../tools";
 import { scanAddresses } from "./addresses";
 import type { RuleSet } from "./compile";

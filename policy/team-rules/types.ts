@@ -1,5 +1,5 @@
 // What a workspace's rules say of one call. It is plain JSON, so `decide` needs neither CEL nor YAML.
-import type { Permission } from "../rules";
+import type { Permission } from "../types";
 
 /** How many different tools a session is known to have used. With this many, `session.tools` is an error. */
 export const MAX_SESSION_TOOLS = 1000;

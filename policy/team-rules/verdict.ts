@@ -1,7 +1,7 @@
 // What a team's rules make of a verdict. The strictest wins: deny, then ask, then allow.
 import type { InspectedCall } from "../call";
 import { decision } from "../decision";
-import type { Decision, Rules } from "../rules";
+import type { Decision, Rules } from "../types";
 import { quoted } from "../visible";
 import { questionOf } from "./places";
 import type { RuleMatch } from "./types";
