@@ -16,16 +16,20 @@ const IDENTIFYING_FIELDS = new Map([
 
 /**
  * A digest that is equal for the same command, or the same tool on the same path, with the same effects.
- * `sortedInput` is the input as JSON with its keys sorted, for a caller who has that already.
+ * `sortInput` gives an input as JSON with its keys sorted, for a caller who may have that already.
  */
-export function rememberKey({ tool, input }: ToolCall, effects: Effects, sortedInput?: string): string {
+export function rememberKey(
+  { tool, input }: ToolCall,
+  effects: Effects,
+  sortInput?: (input: ToolCall["input"]) => string,
+): string {
   const fields = IDENTIFYING_FIELDS.get(countsAs(tool))?.map((field) => input[field]);
   // Loaded here, since the hook imports this file for every call and never needs a key.
   /* eslint-disable @typescript-eslint/no-require-imports */
   const { createHash } = require("node:crypto") as typeof import("node:crypto");
   const { stringify } = require("safe-stable-stringify") as typeof import("safe-stable-stringify");
   /* eslint-enable @typescript-eslint/no-require-imports */
-  const identity = fields ? stringify(fields) : (sortedInput ?? stringify(input));
+  const identity = fields ? stringify(fields) : (sortInput?.(input) ?? stringify(input));
   return createHash("sha256")
     .update(`[${stringify(tool)},${identity},${stringify(effects)}]`)
     .digest("hex");

@@ -20,7 +20,7 @@ export async function isRemembered(
   { tx, row }: LockedSession,
   call: ToolCall & { effects: Effects },
 ): Promise<boolean> {
-  const key = rememberKey(call, call.effects, sortedJson(call.input));
+  const key = rememberKey(call, call.effects, sortedJson);
   const found = await tx.first(sql`
     SELECT FROM remembered_calls JOIN sessions ON sessions.id = remembered_calls.session_id
     WHERE sessions.id = ${row.id} AND key = ${key} AND (sessions.kind = 'attached' OR EXISTS (
