@@ -10,36 +10,28 @@ import type { Database } from "./open";
 const AUTHENTICATION_OK = Buffer.from("R\0\0\0\x08\0\0\0\0", "latin1");
 const READY_FOR_QUERY = Buffer.from("Z\0\0\0\x05I", "latin1");
 const TERMINATE = "X".charCodeAt(0);
-const ERROR_RESPONSE = "E".charCodeAt(0);
+/** The fields of an error. No row can look like this, since text holds no NUL. */
+const PANIC = /\0VPANIC\0C\w{5}\0M([^\0]*)\0/;
 const ENDS_OF_A_QUERY = Buffer.from("SQ");
-
-function* messagesIn(bytes: Buffer): Generator<{ type: number; start: number; end: number }> {
-  for (let start = 0, end; start < bytes.length; start = end) {
-    end = start + 1 + bytes.readInt32BE(start + 1);
-    yield { type: bytes.readUInt8(start), start, end };
-  }
-}
 
 /** PGlite takes one query at a time, and the driver sends several together. */
 function* queriesIn(messages: Buffer): Generator<Buffer> {
-  let start = 0;
-  for (const { type, end } of messagesIn(messages))
-    if (ENDS_OF_A_QUERY.includes(type)) yield messages.subarray(start, (start = end));
+  for (let start = 0, at = 0; at < messages.length;) {
+    const type = messages.readUInt8(at);
+    at += 1 + messages.readInt32BE(at + 1);
+    if (ENDS_OF_A_QUERY.includes(type)) yield messages.subarray(start, (start = at));
+  }
 }
 
 /**
- * PostgreSQL answers a fault in its log, such as a full disk, by starting again. PGlite cannot, and would spin
- * for ever on the next query. What was committed is recovered at the next start.
+ * PostgreSQL answers a fault in its log, such as a full disk, by starting again. PGlite cannot, and would spin for
+ * ever on the next message, even of the same query. What was committed is recovered at the next start.
  */
-function exitOnPanic(reply: Buffer, log: Logger): void {
-  for (const { type, start, end } of messagesIn(reply)) {
-    if (type !== ERROR_RESPONSE) continue;
-    const fields = reply.toString("utf8", start + 5, end).split("\0");
-    if (!fields.includes("VPANIC")) continue;
-    const cause = fields.find((field) => field.startsWith("M"))?.slice(1);
-    log.fatal(`the embedded database has stopped: ${cause}`);
-    process.exit(1);
-  }
+function exitOnPanic(latest: Buffer, log: Logger): void {
+  const cause = PANIC.exec(latest.toString("latin1"))?.[1];
+  if (cause === undefined) return;
+  log.fatal(`the embedded database has stopped: ${cause}`);
+  process.exit(1);
 }
 
 /** Stands in for the driver's socket, so that one driver, with its pool and types, serves both stores. */
@@ -82,13 +74,13 @@ class EmbeddedSocket extends Duplex {
     const replies: Buffer[] = [];
     for (const query of queriesIn(messages)) {
       // `execProtocolRaw` would also parse every reply, and keep it for ever.
-      const parts: Buffer[] = [];
       await this.database.execProtocolRawStream(query, {
-        onRawData: (bytes) => parts.push(Buffer.from(bytes)),
+        onRawData: (bytes) => {
+          replies.push(Buffer.from(bytes));
+          // An error may be split between two parts.
+          exitOnPanic(Buffer.concat(replies.slice(-2)), this.log);
+        },
       });
-      const reply = Buffer.concat(parts);
-      exitOnPanic(reply, this.log);
-      replies.push(reply);
     }
     return Buffer.concat(replies);
   }
