@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
+import type { Store } from "./store";
 
 /** Acts on rows whose deadline has passed. Any number of processes may run the same sweep. */
 export interface Sweep<Services> {
@@ -13,6 +14,8 @@ export interface Sweep<Services> {
 }
 
 const EARLY_MS = 2;
+const PAUSE_MS = 8;
+const MAX_PAUSES = 3;
 
 /** Sweeps keep one beat, so that those due together wake the process and the database once. */
 function untilNextBeat(everyMs: number): number {
@@ -20,8 +23,13 @@ function untilNextBeat(everyMs: number): number {
   return everyMs + EARLY_MS - ((performance.now() + EARLY_MS) % everyMs);
 }
 
+/** A request under way is nearly always done in a few milliseconds, and then need not share them with a sweep. */
+async function giveWay(store: Store): Promise<void> {
+  for (let pauses = 0; pauses < MAX_PAUSES && store.isBusy; pauses++) await sleep(PAUSE_MS);
+}
+
 /** Returns a function that stops the sweeps and waits for those under way. */
-export function startSweeps<Services extends { log: Logger }>(
+export function startSweeps<Services extends { log: Logger; store: Store }>(
   sweeps: Sweep<Services>[],
   services: Services,
 ): () => Promise<void> {
@@ -38,7 +46,9 @@ export function startSweeps<Services extends { log: Logger }>(
         if (!isFailing) services.log.warn({ err, sweep: name }, "a sweep failed, and will keep trying");
         isFailing = true;
       }
-      if (!moreDue) await sleep(untilNextBeat(everyMs), null, { signal: stop.signal }).catch(() => null);
+      if (moreDue) continue;
+      await sleep(untilNextBeat(everyMs), null, { signal: stop.signal }).catch(() => null);
+      await giveWay(services.store);
     }
     await finish?.();
   });
