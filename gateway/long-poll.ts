@@ -25,9 +25,14 @@ export async function longPoll<Answer>(
     poll.wakeOn === "turns" ? topics.turns : topics[poll.wakeOn](ctx.runner.sessionId),
   );
   let end!: () => void;
+  let committed: Promise<boolean> | undefined;
   const state: LongPollState = {
     isAsleep: false,
-    hasNews: false,
+    wakeFor(tx) {
+      committed = tx.committed;
+      // The transaction's statements leave first.
+      setImmediate(() => watch.wake());
+    },
     ended: new Promise((resolve) => (end = resolve)),
   };
   const polling = ctx.fork({ poll: state });
@@ -38,9 +43,16 @@ export async function longPoll<Answer>(
       await watch.sleep(signal, deadline - Date.now());
       state.isAsleep = false;
       // A call that was started for it is past any halt's reach, and is left `unknown` if nobody hears of it.
-      if (state.hasNews) state.hasNews = false;
-      else if (signal.aborted) break;
-      else await awaitTurn?.();
+      if (committed) {
+        const [early, isCommitted] = await Promise.all([run(polling.fork()), committed]);
+        committed = undefined;
+        if (isCommitted) {
+          answer = early;
+          continue;
+        }
+      }
+      if (signal.aborted) break;
+      await awaitTurn?.();
       // The gate checks its token again under its locks, so a call that was just approved need not wait for that.
       answer = await run(
         poll.wakeOn === "session"

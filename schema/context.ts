@@ -31,8 +31,11 @@ export interface RequestFacts {
 export interface LongPollState {
   /** One that sleeps has yet to choose its last answer. */
   isAsleep: boolean;
-  /** Set when something was done for it as it slept. It then runs again at once, even if its signal aborts. */
-  hasNews: boolean;
+  /**
+   * Says that a transaction is doing something for it as it sleeps. It then runs again while that commits, even if
+   * its signal aborts, and throws that run's answer away if the commit fails.
+   */
+  wakeFor: (tx: Transaction) => void;
   ended: Promise<void>;
 }
 

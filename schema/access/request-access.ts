@@ -5,7 +5,14 @@ import { enumType, type ValueOf } from "../enums";
 import { type ApiError, forbidden, type ForbiddenReason, notFound } from "../errors";
 import { rowLoader } from "../loaders";
 import { confirmable } from "./confirm";
-import { answerRefusal, isWorkspaceAdmin, seesSession, type Subject, teamsOf } from "./predicates";
+import {
+  answerRefusal,
+  createdSession,
+  isWorkspaceAdmin,
+  seesSession,
+  type Subject,
+  teamsOf,
+} from "./predicates";
 import { sessionRefusal } from "./session-access";
 
 export const RequestAccessLevel = enumType("RequestAccessLevel", "What someone may do with a request.", {
@@ -61,8 +68,16 @@ export async function requestRefusal(
   );
 }
 
+const loadOwn = rowLoader<{ id: string }>(
+  "id",
+  (ids, { caller }) => sql`SELECT calls.id FROM calls JOIN sessions ON sessions.id = session_id
+    WHERE calls.id = ANY(ARRAY(SELECT unnest(${ids}::uuid[]))) AND ${createdSession(caller)}`,
+);
+
 export const checkRequestAccess = confirmable(
   async (ctx: RequestContext, level: RequestAccessLevel, requestId: string) => {
+    // A person always answers for a session that they started, and PostgreSQL takes long to set up the whole rule.
+    if (level === "answer" && !ctx.caller.agentId && (await loadOwn(ctx, requestId))) return;
     const refusal = await requestRefusal(ctx, level, requestId);
     if (refusal) throw refusal;
   },

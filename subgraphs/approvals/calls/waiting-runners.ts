@@ -35,7 +35,7 @@ export function noteWaiting(
   void poll.ended.then(() => waitingByCallId.get(id) === waiting && waitingByCallId.delete(id));
 }
 
-/** The call as it was committed for this long poll while it slept, if it was. */
+/** The call as it is being committed for this long poll, which holds its answer back until then. */
 export function takeMoved({ request: { poll } }: RequestContext): LockedCall | undefined {
   if (!poll) return undefined;
   const call = movedByPoll.get(poll);
@@ -63,7 +63,7 @@ export async function prepareStart(tx: Transaction, callId: string): Promise<Sta
     session.announceStatus();
     const moved = startApproved(session, call, facts, start);
     if (moved === call) return;
-    poll.hasNews = true;
-    tx.onCommit(() => movedByPoll.set(poll, moved));
+    movedByPoll.set(poll, moved);
+    poll.wakeFor(tx);
   };
 }
