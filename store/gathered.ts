@@ -1,7 +1,7 @@
 import type { Sql } from "sql-template-tag";
 import type { Lookup, SetStatement } from "./set-statements";
 
-type Found = { placeInSet?: number };
+type Found = { placeInSet: number };
 
 interface Waiting {
   items: unknown[];

@@ -1,5 +1,5 @@
-// The driver describes a statement at each run, ends each with a Sync that makes the database answer at once, and
-// builds rows slowly. For the gate's short statements that costs more than running them.
+// The driver asks for a statement's columns at each run, and builds its rows slowly. For the gate's short
+// statements that costs more than running them.
 import { type ClientBase, type Connection, type FieldDef, Query, types } from "pg";
 import { prepareValue } from "pg/lib/utils";
 import type { Sql } from "sql-template-tag";
@@ -10,11 +10,12 @@ export type Row = Record<string, unknown>;
 const MAX_PREPARED_STATEMENTS = 1000;
 const statementNames = new Map<string, string>();
 
-function statementName(text: string): string | undefined {
+/** The empty name is that of a statement which is not kept. */
+function statementName(text: string): string {
   let name = statementNames.get(text);
   if (name === undefined && statementNames.size < MAX_PREPARED_STATEMENTS)
     statementNames.set(text, (name = `s${statementNames.size}`));
-  return name;
+  return name ?? "";
 }
 
 type BuildRow = (cells: (string | null)[]) => Row;
@@ -38,50 +39,29 @@ function rowBuilder(fields: FieldDef[]): BuildRow {
 
 const NO_COLUMNS = rowBuilder([]);
 
-/** The statements that each connection has prepared, by name. */
-const preparedOn = new WeakMap<ClientBase, Map<string, BuildRow>>();
+/** The statements that a connection has run, by name. */
+type Prepared = Map<string, BuildRow>;
+const preparedOn = new WeakMap<ClientBase, Prepared>();
 
-export interface Outcome {
-  rows: Row[];
-  /** As PostgreSQL names what it did, such as `COMMIT`. */
-  command: string;
-}
+class RowQuery extends Query {
+  private readonly found: Row[] = [];
+  private buildRow = NO_COLUMNS;
 
-interface Run {
-  text: string;
-  name: string | undefined;
-  values: (Buffer | string | null)[];
-  buildRow?: BuildRow;
-  outcome: Outcome;
-}
-
-/** Prepared statements that leave in one write and are answered in one. If one fails, all do. */
-export class RowQuery extends Query {
-  private readonly runs: Run[] = [];
-  private readonly prepared: Map<string, BuildRow>;
-  private readonly answered: Promise<void>;
-  private finished = 0;
-
-  constructor(client: ClientBase) {
-    let done!: (error: Error | undefined) => void;
-    const answered = new Promise<void>((resolve, reject) => {
-      done = (error) => (error ? reject(error) : resolve());
+  constructor(
+    private readonly prepared: Prepared,
+    private readonly statement: { text: string; name: string; values: (Buffer | string | null)[] },
+    resolve: (rows: Row[]) => void,
+    reject: (error: Error) => void,
+  ) {
+    super(statement.text, (error) => {
+      if (error) {
+        // It may have failed since its table has new columns.
+        prepared.delete(statement.name);
+        return reject(error);
+      }
+      if (statement.name) prepared.set(statement.name, this.buildRow);
+      resolve(this.found);
     });
-    super("", done);
-    this.answered = answered;
-    this.prepared = preparedOn.get(client) ?? new Map();
-    preparedOn.set(client, this.prepared);
-  }
-
-  add({ text, values }: Sql): Promise<Outcome> {
-    const outcome = { rows: [], command: "" };
-    this.runs.push({
-      text,
-      name: statementName(text),
-      values: values.map((value) => prepareValue(value)),
-      outcome,
-    });
-    return this.answered.then(() => outcome);
   }
 
   requiresPreparation(): boolean {
@@ -89,51 +69,33 @@ export class RowQuery extends Query {
   }
 
   prepare(connection: Connection): void {
-    for (const run of this.runs) {
-      const { text, name = "", values } = run;
-      run.buildRow = this.prepared.get(name);
-      if (!run.buildRow) {
-        // It may be there all the same: on its way, or left by a query that failed.
-        connection.close({ type: "S", name }, true);
-        connection.parse({ text, name, types: [] }, true);
-      }
-      connection.bind({ statement: name, values }, true);
-      if (!run.buildRow) connection.describe({ type: "P" }, true);
-      connection.execute(null, true);
+    const { text, name, values } = this.statement;
+    const known = this.prepared.get(name);
+    this.buildRow = known ?? NO_COLUMNS;
+    if (!known) {
+      // It may be there all the same, from a run that failed or is still under way.
+      connection.close({ type: "S", name }, true);
+      connection.parse({ text, name, types: [] }, true);
     }
+    connection.bind({ statement: name, values }, true);
+    if (!known) connection.describe({ type: "P" }, true);
+    connection.execute(null, true);
     connection.sync();
   }
 
   handleRowDescription({ fields }: { fields: FieldDef[] }): void {
-    this.running.buildRow = rowBuilder(fields);
+    this.buildRow = rowBuilder(fields);
   }
 
   handleDataRow({ fields }: { fields: (string | null)[] }): void {
-    const { outcome, buildRow = NO_COLUMNS } = this.running;
-    outcome.rows.push(buildRow(fields));
-  }
-
-  handleCommandComplete({ text }: { text: string }): void {
-    const { name, outcome, buildRow = NO_COLUMNS } = this.running;
-    if (name) this.prepared.set(name, buildRow);
-    outcome.command = text;
-    this.finished++;
-  }
-
-  handleError(error: Error): void {
-    for (const { name = "" } of this.runs) this.prepared.delete(name);
-    (this as unknown as { callback: (error: Error) => void }).callback(error);
-  }
-
-  private get running(): Run {
-    return this.runs[this.finished] as Run;
+    this.found.push(this.buildRow(fields));
   }
 }
 
-/** Runs SQL as a prepared statement. Its rows have camelCase keys. */
-export async function queryRows(client: ClientBase, statement: Sql): Promise<Row[]> {
-  const query = new RowQuery(client);
-  const outcome = query.add(statement);
-  client.query(query);
-  return (await outcome).rows;
+/** Runs SQL as a prepared statement. Its rows have camelCase keys. It throws at once for a value that cannot be sent. */
+export function queryRows(client: ClientBase, { text, values }: Sql): Promise<Row[]> {
+  const statement = { text, name: statementName(text), values: values.map((value) => prepareValue(value)) };
+  const prepared = preparedOn.get(client) ?? new Map<string, BuildRow>();
+  preparedOn.set(client, prepared);
+  return new Promise((resolve, reject) => client.query(new RowQuery(prepared, statement, resolve, reject)));
 }

@@ -55,6 +55,7 @@ export class SharedTransactions {
 
 /** A member that fails may have written, so all roll back. Each then runs alone, and only that one fails. */
 async function settleAll(tx: Transaction, members: Member[]): Promise<PromiseSettledResult<unknown>[]> {
+  tx.isShared = true;
   const outcomes = await Promise.allSettled(members.map(({ work }) => work(tx)));
   for (const outcome of outcomes)
     if (outcome.status === "rejected" && !(outcome.reason instanceof NeedsOwnTransaction))

@@ -34,7 +34,7 @@ function assertOutsideTransaction(): void {
 export class Store extends Queryable {
   readonly wakeups: Wakeups;
   private readonly queues = new Queues();
-  private readonly shared = new SharedTransactions((work) => this.transact(work, true));
+  private readonly shared = new SharedTransactions((work) => this.transaction(work));
   private readonly lookups = new Gathered((statement) => this.rows(statement));
 
   constructor(private readonly parts: StoreParts) {
@@ -61,16 +61,33 @@ export class Store extends Queryable {
     await this.rows(statement);
   }
 
-  /** The keys that requests ask for in one turn of the event loop go in one statement. */
+  /**
+   * The keys that requests ask for in two turns of the event loop go in one statement. Clients that were answered
+   * in one turn are mostly back by the next, and those who come together also share what follows.
+   */
   lookUp<Key, Row>(statement: Lookup<Key, Row>, key: Key): Promise<Row | undefined> {
     assertOutsideTransaction();
-    if (this.lookups.isEmpty) setImmediate(() => this.lookups.flush());
+    if (this.lookups.isEmpty) setImmediate(() => setImmediate(() => this.lookups.flush()));
     return this.lookups.find(statement, key);
   }
 
   /** `work` may await only its own queries: hash passwords and call other services before it. */
-  transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
-    return this.transact(work, false);
+  async transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    assertOutsideTransaction();
+    const runner = this.parts.dataSource.createQueryRunner();
+    const tx = new Transaction((await runner.connect()) as PoolClient, runner);
+    try {
+      const result = await (this.parts.embedded ? openTransaction.run(true, work, tx) : work(tx));
+      await tx.end("COMMIT");
+      this.wakeups.publish(tx.topics);
+      return result;
+    } catch (error) {
+      const firstFailure = await tx.end("ROLLBACK").catch((failure: unknown) => failure);
+      // TypeORM's queries do not know of an earlier statement that failed with nobody waiting for it.
+      throw (error as { code?: string }).code === IN_FAILED_TRANSACTION ? (firstFailure ?? error) : error;
+    } finally {
+      await runner.release();
+    }
   }
 
   /** For work that locks a row that many may want at once, such as a session's. Those of one key take turns. */
@@ -105,26 +122,5 @@ export class Store extends Queryable {
       // TypeORM's `destroy` would hand the connections of open transactions back to the pool. This waits for them.
       await this.parts.pool.end();
     });
-  }
-
-  private async transact<Result>(
-    work: (tx: Transaction) => Promise<Result>,
-    isShared: boolean,
-  ): Promise<Result> {
-    assertOutsideTransaction();
-    const runner = this.parts.dataSource.createQueryRunner();
-    const tx = new Transaction((await runner.connect()) as PoolClient, runner, isShared);
-    try {
-      const result = await (this.parts.embedded ? openTransaction.run(true, work, tx) : work(tx));
-      await tx.commit();
-      this.wakeups.publish(tx.topics);
-      return result;
-    } catch (error) {
-      const firstFailure = await tx.rollBack();
-      // TypeORM's queries do not know of an earlier statement that failed with nobody waiting for it.
-      throw (error as { code?: string }).code === IN_FAILED_TRANSACTION ? (firstFailure ?? error) : error;
-    } finally {
-      await runner.release();
-    }
   }
 }

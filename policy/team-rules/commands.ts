@@ -31,10 +31,12 @@ const MAX_DEPTH = 8;
 const MAX_SCRIPT_CHARACTERS = 64 * 1024;
 
 /** The command that a part shows, with no wrapper seen through but those that are in range. */
-export function ownCommand(part: Part): Command | null {
+export function ownCommand(part: Part, inherited: Command["env"] = []): Command | null {
   if (part.effects.some(({ kind }) => UNREAD.includes(kind))) return UNKNOWN_COMMAND;
   const words = part.exactWords ?? part.words;
-  return words.length === 0 ? null : commandOf(words, part.env ?? [], part.folder ?? null);
+  return words.length === 0
+    ? null
+    : commandOf(words, [...inherited, ...(part.env ?? [])], part.folder ?? null);
 }
 
 function commandOf([path = null, ...args]: Word[], env: Command["env"], folder: Word): Command {
@@ -69,18 +71,14 @@ export function possibleCommands(parts: Part[]): { command: Command; part: Part 
       } else {
         for (const inner of inspect({ tool: "Bash", input: { command: started.script } }, null).parts) {
           const moved = inner.folder === null && /\bcd\s/.test(started.script);
-          add(
-            ownCommand({ ...inner, env: [...set, ...(inner.env ?? [])], folder: moved ? null : folder }),
-            part,
-            depth + 1,
-          );
+          add(ownCommand({ ...inner, folder: moved ? null : folder }, set), part, depth + 1);
         }
       }
     }
   }
 
   for (const part of parts) {
-    const command = ownCommand({ ...part, env: [...exported, ...(part.env ?? [])] });
+    const command = ownCommand(part, exported);
     add(command, part, 0);
     if (command?.program && EXPORTING.includes(command.program))
       exported.push(...command.args.flatMap(exportOf));

@@ -1,10 +1,10 @@
 import { countsAs, MAX_SESSION_TOOLS } from "../../../policy";
 import { notFound } from "../../../schema";
-import { lookup, sql, type Sql, topics, type Transaction } from "../../../store";
+import { columnsOf, lookup, sql, type Sql, topics, type Transaction } from "../../../store";
 import { sharedWorkspaceLock } from "../../access-control";
 import type { EventContent } from "../events/stored";
 import { type Changeable, type NewEvent, saveSessions } from "./save";
-import type { Session, SessionStatus } from "./session";
+import { Session, type SessionStatus } from "./session";
 
 export interface SessionKey {
   workspaceId: string;
@@ -95,7 +95,7 @@ export class LockedSession {
 const locking = (skipping: Sql) =>
   lookup<SessionKey, Session>(
     { workspaceId: "uuid", sessionId: "uuid" },
-    sql`SELECT sessions.* FROM (${sharedWorkspaceLock(sql`wanted.workspace_id::text`)}) AS workspace, sessions
+    sql`SELECT ${columnsOf(Session, [])} FROM (${sharedWorkspaceLock(sql`wanted.workspace_id::text`)}) AS workspace, sessions
       WHERE id = wanted.session_id AND workspace_id = wanted.workspace_id FOR NO KEY UPDATE OF sessions ${skipping}`,
   );
 const [waitForLock, lockIfFree] = [locking(sql``), locking(sql`SKIP LOCKED`)];
