@@ -3,6 +3,7 @@ import { Client } from "pg";
 import {
   addPerson,
   allow,
+  Api,
   attach,
   control,
   eventually,
@@ -100,6 +101,19 @@ test("nothing starts for a runner that has hung up", async () => {
   await openRequests(ws.owner, gate.sessionId);
   await allow(ws.owner, gate.sessionId, request_id);
   expect(await stateOf(ws, request_id)).toBe("approved");
+});
+
+test("a request is not approved once the person behind its waiting runner has logged out", async () => {
+  const member = await addPerson(ws);
+  const { gate, heard, requestId } = await waitingCall({ owner: member });
+  const ended = heard.catch(String);
+  const { secret } = await member.post("/v1/api-keys", { kind: "personal", scopes: ["sessions:approve"] });
+  await member.post("/v1/auth/logout");
+  const answer = { request_id: requestId, kind: "permission", action: "allow" };
+  expect(
+    await Api.bearer(ws.server.url, secret).refusal("POST", `/v1/sessions/${gate.sessionId}/answers`, answer),
+  ).toMatch(/REQUEST_EXPIRED/);
+  expect(await ended).toMatch(/401/);
 });
 
 test("a paused session's call waits, and one that the rules now refuse is denied", async () => {

@@ -17,7 +17,8 @@ import {
 import { sql, topics, type Transaction } from "../../../store";
 import { recordAudit } from "../audit/record";
 import { exclusiveWorkspaceLock, sharedWorkspaceLock } from "../workspaces/lock";
-import { insertReceipt, type Target } from "./insert";
+import { insertReceipt, subjectOf, type Target } from "./insert";
+import { unwritten } from "./settle";
 import type { Receipt, ReceiptError, ReceiptStatus } from "./receipt";
 import type { AuditAction } from "../audit/actions";
 
@@ -64,7 +65,7 @@ export interface ReceiptDraft {
   detail: object;
   /** Set it when there was nothing to change: then there is no receipt and no audit entry. */
   unchanged: boolean;
-  /** What follows from the change in the same transaction, and so comes after its receipt and audit entry. */
+  /** What follows from the change in the same transaction, and so comes after its audit entry. It may settle the receipt. */
   followUp?: () => void;
 }
 
@@ -146,12 +147,14 @@ export async function write<Result extends object, Read = void>(
     if (!target) throw new Error(`${operation} did not say what it changed.`);
 
     const actor = actorOf(ctx.caller);
-    const receipt = { id, workspaceId, operation, target, actor, status, result, error, retry };
-    const { ref, sessionId, agentId } = insertReceipt(tx, receipt);
+    const { ref, sessionId, agentId } = subjectOf(target, workspaceId);
     const callId = "requestId" in target ? target.requestId : null;
     const detail = { ...draft.detail, target: ref, receiptId: id };
     recordAudit(tx, { workspaceId, action: operation, actor, sessionId, agentId, callId, detail });
+    const receipt = { id, workspaceId, operation, target, actor, status, result, error, retry };
+    unwritten.set(tx, receipt);
     draft.followUp?.();
+    insertReceipt(tx, receipt);
     // Any change outside a session may change who sees what, and waking a stream in vain costs little.
     if (!sessionId) tx.wake(topics.access(workspaceId));
     return { ...result, receiptId: id, receiptStatus: status, receiptError: error };

@@ -47,10 +47,19 @@ export function waitingSessionId(callId: string): string | undefined {
   return waitingByCallId.get(callId.toLowerCase())?.runner.sessionId;
 }
 
-/** Reads what a start needs. Ask right after `lockSession`, and it takes no round trip of its own. */
-export async function prepareStart(tx: Transaction, callId: string): Promise<StartForRunner | undefined> {
+/**
+ * Reads what a start needs, if a runner waits. Ask right after `lockSession`, and it takes no round trip of its own.
+ * It comes to nothing if the runner has lost its access.
+ */
+export function prepareStart(
+  tx: Transaction,
+  callId: string,
+): Promise<StartForRunner | undefined> | undefined {
   const waiting = waitingByCallId.get(callId.toLowerCase());
-  if (!waiting) return undefined;
+  return waiting && prepareStartFor(tx, waiting);
+}
+
+async function prepareStartFor(tx: Transaction, waiting: WaitingRunner): Promise<StartForRunner | undefined> {
   const { runner, start, poll, signal } = waiting;
   const [facts, admitted] = await Promise.all([
     loadFacts(tx, runner.sessionId, waiting),
