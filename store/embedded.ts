@@ -28,7 +28,7 @@ function* queriesIn(messages: Buffer): Generator<Buffer> {
  * ever on the next message, even of the same query. What was committed is recovered at the next start.
  */
 function exitOnPanic(latest: Buffer, log: Logger): void {
-  const cause = PANIC.exec(latest.toString("latin1"))?.[1];
+  const cause = PANIC.exec(latest.toString())?.[1];
   if (cause === undefined) return;
   log.fatal(`the embedded database has stopped: ${cause}`);
   process.exit(1);

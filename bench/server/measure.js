@@ -17,7 +17,7 @@ async function rate(connections, seconds) {
 }
 
 /** Each contender's median rate. They take turns, so that a noisy spell hits all of them. */
-async function compareRates(contenders, { rounds = 3, seconds = 5, warmUpSeconds = 15 } = {}) {
+async function compareRates(contenders, { rounds = 7, seconds = 5, warmUpSeconds = 15 } = {}) {
   for (const connections of contenders) await rate(connections, warmUpSeconds);
   const rates = contenders.map(() => []);
   for (let round = 0; round < rounds; round++) {

@@ -35,7 +35,10 @@ export function noteWaiting(
   void poll.ended.then(() => waitingByCallId.get(id) === waiting && waitingByCallId.delete(id));
 }
 
-/** The call as it is being committed for this long poll, which holds its answer back until then. */
+/**
+ * The call as it is being committed for this long poll, which holds its answer back until then. A query of the same
+ * run may not see that transaction's changes yet.
+ */
 export function takeMoved({ request: { poll } }: RequestContext): LockedCall | undefined {
   if (!poll) return undefined;
   const call = movedByPoll.get(poll);
@@ -73,6 +76,7 @@ async function prepareStartFor(tx: Transaction, waiting: WaitingRunner): Promise
     const moved = startApproved(session, call, facts, start);
     if (moved === call) return;
     movedByPoll.set(poll, moved);
+    void tx.committed.then((isCommitted) => isCommitted || movedByPoll.delete(poll));
     poll.wakeFor(tx);
   };
 }
