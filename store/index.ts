@@ -6,6 +6,7 @@ export { openStore, type StoreLocation } from "./open";
 export { idIs, isUuid, json, type Queryable, uuidOrNull } from "./queries";
 export { insertInto, type Lookup, lookup, recordSet } from "./set-statements";
 export type { Store } from "./store";
+export { PassedOver } from "./passed-over";
 export { startSweeps, type Sweep } from "./sweeps";
 export type { Transaction } from "./transaction";
 export { vacuumEmbedded } from "./vacuum";

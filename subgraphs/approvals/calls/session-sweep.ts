@@ -1,5 +1,5 @@
 import type { Services } from "../../../schema";
-import { classifyFailure, type Sql, sql, type Sweep } from "../../../store";
+import { classifyFailure, PassedOver, type Sql, sql, type Sweep } from "../../../store";
 import { changeSession, type LockedSession, type SessionKey } from "../../sessions";
 
 const SESSIONS_PER_SWEEP = 50;
@@ -16,14 +16,12 @@ interface SessionSweep extends Omit<Sweep<Services>, "run"> {
 
 /** A sweep that settles sessions, each in a transaction of its own. */
 export function sessionSweep({ due, settle, ...schedule }: SessionSweep): Sweep<Services> {
-  /** Sessions that could not be settled, and until when they are left, so that they hold up no other. */
-  const passedOver = new Map<string, number>();
+  const passedOver = new PassedOver();
   return {
     ...schedule,
     async run({ store, log }) {
-      for (const [id, until] of passedOver) if (until <= Date.now()) passedOver.delete(id);
       const keys = await store.rows<SessionKey>(sql`
-        SELECT * FROM (${due}) due WHERE session_id <> ALL(${[...passedOver.keys()]}) LIMIT ${SESSIONS_PER_SWEEP}`);
+        SELECT * FROM (${due}) due WHERE session_id <> ALL(${passedOver.ids()}) LIMIT ${SESSIONS_PER_SWEEP}`);
       let more = keys.length === SESSIONS_PER_SWEEP;
       for (const key of keys) {
         try {
@@ -35,7 +33,7 @@ export function sessionSweep({ due, settle, ...schedule }: SessionSweep): Sweep<
         } catch (err) {
           const isLocked = (err as { code?: string }).code === LOCK_NOT_AVAILABLE;
           if (!isLocked && classifyFailure(err) === "unavailable") throw err;
-          passedOver.set(key.sessionId, Date.now() + (isLocked ? RETRY_MS.locked : RETRY_MS.failed));
+          passedOver.add(key.sessionId, isLocked ? RETRY_MS.locked : RETRY_MS.failed);
           if (!isLocked) log.error({ err, sweep: schedule.name, ...key }, "a sweep failed for one session");
         }
       }

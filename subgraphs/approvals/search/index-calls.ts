@@ -1,7 +1,7 @@
 // Brings the index up to date with the queue, a batch at a time.
 import { join } from "node:path";
 import { audiencesOfSession, type Services, Thread } from "../../../schema";
-import { sql, type Sql, type Store, type Sweep, type Transaction } from "../../../store";
+import { PassedOver, sql, type Sql, type Store, type Sweep, type Transaction } from "../../../store";
 import { replaceAudiences } from "./audiences";
 import { callsOfGroup, hasWaiting, locate, placeCalls, setWaiting } from "./groups";
 import { addTerms, removeTerms } from "./postings";
@@ -91,25 +91,22 @@ export async function catchUp(store: Store, workspaceId: string): Promise<void> 
   }
 }
 
-/** Workspaces whose batch failed, and until when they are left, so that they hold up no other. */
-const passedOver = new Map<string, number>();
+const passedOver = new PassedOver();
 
 export const indexCalls: Sweep<Services> = {
   name: "index calls for search",
   everyMs: 1000,
   async run({ store, log }) {
-    for (const [id, until] of passedOver) if (until <= Date.now()) passedOver.delete(id);
     const behind = await store.rows<{ workspaceId: string }>(
-      sql`SELECT DISTINCT workspace_id FROM (${workspacesBehind}) behind`,
+      sql`SELECT DISTINCT workspace_id FROM (${workspacesBehind}) behind WHERE workspace_id <> ALL(${passedOver.ids()})`,
     );
     let hasMore = false;
     for (const { workspaceId } of behind) {
-      if (passedOver.has(workspaceId)) continue;
       try {
         const { moreQueued, moreWaiting } = await indexBatch(store, workspaceId);
         hasMore ||= moreQueued || moreWaiting;
       } catch (err) {
-        passedOver.set(workspaceId, Date.now() + RETRY_MS);
+        passedOver.add(workspaceId, RETRY_MS);
         log.warn({ err, workspaceId }, "a workspace's calls could not be indexed for search");
       }
     }
