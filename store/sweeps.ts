@@ -24,7 +24,7 @@ function untilNextBeat(everyMs: number): number {
 }
 
 /** A request under way is nearly always done in a few milliseconds, and then need not share them with a sweep. */
-async function giveWay(store: Store): Promise<void> {
+async function letRequestsFinish(store: Store): Promise<void> {
   for (let pauses = 0; pauses < MAX_PAUSES && store.isBusy; pauses++) await sleep(PAUSE_MS);
 }
 
@@ -48,7 +48,7 @@ export function startSweeps<Services extends { log: Logger; store: Store }>(
       }
       if (moreDue) continue;
       await sleep(untilNextBeat(everyMs), null, { signal: stop.signal }).catch(() => null);
-      await giveWay(services.store);
+      await letRequestsFinish(services.store);
     }
     await finish?.();
   });
