@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
+import { hash, randomBytes, timingSafeEqual } from "node:crypto";
 
 /** A secret's prefix says where to look it up, and lets scanners recognise one that has leaked. */
 export const SECRET_PREFIXES = {
@@ -12,7 +12,7 @@ export const SECRET_PREFIXES = {
 
 /** Secrets are 256 random bits, so a fast hash is as safe to store as a slow one. */
 export function hashSecret(secret: string): Buffer {
-  return createHash("sha256").update(secret).digest();
+  return hash("sha256", secret, "buffer");
 }
 
 export function newSecret(kind: keyof typeof SECRET_PREFIXES): { secret: string; hash: Buffer } {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash as digest } from "node:crypto";
 import { stringify } from "safe-stable-stringify";
 import { type Queryable, sql } from "../../../store";
 import type { AuditEntry } from "./entry";
@@ -30,7 +30,7 @@ export function hashEntry(entry: Omit<AuditEntry, "hash">): string {
     occurred_at: entry.occurredAt,
     previous_hash: entry.previousHash,
   });
-  return createHash("sha256").update(String(line)).digest("hex");
+  return digest("sha256", String(line));
 }
 
 /** The heads are kept apart from the entries, so that removing the newest entries shows too. */

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { join } from "node:path";
 import { stringify } from "safe-stable-stringify";
 import type { ToolCall } from "../../../policy";
@@ -26,9 +26,5 @@ export function sortedJson(input: Input): string {
 }
 
 export function digestOf(salt: string, { tool, input }: ToolCall): string {
-  return createHash("sha256")
-    .update(`${salt}[${stringify(tool)},`)
-    .update(sortedJson(input))
-    .update("]")
-    .digest("hex");
+  return hash("sha256", `${salt}[${stringify(tool)},${sortedJson(input)}]`);
 }

@@ -1,5 +1,5 @@
 // A result's addresses are kept as digests, so that a later call's can be traced after the result's text is gone.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { type Address, type Origin, originsOf, scanAddresses } from "../../../policy/team-rules";
 import { sql } from "../../../store";
 import type { LockedSession } from "../../sessions";
@@ -8,7 +8,7 @@ const DIGEST_BYTES = 16;
 
 /** Salted with the session's id, so that no two sessions' digests can be compared. */
 function digestOf(sessionId: string, { value }: Address): Buffer {
-  return createHash("sha256").update(`${sessionId} ${value}`).digest().subarray(0, DIGEST_BYTES);
+  return hash("sha256", `${sessionId} ${value}`, "buffer").subarray(0, DIGEST_BYTES);
 }
 
 export function noteAddresses({ tx, row }: LockedSession, tool: string, result: string): void {
