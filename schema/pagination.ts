@@ -102,7 +102,8 @@ function decodeCursor(cursor: string, length: number): string[] {
   }
 }
 
-type Sorted<Node> = Node & { sortKey: string[] };
+/** `sortKey` is a JSON array of texts. */
+type Sorted<Node> = Node & { sortKey: string };
 
 function ordering({ orderBy, descending }: List): Sql {
   return raw(orderBy.map((column) => (descending ? `${column} DESC` : column)).join());
@@ -120,7 +121,7 @@ export function pastCursor(
 /** Selects one row more than the page holds, to tell whether more follow. */
 function selectPage(list: List, size: number | Sql, args: PageArgs): Sql {
   const { select, from, where, orderBy } = list;
-  return sql`SELECT ${select}, ARRAY[${raw(orderBy.map((column) => `${column}::text`).join())}] AS sort_key
+  return sql`SELECT ${select}, to_json(ARRAY[${raw(orderBy.map((column) => `${column}::text`).join())}])::text AS sort_key
     FROM ${from} WHERE (${where}) ${pastCursor(args, list)} ORDER BY ${ordering(list)} LIMIT ${size} + 1`;
 }
 
@@ -137,7 +138,7 @@ function pageOf<Node>(rows: Sorted<Node>[], args: PageArgs, totalCount: () => Pr
   const nodes = rows.slice(0, sizeOf(args));
   const edges = nodes.map((node) => ({
     node,
-    cursor: Buffer.from(JSON.stringify(node.sortKey)).toString("base64url"),
+    cursor: Buffer.from(node.sortKey).toString("base64url"),
   }));
   const hasNextPage = rows.length > nodes.length;
   const endCursor = edges.at(-1)?.cursor ?? null;

@@ -17,7 +17,13 @@ import { UsageResolver } from "./usage/resolver";
 
 export { CallState, DenialCause, UNKNOWN_OUTCOME } from "./events/call-state";
 export { heldTurn, releaseLapsedLease } from "./leases/lease";
-export { changeSession, type LockedSession, lockSession, type SessionKey } from "./sessions/locked-session";
+export {
+  changeSession,
+  type LockedRow,
+  type LockedSession,
+  lockSession,
+  type SessionKey,
+} from "./sessions/locked-session";
 export { assertOpen, hasEnded, SESSION_DESCRIPTION, type Session } from "./sessions/session";
 export {
   forgetExactTurns,

@@ -1,4 +1,4 @@
-import { Column, Entity, In, PrimaryGeneratedColumn } from "typeorm";
+import { Column, Entity, PrimaryGeneratedColumn } from "typeorm";
 import {
   Actor,
   Channel,
@@ -11,6 +11,7 @@ import {
   OPTIONAL,
   type ValueOf,
 } from "../../../schema";
+import { sql } from "../../../store";
 
 export const AnswerDecision = enumType("Decision", "An answer to a request.", {
   allow: "Let the call run.",
@@ -51,6 +52,7 @@ export class Answer {
   @Column("uuid", { nullable: true }) receiptId!: string | null;
 }
 
-export const loadAnswers = listLoader<Answer>("callId", (ids, { db }) =>
-  db.repository(Answer).find({ where: { callId: In(ids) }, order: { createdAt: "ASC" } }),
+export const loadAnswers = listLoader<Answer>(
+  "callId",
+  (ids) => sql`SELECT * FROM answers WHERE call_id = ANY(${ids}) ORDER BY created_at`,
 );

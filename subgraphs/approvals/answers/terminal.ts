@@ -3,7 +3,7 @@ import type { Decision } from "../../../policy";
 import { ApiError, forbidden, notFound, RequestContext, runnerIsLive, unauthorized } from "../../../schema";
 import { sql } from "../../../store";
 import { recordAudit } from "../../access-control";
-import type { LockedSession, Session } from "../../sessions";
+import type { LockedSession, LockedRow } from "../../sessions";
 import { byRunner } from "../calls/actors";
 import { auditEntry } from "../calls/announce";
 import type { Call, LockedCall } from "../calls/call";
@@ -12,7 +12,7 @@ import { moveCall } from "../calls/move-call";
 import { type AnswerInput, answerRequest } from "./answer-request";
 
 /** Only a request that the person who started the session may approve alone. */
-export function takesTerminalAnswer({ terms, createdByUserId }: Session, decision: Decision): boolean {
+export function takesTerminalAnswer({ terms, createdByUserId }: LockedRow, decision: Decision): boolean {
   return (
     terms.attached?.terminalAnswers === true &&
     createdByUserId !== null &&

@@ -5,10 +5,24 @@ import { Call } from "./call";
 
 const LARGE = ["input", "effects", "rules", "masked", "exact"] as const;
 
-export type CallOutline = Omit<Call, (typeof LARGE)[number]>;
+const ONLY_FOR_THE_GATE = [
+  "inputSalt",
+  "inputDigest",
+  "verdict",
+  "achieves",
+  "wouldAsk",
+  "linkPath",
+  "watchedRuleIds",
+  "runnerAttempt",
+  "answerReceiptIds",
+  "runDeadline",
+  "decidedAt",
+] as const;
+
+export type CallOutline = Omit<Call, (typeof LARGE | typeof ONLY_FOR_THE_GATE)[number]>;
 
 /** Selects a `CallOutline` from `calls`. */
-export const outline = columnsOf(Call, LARGE);
+export const outline = columnsOf(Call, [...LARGE, ...ONLY_FOR_THE_GATE]);
 
 /** The sizes are added up first, so that what could not be sent is not read either. */
 function largeColumn<Value>(column: Sql): (ctx: RequestContext, call: Pick<Call, "id">) => Promise<Value> {

@@ -10,7 +10,7 @@ import { type CallContext, rulesMet, type RuleSet, teamRulesFor } from "../../..
 import { notFound } from "../../../schema";
 import { lookup, sql, type Transaction } from "../../../store";
 import { type Declaration, declarationsLike, whyUnrunnable } from "../../agents";
-import { hasEnded, type Session } from "../../sessions";
+import { hasEnded, type LockedRow } from "../../sessions";
 import { loadRuleSet, revisionInForce } from "../team-rules/revision";
 import { contextOf, personFacts } from "../team-rules/rule-facts";
 import type { Call } from "./call";
@@ -89,7 +89,7 @@ export function declaredFacts(tool: string, declarations: Declaration[]): Declar
 }
 
 export function rulesFor(
-  session: Session,
+  session: LockedRow,
   facts: Pick<Facts, "stop" | "writes" | "operation" | "approvals">,
 ): Rules {
   const { tools, toolPolicy, push, house } = session.terms;
@@ -109,7 +109,7 @@ export function rulesFor(
 }
 
 /** The rules of this moment, for a call that has waited. It keeps its place in the team's limits, so those are left out. */
-export function rulesForWaiting(session: Session, call: Call, facts: Facts): Rules {
+export function rulesForWaiting(session: LockedRow, call: Call, facts: Facts): Rules {
   const rules = { ...rulesFor(session, facts), confined: call.rules.confined };
   const { ruleSet, revision, agentSlug } = facts;
   if (!ruleSet) return rules;

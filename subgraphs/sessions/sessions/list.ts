@@ -26,7 +26,7 @@ import {
   type ValueOf,
 } from "../../../schema";
 import { empty, join, sql, type Sql, uuidOrNull } from "../../../store";
-import { Session, SessionStatus } from "./session";
+import { outline, Session, type SessionOutline, SessionStatus } from "./session";
 
 const SessionConnection = connectionOf(Session);
 
@@ -106,10 +106,10 @@ export class SessionListResolver {
     @Arg("status", () => SessionStatus, "Only those with this status.", OPTIONAL)
     status: SessionStatus | null | undefined,
     @Ctx() ctx: RequestContext,
-  ): Promise<Page<Session>> {
+  ): Promise<Page<SessionOutline>> {
     const where = sql`${seesSession(ctx.caller)} AND ${matching(ctx, filter)} ${status ? sql`AND sessions.status = ${status}` : empty}`;
     return paginate(ctx, page, {
-      select: sql`*`,
+      select: outline,
       from: sql`sessions`,
       where,
       orderBy: ["created_at", "id"],

@@ -11,6 +11,24 @@ export interface SessionKey {
   sessionId: string;
 }
 
+/** What only readers look at. Every call locks its session, so these would be read for nothing. */
+const ONLY_SHOWN = [
+  "channel",
+  "status",
+  "lastEventAt",
+  "createdAt",
+  "updatedAt",
+  "overseen",
+  "externalId",
+  "releaseVersionNo",
+  "releaseLabel",
+  "baseProfileId",
+  "runtimeVersion",
+  "shareScope",
+] as const;
+
+export type LockedRow = Omit<Session, (typeof ONLY_SHOWN)[number]>;
+
 /** The turn and attempt that an event belongs to. */
 type EventOrigin = Pick<NewEvent, "turnId" | "attemptNumber">;
 
@@ -19,7 +37,7 @@ interface EventOptions extends Pick<NewEvent, "key" | "callId"> {
   sizeInCall?: number;
 }
 
-function statusOf({ openRequests, activity }: Session): SessionStatus {
+function statusOf({ openRequests, activity }: LockedRow): SessionStatus {
   return openRequests > 0 ? "needs_input" : activity;
 }
 
@@ -35,13 +53,13 @@ export class LockedSession {
 
   constructor(
     readonly tx: Transaction,
-    private current: Session,
+    private current: LockedRow,
   ) {
-    this.announced = current;
+    this.announced = { status: statusOf(current), admissionState: current.admissionState };
     this.origin = { turnId: current.currentTurnId, attemptNumber: null };
   }
 
-  get row(): Readonly<Session> {
+  get row(): Readonly<LockedRow> {
     return this.current;
   }
 
@@ -93,9 +111,9 @@ export class LockedSession {
 
 // A row is locked only once the join has produced it, and so after the workspace.
 const locking = (skipping: Sql) =>
-  lookup<SessionKey, Session>(
+  lookup<SessionKey, LockedRow>(
     { workspaceId: "uuid", sessionId: "uuid" },
-    sql`SELECT ${columnsOf(Session, [])} FROM (${sharedWorkspaceLock(sql`wanted.workspace_id::text`)}) AS workspace, sessions
+    sql`SELECT ${columnsOf(Session, ONLY_SHOWN)} FROM (${sharedWorkspaceLock(sql`wanted.workspace_id::text`)}) AS workspace, sessions
       WHERE id = wanted.session_id AND workspace_id = wanted.workspace_id FOR NO KEY UPDATE OF sessions ${skipping}`,
   );
 const [waitForLock, lockIfFree] = [locking(sql``), locking(sql`SKIP LOCKED`)];

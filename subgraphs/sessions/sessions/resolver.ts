@@ -22,7 +22,7 @@ import { sql } from "../../../store";
 import { loadAgent, loadRepository, PermissionMode, RuntimeKind } from "../../agents";
 import { eventCursor } from "../events/event";
 import { AgentReference, Author, loadAuthor } from "./references";
-import { loadSession, Session } from "./session";
+import { loadSession, Session, type SessionOutline } from "./session";
 
 @ObjectType("The agent and release that a session runs, as anyone who sees the session may know them.")
 class SessionAgent {
@@ -83,12 +83,20 @@ const loadQueued = rowLoader<{ sessionId: string; count: number }>(
     sql`SELECT session_id, count(*)::int FROM turns WHERE session_id = ANY(${ids}) AND state = 'queued' GROUP BY session_id`,
 );
 
+const loadTools = rowLoader<{ id: string; tools: string[] }>(
+  "id",
+  (ids) => sql`SELECT id, terms->'tools'->'builtin' AS tools FROM sessions WHERE id = ANY(${ids})`,
+);
+
 @Resolver(() => Session)
 export class SessionResolver {
   @Query(() => Session, "One session.", OPTIONAL)
   @Scoped("sessions:read")
   @SessionAccess("see", { id: "id" })
-  session(@Arg("id", () => ID, "Its id.") id: string, @Ctx() ctx: RequestContext): Promise<Session | null> {
+  session(
+    @Arg("id", () => ID, "Its id.") id: string,
+    @Ctx() ctx: RequestContext,
+  ): Promise<SessionOutline | null> {
     return loadSession(ctx, id);
   }
 
@@ -97,7 +105,7 @@ export class SessionResolver {
     "Its agent. Null when it has none, or the caller may not see that agent.",
     OPTIONAL,
   )
-  agent(@Root() { agentId }: Session): AgentReference | null {
+  agent(@Root() { agentId }: SessionOutline): AgentReference | null {
     return agentId ? { id: agentId } : null;
   }
 
@@ -106,28 +114,32 @@ export class SessionResolver {
     "Its agent's name and release, even if that agent is hidden or archived.",
     OPTIONAL,
   )
-  async agentSummary(@Root() session: Session, @Ctx() ctx: RequestContext): Promise<SessionAgent | null> {
+  async agentSummary(
+    @Root() session: SessionOutline,
+    @Ctx() ctx: RequestContext,
+  ): Promise<SessionAgent | null> {
     const { agentId, releaseVersionNo, releaseLabel } = session;
     const agent = agentId === null ? null : await loadAgent(ctx, agentId);
     return agent && { id: agent.id, name: agent.name, releaseVersionNo, releaseLabel };
   }
 
   @FieldResolver(() => Author, "Who started it. Null for an agent key.", OPTIONAL)
-  createdBy(@Root() session: Session, @Ctx() ctx: RequestContext): Promise<Author | null> {
+  createdBy(@Root() session: SessionOutline, @Ctx() ctx: RequestContext): Promise<Author | null> {
     return loadAuthor(ctx, session.createdByUserId);
   }
 
   @FieldResolver(() => SessionRuntime, "What it runs on.")
-  runtime(
-    @Root() { runtimeKind, runtimeVersion, profileId, model, permissionMode, terms }: Session,
-  ): SessionRuntime {
+  async runtime(
+    @Root() { id, runtimeKind, runtimeVersion, profileId, model, permissionMode }: SessionOutline,
+    @Ctx() ctx: RequestContext,
+  ): Promise<SessionRuntime> {
     return {
       kind: runtimeKind,
       version: runtimeVersion,
       profileId,
       model,
       permissionMode,
-      tools: terms.tools.builtin,
+      tools: (await loadTools(ctx, id))?.tools ?? [],
     };
   }
 
@@ -137,35 +149,35 @@ export class SessionResolver {
     OPTIONAL,
   )
   async repository(
-    @Root() { repositoryId }: Session,
+    @Root() { repositoryId }: SessionOutline,
     @Ctx() ctx: RequestContext,
   ): Promise<SessionRepository | null> {
     return repositoryId === null ? null : loadRepository(ctx, repositoryId);
   }
 
   @FieldResolver(() => Int, "How many of its turns wait to start.")
-  async queuedTurnCount(@Root() { id }: Session, @Ctx() ctx: RequestContext): Promise<number> {
+  async queuedTurnCount(@Root() { id }: SessionOutline, @Ctx() ctx: RequestContext): Promise<number> {
     return (await loadQueued(ctx, id))?.count ?? 0;
   }
 
   @FieldResolver(() => Attention, "Why it needs a person, if it does.", OPTIONAL)
-  attention(@Root() { status }: Session): ValueOf<typeof Attention> | null {
+  attention(@Root() { status }: SessionOutline): ValueOf<typeof Attention> | null {
     return status === "needs_input" || status === "failed" ? status : null;
   }
 
   @FieldResolver(() => Boolean, "Whether the caller may erase it, once it has ended.")
-  async viewerCanErase(@Root() { id }: Session, @Ctx() ctx: RequestContext): Promise<boolean> {
+  async viewerCanErase(@Root() { id }: SessionOutline, @Ctx() ctx: RequestContext): Promise<boolean> {
     return ctx.caller.scopes.includes("sessions:control") && !(await sessionRefusal(ctx, "erase", id));
   }
 
   @FieldResolver(() => Boolean, "Whether the caller is among those who may send it messages.")
-  async viewerCanMessage(@Root() session: Session, @Ctx() ctx: RequestContext): Promise<boolean> {
+  async viewerCanMessage(@Root() session: SessionOutline, @Ctx() ctx: RequestContext): Promise<boolean> {
     const mayWrite = session.kind === "hosted" && ctx.caller.scopes.includes("sessions:write");
     return mayWrite && !(await sessionRefusal(ctx, "message", session.id));
   }
 
   @FieldResolver(() => String, "Its latest event's cursor: a stream that reaches it has caught up.", OPTIONAL)
-  lastEventCursor(@Root() { lastEventNumber }: Session): string | null {
+  lastEventCursor(@Root() { lastEventNumber }: SessionOutline): string | null {
     return lastEventNumber > 0 ? eventCursor(lastEventNumber) : null;
   }
 }

@@ -31,7 +31,9 @@ const CHANGEABLE = {
 
 export type Changeable = keyof typeof CHANGEABLE;
 
-const sessionRows = recordSet<Session>({ id: "uuid", lastEventNumber: "integer", ...CHANGEABLE });
+type SavedRow = Pick<Session, "id" | "lastEventNumber" | Changeable>;
+
+const sessionRows = recordSet<SavedRow>({ id: "uuid", lastEventNumber: "integer", ...CHANGEABLE });
 
 const eventRows = recordSet<NewEvent>({
   sessionId: "uuid",
@@ -47,7 +49,7 @@ const eventRows = recordSet<NewEvent>({
 });
 
 /** The last condition leads the planner to the index, however many rows it expects. */
-export function saveSessions(changes: { row: Session; events: NewEvent[] }[]): Sql {
+export function saveSessions(changes: { row: SavedRow; events: NewEvent[] }[]): Sql {
   return sql`
     WITH appended AS (
       INSERT INTO events (session_id, workspace_id, number, turn_id, attempt_number, type, key, call_id, detail, size)

@@ -15,7 +15,7 @@ import {
   SessionAccess,
   type ValueOf,
 } from "../../../schema";
-import { sql } from "../../../store";
+import { columnsOf, sql } from "../../../store";
 import type { PermissionMode, RuntimeKind, SessionTerms } from "../../agents";
 
 export const SessionKind = enumType("SessionKind", "Where a session's agent runs.", {
@@ -166,17 +166,25 @@ export class Session {
   @Column("text", { array: true }) startedTools!: string[];
 }
 
+const NEVER_LISTED = ["terms", "startedTools", "textsSince"] as const;
+
+/** What the API's resolvers are given for a session. */
+export type SessionOutline = Omit<Session, (typeof NEVER_LISTED)[number]>;
+
+/** Selects a `SessionOutline` from `sessions`. */
+export const outline = columnsOf(Session, NEVER_LISTED);
+
 /** It checks no access. */
-export const loadSession = rowLoader<Session>(
+export const loadSession = rowLoader<SessionOutline>(
   "id",
-  (ids) => sql`SELECT * FROM sessions WHERE id = ANY(${ids})`,
+  (ids) => sql`SELECT ${outline} FROM sessions WHERE id = ANY(${ids})`,
 );
 
-export function hasEnded({ admissionState }: Session): boolean {
+export function hasEnded({ admissionState }: Pick<Session, "admissionState">): boolean {
   return admissionState === "closed" || admissionState === "stopped";
 }
 
-export function assertOpen({ admissionState }: Session): void {
+export function assertOpen({ admissionState }: Pick<Session, "admissionState">): void {
   if (admissionState === "closed")
     throw new ApiError("SESSION_CLOSED", "The session was closed. Start another.");
   if (admissionState === "stopped")

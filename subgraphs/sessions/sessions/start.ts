@@ -27,7 +27,7 @@ import { assertRunnable, sessionConfigFor } from "../../agents";
 import { queueTurn } from "../turns/queue";
 import { insertSession } from "./insert";
 import { changeSession } from "./locked-session";
-import { assertOpen, loadSession, Session } from "./session";
+import { assertOpen, loadSession, Session, type SessionOutline } from "./session";
 import { sessionTitle, titleFrom } from "./title";
 
 const MAX_MESSAGE_BYTES = 32_768;
@@ -95,7 +95,7 @@ class QueuedTurn {
 @Resolver(() => QueuedTurn)
 export class StartResolver {
   @FieldResolver(() => Session, "The session as it is now.", OPTIONAL)
-  session(@Root() { sessionId }: QueuedTurn, @Ctx() ctx: RequestContext): Promise<Session | null> {
+  session(@Root() { sessionId }: QueuedTurn, @Ctx() ctx: RequestContext): Promise<SessionOutline | null> {
     return loadSession(ctx, sessionId);
   }
 

@@ -24,7 +24,7 @@ import {
 import { isUuid, raw, sql, topics, type Transaction } from "../../../store";
 import { loadTeam, loadUser, MutationInput, Person, write, Written } from "../../access-control";
 import { changeSession } from "../sessions/locked-session";
-import { Session } from "../sessions/session";
+import { Session, type SessionOutline } from "../sessions/session";
 import { shareHooks } from "./hooks";
 import { loadShare, Share, ShareScope } from "./share";
 
@@ -94,12 +94,12 @@ async function assertAllExist(
 @Resolver(() => Session)
 export class SessionShareResolver {
   @FieldResolver(() => Share, "Who sees it.")
-  share(@Root() { id }: Session, @Ctx() ctx: RequestContext): Promise<Share | null> {
+  share(@Root() { id }: SessionOutline, @Ctx() ctx: RequestContext): Promise<Share | null> {
     return loadShare(ctx, id);
   }
 
   @FieldResolver(() => Boolean, "Whether the caller may change who sees it.")
-  async viewerCanShare(@Root() { id }: Session, @Ctx() ctx: RequestContext): Promise<boolean> {
+  async viewerCanShare(@Root() { id }: SessionOutline, @Ctx() ctx: RequestContext): Promise<boolean> {
     return ctx.caller.kind === "login" && !(await sessionRefusal(ctx, "share", id));
   }
 }

@@ -18,7 +18,7 @@ import {
   type ValueOf,
 } from "../../../schema";
 import { sql } from "../../../store";
-import { Session } from "../sessions/session";
+import { Session, type SessionOutline } from "../sessions/session";
 import { MAX_QUEUED_TURNS } from "../turns/queue";
 import { DailyUsageArgs, dayOf, UsageArgs, usageRange } from "./scope";
 import { turnSums, usageTotals, UsageTotals } from "./totals";
@@ -57,7 +57,7 @@ const loadUsage = rowLoader<SessionUsage>(
 @Resolver(() => Session)
 export class UsageResolver {
   @FieldResolver(() => SessionUsage, "What it has used.")
-  usage(@Root() { id }: Session, @Ctx() ctx: RequestContext): Promise<SessionUsage | null> {
+  usage(@Root() { id }: SessionOutline, @Ctx() ctx: RequestContext): Promise<SessionUsage | null> {
     return loadUsage(ctx, id);
   }
 
