@@ -62,22 +62,35 @@ function shapeOf(
   );
 }
 
-function toGraphQL(value: unknown, wrapped: GraphQLInputType): unknown {
-  const type = getNullableType(wrapped);
-  if (value === null) return null;
-  if (isListType(type))
-    return (value as unknown[]).map((item) => toGraphQL(item, type.ofType as GraphQLInputType));
-  if (isInputObjectType(type)) return toVariables(value as WireObject, Object.values(type.getFields()));
-  return isEnumType(type) ? enumName(value as string) : value;
+/** From a checked value on the wire to a variable's. */
+type Convert = (value: never) => unknown;
+
+function converterFor(wrapped: GraphQLInputType): Convert {
+  const convert = presentConverter(getNullableType(wrapped) as GraphQLInputType);
+  return (value) => (value === null ? null : convert(value));
 }
 
-function toVariables(wire: WireObject, fields: InputField[]): Variables {
-  const variables: Variables = {};
-  for (const { name, type } of fields) {
-    const value = wire[snakeCase(name)];
-    if (value !== undefined) variables[name] = toGraphQL(value, type);
+function presentConverter(type: GraphQLInputType): Convert {
+  if (isListType(type)) {
+    const convertItem = converterFor(type.ofType);
+    return (items: never[]) => items.map(convertItem);
   }
-  return variables;
+  if (isInputObjectType(type)) return fieldsConverter(Object.values(type.getFields()));
+  return isEnumType(type) ? enumName : (value) => value;
+}
+
+function fieldsConverter(fields: InputField[]): (wire: WireObject) => Variables {
+  const converters = fields.map(({ name, type }) => ({
+    name,
+    key: snakeCase(name),
+    convert: converterFor(type),
+  }));
+  return (wire) => {
+    const variables: Variables = {};
+    for (const { name, key, convert } of converters)
+      if (wire[key] !== undefined) variables[name] = convert(wire[key] as never);
+    return variables;
+  };
 }
 
 const idempotencyKey = z
@@ -105,8 +118,8 @@ export class RequestShape {
   readonly hasBody: boolean;
   /** The body or, where there is none, the query string. */
   readonly schema: z.ZodObject;
-  private readonly own: InputField[];
-  private readonly ofInput: InputField[] | null;
+  private readonly ownVariables: (fields: WireObject) => Variables;
+  private readonly inputOf: ((fields: WireObject) => Variables) | null;
 
   constructor(
     private readonly route: Route,
@@ -121,16 +134,18 @@ export class RequestShape {
     const input = variables.find(
       ({ name, type }) => name === "input" && isInputObjectType(getNullableType(type)),
     );
-    this.own = variables.filter(
+    const own = variables.filter(
       (variable) => variable !== input && !route.extra?.derived.includes(variable.name),
     );
-    this.ofInput = input
+    const ofInput = input
       ? Object.values(assertInputObjectType(getNullableType(input.type)).getFields())
       : null;
+    this.ownVariables = fieldsConverter(own);
+    this.inputOf = ofInput && fieldsConverter(ofInput);
     this.pathNames = [...route.path.matchAll(/\{(\w+)\}/g)].map(([, name = ""]) => name);
     this.hasBody = route.method !== "GET" && route.method !== "DELETE";
 
-    const fields = [...this.own, ...(this.ofInput ?? [])];
+    const fields = [...own, ...(ofInput ?? [])];
     const unused = this.pathNames.find(
       (pathName) => !fields.some(({ name }) => snakeCase(name) === pathName),
     );
@@ -157,7 +172,7 @@ export class RequestShape {
   }
 
   variables(fields: WireObject): Variables {
-    const input = this.ofInput && { input: toVariables(fields, this.ofInput) };
-    return { ...toVariables(fields, this.own), ...input, ...this.route.extra?.adapt(fields) };
+    const input = this.inputOf && { input: this.inputOf(fields) };
+    return Object.assign(this.ownVariables(fields), input, this.route.extra?.adapt(fields));
   }
 }

@@ -1,4 +1,3 @@
-import { LRUCache } from "lru-cache";
 import type { z } from "zod";
 import type { Variables } from "../../graph";
 import type { LongPoll } from "../../long-poll";
@@ -50,11 +49,6 @@ export const PAGE_ARGUMENTS = "first: $limit, after: $cursor";
 
 export const ACTOR = "principal { kind id } actorUserId agentId";
 
-const wireNames = new LRUCache<string, string>({
-  max: 2000,
-  memoMethod: (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
-});
-
 export function snakeCase(name: string): string {
-  return wireNames.memo(name);
+  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }
