@@ -32,16 +32,16 @@ const NOTHING = new Set<never>();
 const covering = new WeakMap<RuleSet, LRUCache<string, Rule[]>>();
 
 function rulesCovering(ruleSet: RuleSet, tool: string, agent: string): Rule[] {
-  const cache = covering.get(ruleSet) ?? new LRUCache<string, Rule[]>({ max: 500 });
-  covering.set(ruleSet, cache);
+  let cache = covering.get(ruleSet);
+  if (!cache) covering.set(ruleSet, (cache = new LRUCache({ max: 500 })));
   const key = `${agent} ${tool}`;
-  const rules =
-    cache.get(key) ??
-    ruleSet.rules.filter(
-      ({ tools, agents, then }) =>
-        (!tools || coversTool(tools, tool, then === "allow")) &&
-        (!agents || agents.some((pattern) => fits(pattern.toLowerCase(), agent.toLowerCase()))),
-    );
+  const known = cache.get(key);
+  if (known) return known;
+  const rules = ruleSet.rules.filter(
+    ({ tools, agents, then }) =>
+      (!tools || coversTool(tools, tool, then === "allow")) &&
+      (!agents || agents.some((pattern) => fits(pattern.toLowerCase(), agent.toLowerCase()))),
+  );
   cache.set(key, rules);
   return rules;
 }
