@@ -78,11 +78,11 @@ export class Store extends Queryable {
     const tx = new Transaction((await runner.connect()) as PoolClient, runner);
     try {
       const result = await (this.parts.embedded ? openTransaction.run(true, work, tx) : work(tx));
-      await tx.end("COMMIT");
+      await tx.commit();
       this.wakeups.publish(tx.topics);
       return result;
     } catch (error) {
-      const firstFailure = await tx.end("ROLLBACK").catch((failure: unknown) => failure);
+      const firstFailure = await tx.rollBack().catch((failure: unknown) => failure);
       // TypeORM's queries do not know of an earlier statement that failed with nobody waiting for it.
       throw (error as { code?: string }).code === IN_FAILED_TRANSACTION ? (firstFailure ?? error) : error;
     } finally {

@@ -2,27 +2,15 @@ import type { PoolClient } from "pg";
 import type { Sql } from "sql-template-tag";
 import type { QueryRunner } from "typeorm";
 import { Gathered } from "./gathered";
+import { Pipeline } from "./pipeline";
 import { Queryable } from "./queries";
 import { queryRows } from "./row-query";
 import type { Lookup, SetStatement } from "./set-statements";
 
+// Plans are kept. One that was made while a table was nearly empty would read all of it, under locks, as it grows.
+const BEGIN = "BEGIN; SET LOCAL enable_seqscan = off";
+
 export class NeedsOwnTransaction extends Error {}
-
-/** Follows statements that are sent without waiting for those before them. PostgreSQL still runs them in order. */
-class Pipeline {
-  failure: { error: unknown } | null = null;
-
-  /** Rejects with the transaction's first failure, which says more than those that follow from it. */
-  async follow<Result>(send: () => Promise<Result>): Promise<Result> {
-    try {
-      const result = await send();
-      if (!this.failure) return result;
-    } catch (error) {
-      this.failure ??= { error };
-    }
-    throw this.failure.error;
-  }
-}
 
 export class Transaction extends Queryable {
   readonly topics = new Set<string>();
@@ -53,7 +41,7 @@ export class Transaction extends Queryable {
       },
     );
     this.pipeline = pipeline;
-    pipeline.follow(() => client.query("BEGIN")).catch(() => {});
+    pipeline.follow(() => client.query(BEGIN)).catch(() => {});
     // Or TypeORM's `save` would begin a transaction of its own, and commit this one.
     Object.assign(runner, { isTransactionActive: true });
   }
@@ -91,26 +79,29 @@ export class Transaction extends Queryable {
     this.topics.add(topic);
   }
 
-  /** For the store alone. */
-  async end(verb: "COMMIT" | "ROLLBACK"): Promise<void> {
+  /** For the store alone. If it rejects, `rollBack` must follow. */
+  async commit(): Promise<void> {
     this.flush();
-    if (verb === "ROLLBACK") this.settle(false);
-    else {
-      this.lastWrites.flush();
-      if (this.pipeline.failure) throw this.pipeline.failure.error;
-    }
-    const { command } = await this.pipeline.follow(() => this.client.query(verb));
+    this.lastWrites.flush();
+    this.pipeline.throwIfFailed();
+    const { command } = await this.pipeline.end(() => this.client.query("COMMIT"));
     // After a failed statement, PostgreSQL answers COMMIT by rolling back, with no error.
-    if (command !== verb)
+    if (command !== "COMMIT")
       throw new Error("The transaction was rolled back, as one of its statements had failed.");
-    this.settle(verb === "COMMIT");
+    this.settle(true);
+  }
+
+  /** For the store alone. It rejects with the first statement that failed, if one did. */
+  async rollBack(): Promise<void> {
+    this.settle(false);
+    await this.pipeline.end(() => this.client.query("ROLLBACK"));
   }
 
   /** Nobody waits for a write, so one that could not be sent must stop the commit. */
   private gatherWrites(): Gathered {
     return new Gathered(
       (statement) => this.rows(statement),
-      (error) => (this.pipeline.failure ??= { error }),
+      (error) => this.pipeline.fail(error),
     );
   }
 

@@ -1,48 +1,50 @@
-import { execFileSync } from "node:child_process";
-import { temporaryFolder } from "../server/support";
-import { atEnd, ROOT } from "../support";
-import { createDatabase, POSTGRES_URL } from "../support/launch";
+import { runAgainstStore } from "./support";
 
-// In a process of its own, since the embedded database does not load under jest.
 const SCRIPT = `
-  const { openStore, sql } = require("./dist/store");
-  const [dataDir, databaseUrl] = JSON.parse(process.argv[1]);
-  openStore({ dataDir, databaseUrl, poolSize: 1 }, console).then(async (store) => {
-    const seen = {};
-    const codeOf = (error) => error.code ?? error.name;
-    const numbers = () => store.rows(sql\`SELECT * FROM numbers ORDER BY 1\`).catch(codeOf);
-    const together = (...works) =>
-      Promise.all(works.map((work, key) => store.sharedTransaction("all", String(key), work).catch(codeOf)));
-    const insert = (number) => async (tx) => {
-      const { id } = await tx.one(sql\`SELECT txid_current() AS id\`);
-      tx.enqueue(sql\`INSERT INTO numbers VALUES (\${number})\`);
-      tx.enqueue(sql\`DELETE FROM numbers WHERE number = \${-number}\`);
-      return "txid " + id;
-    };
-    await store.run(sql\`CREATE TABLE numbers (number integer CHECK (number > 0))\`);
+  const seen = {};
+  const codeOf = (error) => error.code ?? error.name;
+  const numbers = () => store.rows(sql\`SELECT * FROM numbers ORDER BY 1\`).catch(codeOf);
+  const together = (...works) =>
+    Promise.all(works.map((work, key) => store.sharedTransaction("all", String(key), work).catch(codeOf)));
+  const insert = (number) => async (tx) => {
+    const { id } = await tx.one(sql\`SELECT txid_current() AS id\`);
+    tx.enqueue(sql\`INSERT INTO numbers VALUES (\${number})\`);
+    tx.enqueue(sql\`DELETE FROM numbers WHERE number = \${-number}\`);
+    return "txid " + id;
+  };
+  await store.run(sql\`CREATE TABLE numbers (number integer CHECK (number > 0))\`);
 
-    seen.withOneFailing = await together(insert(-1), insert(2), insert(3));
-    seen.shared = await together(insert(4), insert(5));
-    seen.unsendable = await store.transaction(async (tx) => {
-      tx.enqueue(sql\`INSERT INTO numbers VALUES (\${6})\`);
-      tx.enqueue(sql\`INSERT INTO numbers VALUES (\${{ big: 7n }})\`);
-    }).catch(codeOf);
-    seen.kept = await numbers();
+  seen.withOneFailing = await together(insert(-1), insert(2), insert(3));
+  seen.shared = await together(insert(4), insert(5));
+  seen.unsendable = await store.transaction(async (tx) => {
+    tx.enqueue(sql\`INSERT INTO numbers VALUES (\${6})\`);
+    tx.enqueue(sql\`INSERT INTO numbers VALUES (\${{ big: 7n }})\`);
+  }).catch(codeOf);
+  seen.kept = await numbers();
 
-    await store.run(sql\`ALTER TABLE numbers ADD is_even boolean GENERATED ALWAYS AS (number % 2 = 0) STORED\`);
-    await numbers();
-    seen.altered = await numbers();
-    seen.lookalike = await store.one(sql\`SELECT 'VPANIC' AS a, 'C53100' AS b, 'Mfull' AS c, '' AS d\`);
-    console.log(JSON.stringify(seen));
-    await store.close();
-  });`;
+  await store.run(sql\`ALTER TABLE numbers ADD is_even boolean GENERATED ALWAYS AS (number % 2 = 0) STORED\`);
+  await numbers();
+  seen.altered = await numbers();
+  seen.lookalike = await store.one(sql\`SELECT 'VPANIC' AS a, 'C53100' AS b, 'Mfull' AS c, '' AS d\`);
+
+  let ended;
+  await store.transaction(async (tx) => void (ended = tx));
+  seen.late = await store.transaction(async (tx) => {
+    const refusal = await ended.rows(sql\`INSERT INTO numbers VALUES (8)\`).catch(String);
+    return { refusal, rows: await tx.rows(sql\`SELECT FROM numbers WHERE number = 8\`) };
+  });
+
+  await store.run(sql\`CREATE TABLE growing (id integer PRIMARY KEY)\`);
+  await store.run(sql\`INSERT INTO growing VALUES (1)\`);
+  await store.run(sql\`ANALYZE growing\`);
+  const explain = sql\`EXPLAIN SELECT * FROM growing WHERE id = 1\`;
+  const planIn = async (db) => Object.values(await db.one(explain))[0];
+  seen.plans = { inside: await store.transaction(planIn), afterwards: await planIn(store) };
+  return seen;`;
 
 let seen;
 beforeAll(async () => {
-  const database = POSTGRES_URL ? await createDatabase() : undefined;
-  if (database) atEnd(database.drop);
-  const args = ["-e", SCRIPT, JSON.stringify([temporaryFolder(), database?.url])];
-  seen = JSON.parse(execFileSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" }));
+  seen = await runAgainstStore(SCRIPT);
 });
 
 test("of work that shares a transaction, only what is at fault fails", () => {
@@ -65,4 +67,13 @@ test("a statement gives a table's new columns, once it has failed on them", () =
 
 test("a row that reads like the database's last words is only a row", () => {
   expect(seen.lookalike).toEqual({ a: "VPANIC", b: "C53100", c: "Mfull", d: "" });
+});
+
+test("a statement of a transaction that has ended does not reach the next one on its connection", () => {
+  expect(seen.late).toEqual({ refusal: "Error: The transaction has ended.", rows: [] });
+});
+
+test("a transaction uses an index even while its table is tiny, and leaves other plans alone", () => {
+  expect(seen.plans.inside).toMatch(/^Index/);
+  expect(seen.plans.afterwards).toMatch(/^Seq Scan/);
 });

@@ -76,8 +76,6 @@ function indexBatch(
     tx.enqueue(sql`SELECT pg_advisory_xact_lock(hashtextextended(${lock}, 0))`);
     // It need not wait for the disk too: a batch that a crash undoes is back in the queue.
     tx.enqueue(sql`SET LOCAL synchronous_commit = off`);
-    // Plans are kept, and one made for a nearly empty queue would compare each row of a long one with the whole batch.
-    tx.enqueue(sql`SET LOCAL enable_seqscan = off`);
     const moreQueued = await admitQueued(tx, workspaceId);
     return { moreQueued, moreWaiting: await indexWaiting(tx, workspaceId) };
   });
