@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { stringify } from "safe-stable-stringify";
 import { z } from "zod";
 import {
@@ -66,16 +66,14 @@ export interface ReceiptDraft {
   /** Set it when there was nothing to change: then there is no receipt and no audit entry. */
   unchanged: boolean;
   /** What follows from the change in the same transaction, and so comes after its audit entry. It may settle the receipt. */
-  followUp?: () => void;
+  followUp?: () => Promise<void>;
 }
 
 type Receipted<Result> = Result &
   Written & { receiptStatus: ReceiptStatus; receiptError?: ReceiptError | null };
 
 function digest(value: unknown): Buffer {
-  return createHash("sha256")
-    .update(stringify(value) ?? "")
-    .digest();
+  return hash("sha256", stringify(value) ?? "", "buffer");
 }
 
 async function findEarlier(
@@ -153,7 +151,7 @@ export async function write<Result extends object, Read = void>(
     recordAudit(tx, { workspaceId, action: operation, actor, sessionId, agentId, callId, detail });
     const receipt = { id, workspaceId, operation, target, actor, status, result, error, retry };
     unwritten.set(tx, receipt);
-    draft.followUp?.();
+    await draft.followUp?.();
     insertReceipt(tx, receipt);
     // Any change outside a session may change who sees what, and waking a stream in vain costs little.
     if (!sessionId) tx.wake(topics.access(workspaceId));

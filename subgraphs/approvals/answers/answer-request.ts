@@ -113,8 +113,8 @@ async function writeAnswer(ctx: RequestContext, input: AnswerInput, surface: Cha
       }));
       answered = maskWhenEnded(session, answered, { answers });
     }
-    receipt.followUp = () => {
-      startForRunner?.(session, answered);
+    receipt.followUp = async () => {
+      await startForRunner?.(session, answered);
       session.save();
     };
     return { requestId: call.id, answerId: applied.answerId };

@@ -1,5 +1,6 @@
 // A call whose runner waits in this process starts in the transaction that approves it, which spares the runner
 // a transaction of its own. This is only a short cut: any other runner is woken, and starts its call itself.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { LongPollState, RequestContext, Runner } from "../../../schema";
 import type { Transaction } from "../../../store";
 import type { LockedSession } from "../../sessions";
@@ -17,7 +18,7 @@ interface WaitingRunner {
   signal: AbortSignal;
 }
 
-export type StartForRunner = (session: LockedSession, call: LockedCall) => void;
+export type StartForRunner = (session: LockedSession, call: LockedCall) => Promise<void>;
 
 const waitingByCallId = new Map<string, WaitingRunner>();
 const movedByPoll = new WeakMap<LongPollState, LockedCall>();
@@ -64,19 +65,20 @@ export function prepareStart(
 
 async function prepareStartFor(tx: Transaction, waiting: WaitingRunner): Promise<StartForRunner | undefined> {
   const { runner, start, poll, signal } = waiting;
-  const [facts, admitted] = await Promise.all([
-    loadFacts(tx, runner.sessionId, waiting),
-    checkRunner(tx, runner),
-  ]);
+  // The slowest read goes behind the answer's own, so the database does it while the answer's writes are made.
+  const reading = nextTurn().then(() => loadFacts(tx, runner.sessionId, waiting));
+  // An answer that is refused never asks for it.
+  reading.catch(() => {});
+  const admitted = await checkRunner(tx, runner);
   if (!admitted || admitted.abandoned) return undefined;
-  return (session, call) => {
+  return async (session, call) => {
+    const facts = await reading;
     // One that is awake may be sending its last answer, and would then never hear of the start.
     if (!poll.isAsleep || signal.aborted || !canMove(call, "start")) return;
     session.announceStatus();
     const moved = startApproved(session, call, facts, start);
     if (moved === call) return;
     movedByPoll.set(poll, moved);
-    void tx.committed.then((isCommitted) => isCommitted || movedByPoll.delete(poll));
     poll.wakeFor(tx);
   };
 }
