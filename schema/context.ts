@@ -47,6 +47,8 @@ export class RequestContext {
   readonly store: Store;
   readonly settings: Settings;
   readonly loaders = new Map<object, DataLoader<string, unknown>>();
+  /** Whether the caller may follow a reference, by its rule and id. A list may name one agent a hundred times. */
+  readonly followable = new Map<string, Promise<boolean>>();
   /** What to do with the login cookie: set it to `secret`, or clear it if that is null. */
   readonly cookie: { secret?: string | null } = {};
   /** The checks that the running mutation has passed, for `confirmAccess`. Null outside a mutation. */
@@ -98,6 +100,12 @@ export class RequestContext {
   /** The same viewer with nothing loaded, whose loaders read inside the transaction. */
   within(tx: Transaction): RequestContext {
     return new RequestContext(this.services, this.request, this.viewer, tx);
+  }
+
+  /** For after a change, which may have outdated all that was read. */
+  forget(): void {
+    this.loaders.clear();
+    this.followable.clear();
   }
 
   get log(): Logger {

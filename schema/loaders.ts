@@ -4,8 +4,13 @@ import type { RequestContext } from "./context";
 
 /** Gives a statement, or the rows that a repository finds. */
 type Select<Row> = (keys: string[], ctx: RequestContext) => Sql | Promise<Row[]>;
-type Load<Value> = (ctx: RequestContext, key: string) => Promise<Value>;
 type KeyKind = "uuid" | "text";
+
+export interface Load<Value> {
+  (ctx: RequestContext, key: string): Promise<Value>;
+  /** Gives a key the value that another statement of this request has read for it. */
+  prime: (ctx: RequestContext, key: string, value: Value) => void;
+}
 
 /** Reads in one statement for all the keys that a request asks for together. `valueOf` is given a key's rows. */
 function loader<Row, Value>(
@@ -22,13 +27,19 @@ function loader<Row, Value>(
     return keys.map((key) => valueOf(groups.get(key) ?? []));
   }
 
-  return (ctx, key) => {
-    // One malformed id would fail the whole batch.
-    if (keyKind === "uuid" && !isUuid(key)) return Promise.resolve(valueOf([]));
+  function batchOf(ctx: RequestContext): DataLoader<string, unknown> {
     let batch = ctx.loaders.get(select);
     if (!batch) ctx.loaders.set(select, (batch = new DataLoader((keys) => loadAll(ctx, keys))));
-    return batch.load(keyKind === "uuid" ? key.toLowerCase() : key) as Promise<Value>;
+    return batch;
+  }
+
+  const load: Load<Value> = (ctx, key) => {
+    // One malformed id would fail the whole batch.
+    if (keyKind === "uuid" && !isUuid(key)) return Promise.resolve(valueOf([]));
+    return batchOf(ctx).load(keyKind === "uuid" ? key.toLowerCase() : key) as Promise<Value>;
   };
+  load.prime = (ctx, key, value) => void batchOf(ctx).prime(key, value);
+  return load;
 }
 
 export function listLoader<Row>(
@@ -45,5 +56,5 @@ export function rowLoader<Row>(
   select: Select<Row>,
   keyKind: KeyKind = "uuid",
 ): Load<Row | null> {
-  return loader(keyProperty, select, keyKind, ([row]) => row ?? null);
+  return loader(keyProperty, select, keyKind, ([row]): Row | null => row ?? null);
 }

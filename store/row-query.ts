@@ -20,10 +20,12 @@ function statementName(text: string): string {
 
 type BuildRow = (cells: (string | null)[]) => Row;
 
+const parseTime = (text: string): Date => new Date(text);
+
 function rowBuilder(fields: FieldDef[]): BuildRow {
   const columns = fields.map(({ name, dataTypeID }) => ({
     name: name.replace(/_([a-z0-9])/g, (_, letter: string) => letter.toUpperCase()),
-    parse: types.getTypeParser(dataTypeID),
+    parse: dataTypeID === types.builtins.TIMESTAMPTZ ? parseTime : types.getTypeParser(dataTypeID),
   }));
   // A row that grew key by key would become a hash table, which is slow to read and to copy.
   const blank: Row = Object.fromEntries(columns.map(({ name }) => [name, null]));

@@ -10,7 +10,6 @@ import {
   isObjectType,
 } from "graphql";
 import type { RequestContext } from "../context";
-import { ApiError } from "../errors";
 import { checkingUnderLock } from "./confirm";
 import { Rule } from "./rule";
 
@@ -24,17 +23,6 @@ const FEDERATION_FIELDS = ["_service", "_entities"];
 
 function isEntity(type: GraphQLObjectType): boolean {
   return type.astNode?.directives?.some(({ name }) => name.value === "key") ?? false;
-}
-
-/** A reference that the caller may not follow is null, so that it looks like one that leads nowhere. */
-async function mayFollow(rule: Rule, ctx: RequestContext, reference: unknown): Promise<boolean> {
-  try {
-    await rule.check(ctx, reference, {});
-    return true;
-  } catch (error) {
-    if (error instanceof ApiError && (error.code === "FORBIDDEN" || error.code === "NOT_FOUND")) return false;
-    throw error;
-  }
 }
 
 /** A mistyped path would read as an absent argument, and check nothing. */
@@ -73,7 +61,7 @@ function guardReference(field: Field, rule: Rule): void {
   const unguarded: Resolve = field.resolve ?? defaultFieldResolver;
   field.resolve = async (parent, args: object, ctx, info) => {
     const reference = await unguarded(parent, args, ctx, info);
-    return reference && (await mayFollow(rule, ctx, reference)) ? reference : null;
+    return reference && (await rule.mayFollow(ctx, reference)) ? reference : null;
   };
 }
 
@@ -84,7 +72,7 @@ export function referenceResolver(
 ): (sent: { id?: unknown }, ctx: RequestContext) => unknown {
   return async (sent, ctx) => {
     const id = String(sent.id);
-    if (!(await mayFollow(rule, ctx, { id }))) return null;
+    if (!(await rule.mayFollow(ctx, { id }))) return null;
     // A copy, because federation writes __typename on what it is given.
     const entity = load ? await load(ctx, id) : { id };
     return entity && { ...entity };

@@ -11,7 +11,7 @@ export {
   seesRequest,
 } from "./request-access";
 export { Rule } from "./rule";
-export { checkAttachingKey, checkSessionAccess, sessionRefusal } from "./session-access";
+export { checkAttachingKey, checkSessionAccess, noteSessionsSeen, sessionRefusal } from "./session-access";
 export {
   type Caller,
   checkScope,

@@ -1,6 +1,6 @@
 import { type ConstDirectiveNode, getDirectiveValues } from "graphql";
 import type { RequestContext } from "../context";
-import { unauthorized } from "../errors";
+import { ApiError, unauthorized } from "../errors";
 import { ACCESS_DIRECTIVES, type AccessDirective, credentialDirective, publicDirective } from "./directives";
 import { isCaller } from "./viewer";
 
@@ -9,6 +9,11 @@ function valueAt(source: unknown, path: string): string | undefined {
     .split(".")
     .reduce((object, key) => (object as Record<string, unknown> | null)?.[key], source);
   return typeof value === "string" ? value : undefined;
+}
+
+function falseIfRefused(error: unknown): false {
+  if (error instanceof ApiError && (error.code === "FORBIDDEN" || error.code === "NOT_FOUND")) return false;
+  throw error;
 }
 
 interface Part {
@@ -21,6 +26,8 @@ export class Rule {
   readonly isPublic: boolean;
   readonly waitsForLock: boolean;
   private readonly needsCaller: boolean;
+  /** The same for equal rules, in any subgraph. */
+  private readonly key: string;
   private readonly aboutViewer: Part[];
   private readonly aboutTarget: Part[];
 
@@ -29,6 +36,7 @@ export class Rule {
     this.isPublic = has(publicDirective);
     this.waitsForLock = parts.some(({ directive, args }) => directive.waitsForLock?.(args));
     this.needsCaller = !this.isPublic && !has(credentialDirective);
+    this.key = JSON.stringify(parts.map(({ directive, args }) => [directive.definition.name, args]));
     this.aboutViewer = parts.filter(({ directive }) => directive.checkViewer);
     this.aboutTarget = parts.filter(({ directive }) => directive.checkTarget);
   }
@@ -52,6 +60,15 @@ export class Rule {
 
   describe(): string {
     return `Access: ${this.parts.map(({ directive, args }) => directive.describe(args)).join(", and ")}.`;
+  }
+
+  /** A reference that the caller may not follow is null, so that it looks like one that leads nowhere. */
+  mayFollow(ctx: RequestContext, reference: unknown): Promise<boolean> {
+    const key = `${this.key} ${valueAt(reference, "id")}`;
+    let verdict = ctx.followable.get(key);
+    if (!verdict)
+      ctx.followable.set(key, (verdict = this.check(ctx, reference, {}).then(() => true, falseIfRefused)));
+    return verdict;
   }
 
   async checkViewer(ctx: RequestContext): Promise<void> {

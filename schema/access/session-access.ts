@@ -2,7 +2,7 @@ import { sql, type Sql } from "../../store";
 import type { RequestContext } from "../context";
 import { enumType, type ValueOf } from "../enums";
 import { forbidden, type ForbiddenReason, notFound, type ApiError } from "../errors";
-import { rowLoader } from "../loaders";
+import { type Load, rowLoader } from "../loaders";
 import { confirmable } from "./confirm";
 import {
   answerRefusal,
@@ -33,7 +33,7 @@ interface Sight {
 function sightLoader(
   refusal: (subject: Subject) => Sql,
   reaches: (subject: Subject) => Sql = seesSession,
-): (ctx: RequestContext, id: string) => Promise<Sight | null> {
+): Load<Sight | null> {
   return rowLoader<Sight>(
     "id",
     (ids, { caller }) =>
@@ -82,6 +82,11 @@ export async function sessionRefusal(
     sight.refusal &&
     forbidden(sight.refusal, sight.refusal === "role" ? LEVELS[level].message : SELF_APPROVAL)
   );
+}
+
+/** For rows that this request has just selected by `seesSession`, so that no other subgraph here asks again. */
+export function noteSessionsSeen(ctx: RequestContext, sessions: { id: string }[]): void {
+  for (const { id } of sessions) LEVELS.see.load.prime(ctx, id, { id, refusal: null });
 }
 
 export const checkSessionAccess = confirmable(

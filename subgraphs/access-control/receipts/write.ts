@@ -157,6 +157,6 @@ export async function write<Result extends object, Read = void>(
     if (!sessionId) tx.wake(topics.access(workspaceId));
     return { ...result, receiptId: id, receiptStatus: status, receiptError: error };
   });
-  ctx.loaders.clear();
+  ctx.forget();
   return written;
 }

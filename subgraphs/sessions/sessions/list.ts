@@ -12,6 +12,7 @@ import {
   findsSession,
   ID,
   Int,
+  noteSessionsSeen,
   ObjectType,
   OPTIONAL,
   type Page,
@@ -100,7 +101,7 @@ function matching(ctx: RequestContext, { agentId, q, userId, since, until, relat
 export class SessionListResolver {
   @Query(() => SessionConnection, "The sessions that the caller sees, newest first.")
   @Scoped("sessions:read")
-  sessions(
+  async sessions(
     @Args(() => PageArgs) page: PageArgs,
     @Args(() => SessionFilter) filter: SessionFilter,
     @Arg("status", () => SessionStatus, "Only those with this status.", OPTIONAL)
@@ -108,13 +109,15 @@ export class SessionListResolver {
     @Ctx() ctx: RequestContext,
   ): Promise<Page<SessionOutline>> {
     const where = sql`${seesSession(ctx.caller)} AND ${matching(ctx, filter)} ${status ? sql`AND sessions.status = ${status}` : empty}`;
-    return paginate(ctx, page, {
+    const found = await paginate<SessionOutline>(ctx, page, {
       select: outline,
       from: sql`sessions`,
       where,
       orderBy: ["created_at", "id"],
       descending: true,
     });
+    noteSessionsSeen(ctx, found.nodes);
+    return found;
   }
 
   @Query(() => SessionCounts, "Counts the sessions that the caller sees.")
