@@ -144,23 +144,16 @@ function addressesIn(given: string, anyName: boolean): Address[] {
       else found.push({ value: `${local.toLowerCase()}@${domain}`, kind: "email", domain });
       return " ";
     });
-  for (const { 0: whole, 1: next = "" } of matchesOf(DOTTED_NAME, rest)) {
+  for (const { 0: whole, 1: next = "" } of rest.matchAll(DOTTED_NAME)) {
     const name = withoutLastDots(whole.slice(0, whole.length - next.length).toLowerCase());
     const isHost = NAMED_DOMAIN.test(name) && (anyName || next === "/" || (!next && USUAL_HOST.test(name)));
     if (isHost || IPV4.test(name)) addHost(canonical(name));
   }
-  for (const { 0: start, 1: following = "" } of matchesOf(IBAN, rest)) {
+  for (const { 0: start, 1: following = "" } of rest.matchAll(IBAN)) {
     const value = ibanAt(start, following);
     if (value) found.push({ value, kind: "iban", domain: "" });
   }
   return found;
-}
-
-/** `matchAll` copies its pattern, which costs more than searching a short text. */
-function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
-  const matches = [];
-  for (let match; (match = pattern.exec(text));) matches.push(match);
-  return matches;
 }
 
 /** Undoes the usual ways to write an address so that it does not look like one. */

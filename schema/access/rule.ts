@@ -16,11 +16,6 @@ function falseIfRefused(error: unknown): false {
   throw error;
 }
 
-interface Part {
-  directive: AccessDirective;
-  args: never;
-}
-
 /** All the authorization directives on one field or type. */
 export class Rule {
   readonly isPublic: boolean;
@@ -28,17 +23,13 @@ export class Rule {
   private readonly needsCaller: boolean;
   /** The same for equal rules, in any subgraph. */
   private readonly key: string;
-  private readonly aboutViewer: Part[];
-  private readonly aboutTarget: Part[];
 
-  private constructor(private readonly parts: Part[]) {
+  private constructor(private readonly parts: { directive: AccessDirective; args: never }[]) {
     const has = (directive: AccessDirective): boolean => parts.some((part) => part.directive === directive);
     this.isPublic = has(publicDirective);
     this.waitsForLock = parts.some(({ directive, args }) => directive.waitsForLock?.(args));
     this.needsCaller = !this.isPublic && !has(credentialDirective);
     this.key = JSON.stringify(parts.map(({ directive, args }) => [directive.definition.name, args]));
-    this.aboutViewer = parts.filter(({ directive }) => directive.checkViewer);
-    this.aboutTarget = parts.filter(({ directive }) => directive.checkTarget);
   }
 
   static of(node: { readonly directives?: readonly ConstDirectiveNode[] } | null | undefined): Rule | null {
@@ -73,13 +64,13 @@ export class Rule {
 
   async checkViewer(ctx: RequestContext): Promise<void> {
     if (this.needsCaller && !isCaller(ctx.viewer)) throw unauthorized();
-    for (const { directive, args } of this.aboutViewer) await directive.checkViewer?.(args, ctx);
+    for (const { directive, args } of this.parts) await directive.checkViewer?.(args, ctx);
   }
 
   async check(ctx: RequestContext, parent: unknown, fieldArgs: object): Promise<void> {
     await this.checkViewer(ctx);
     const find = (path?: string): string | undefined =>
       path ? valueAt(fieldArgs, path) : (valueAt(parent, "id") ?? "");
-    for (const { directive, args } of this.aboutTarget) await directive.checkTarget?.(args, ctx, find);
+    for (const { directive, args } of this.parts) await directive.checkTarget?.(args, ctx, find);
   }
 }

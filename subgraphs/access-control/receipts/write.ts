@@ -18,7 +18,6 @@ import { sql, topics, type Transaction } from "../../../store";
 import { recordAudit } from "../audit/record";
 import { exclusiveWorkspaceLock, sharedWorkspaceLock } from "../workspaces/lock";
 import { insertReceipt, subjectOf, type Target } from "./insert";
-import { unwritten } from "./settle";
 import type { Receipt, ReceiptError, ReceiptStatus } from "./receipt";
 import type { AuditAction } from "../audit/actions";
 
@@ -149,10 +148,8 @@ export async function write<Result extends object, Read = void>(
     const callId = "requestId" in target ? target.requestId : null;
     const detail = { ...draft.detail, target: ref, receiptId: id };
     recordAudit(tx, { workspaceId, action: operation, actor, sessionId, agentId, callId, detail });
-    const receipt = { id, workspaceId, operation, target, actor, status, result, error, retry };
-    unwritten.set(tx, receipt);
+    insertReceipt(tx, { id, workspaceId, operation, target, actor, status, result, error, retry });
     await draft.followUp?.();
-    insertReceipt(tx, receipt);
     // Any change outside a session may change who sees what, and waking a stream in vain costs little.
     if (!sessionId) tx.wake(topics.access(workspaceId));
     return { ...result, receiptId: id, receiptStatus: status, receiptError: error };

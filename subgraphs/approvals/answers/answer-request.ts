@@ -85,11 +85,12 @@ async function writeAnswer(ctx: RequestContext, input: AnswerInput, surface: Cha
   const reason = await maskForCaller(ctx, input.reason);
   const freeTexts = input.answers?.map(({ freeText }) => freeText?.trim() || null) ?? [];
   const maskedTexts = input.answers ? await maskForCaller(ctx, freeTexts) : [];
-  const read = (tx: Transaction) => {
-    const session = lockSession(tx, { workspaceId, sessionId });
-    const start = input.decision === "deny" ? undefined : prepareStart(tx, input.requestId);
-    return Promise.all([session, findRequest(tx, input.requestId, start), start]);
-  };
+  const read = (tx: Transaction) =>
+    Promise.all([
+      lockSession(tx, { workspaceId, sessionId }),
+      findRequest(tx, input.requestId),
+      input.decision === "deny" ? undefined : prepareStart(tx, input.requestId),
+    ]);
   const change = {
     operation: "answer",
     target: { sessionId },

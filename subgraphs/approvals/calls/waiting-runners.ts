@@ -55,15 +55,9 @@ export function waitingSessionId(callId: string): string | undefined {
  * Reads what a start needs, if a runner waits. Ask right after `lockSession`, and it takes no round trip of its own.
  * It comes to nothing if the runner has lost its access.
  */
-export function prepareStart(
-  tx: Transaction,
-  callId: string,
-): Promise<StartForRunner | undefined> | undefined {
+export async function prepareStart(tx: Transaction, callId: string): Promise<StartForRunner | undefined> {
   const waiting = waitingByCallId.get(callId.toLowerCase());
-  return waiting && prepareStartFor(tx, waiting);
-}
-
-async function prepareStartFor(tx: Transaction, waiting: WaitingRunner): Promise<StartForRunner | undefined> {
+  if (!waiting) return undefined;
   const { runner, start, poll, signal } = waiting;
   // The slowest read goes behind the answer's own, so the database does it while the answer's writes are made.
   const reading = nextTurn().then(() => loadFacts(tx, runner.sessionId, waiting));
