@@ -1,19 +1,11 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Client, Pool, PoolClient } from "pg";
+import type { Pool, PoolClient } from "pg";
 import type { Sql } from "sql-template-tag";
 import { classifyFailure } from "./failures";
 import { queryRows, type Row } from "./row-query";
 
 /** A slow statement holds up those behind it, so a batch stays small. */
 const MAX_STATEMENTS = 16;
-
-/** All that is sent on this connection before the code next waits leaves in one write. */
-function holdWrites(client: PoolClient): void {
-  const { stream } = (client as unknown as Client).connection;
-  if (stream.writableCorked > 0) return;
-  stream.cork();
-  process.nextTick(() => stream.uncork());
-}
 
 interface Batch {
   connection: Promise<PoolClient>;
@@ -31,10 +23,7 @@ export class Batches {
 
   send(statement: Sql): Promise<Row[]> {
     const batch = (this.filling ??= this.open());
-    const result = batch.connection.then((client) => {
-      holdWrites(client);
-      return queryRows(client, statement);
-    });
+    const result = batch.connection.then((client) => queryRows(client, statement));
     if (batch.results.push(result) === MAX_STATEMENTS) this.filling = null;
     return result;
   }
