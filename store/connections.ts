@@ -70,8 +70,9 @@ export class Connections {
       if (code === READ_ONLY) this.readOnly.add(client);
     });
     // The planner overrates access predicates, and JIT then spends seconds compiling a statement of milliseconds.
+    // In another style, a time would be misread.
     await client.query({
-      text: `SET idle_in_transaction_session_timeout = ${ABANDONED_TRANSACTION_MS}; SET lock_timeout = ${WAIT_MS}; SET jit = off`,
+      text: `SET idle_in_transaction_session_timeout = ${ABANDONED_TRANSACTION_MS}; SET lock_timeout = ${WAIT_MS}; SET jit = off; SET DateStyle = ISO`,
       query_timeout: WAIT_MS,
     } as { text: string });
   }

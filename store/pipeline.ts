@@ -1,12 +1,11 @@
 /** Follows a transaction's statements, which are sent without waiting. PostgreSQL still runs them in order. */
 export class Pipeline {
   private failure: { error: unknown } | null = null;
-  private hasEnded = false;
+  hasEnded = false;
 
   /** Rejects with the transaction's first failure, which says more than those that follow from it. */
   async follow<Result>(send: () => Promise<Result>): Promise<Result> {
-    // Its connection may be another transaction's by now.
-    if (this.hasEnded) throw new Error("The transaction has ended.");
+    this.throwIfEnded();
     try {
       const result = await send();
       if (!this.failure) return result;
@@ -18,6 +17,11 @@ export class Pipeline {
 
   fail(error: unknown): void {
     this.failure ??= { error };
+  }
+
+  /** A later statement would commit by itself, or inside the connection's next transaction. */
+  throwIfEnded(): void {
+    if (this.hasEnded) throw new Error("The transaction has ended.");
   }
 
   throwIfFailed(): void {

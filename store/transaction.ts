@@ -7,7 +7,7 @@ import { Queryable } from "./queries";
 import { queryRows } from "./row-query";
 import type { Lookup, SetStatement } from "./set-statements";
 
-// Plans are kept. One that was made while a table was nearly empty would read all of it, under locks, as it grows.
+// Plans are kept until the next ANALYZE. One made here for a nearly empty table would read all of it as it grows.
 const BEGIN = "BEGIN; SET LOCAL enable_seqscan = off";
 
 export class NeedsOwnTransaction extends Error {}
@@ -36,6 +36,7 @@ export class Transaction extends Queryable {
         return pipeline.follow(() => queryRows(client, statement));
       },
       () => {
+        pipeline.throwIfEnded();
         this.flush();
         return runner.manager;
       },
@@ -94,7 +95,9 @@ export class Transaction extends Queryable {
   /** For the store alone. It rejects with the first statement that failed, if one did. */
   async rollBack(): Promise<void> {
     this.settle(false);
-    await this.pipeline.end(() => this.client.query("ROLLBACK"));
+    // A COMMIT that failed has ended it already.
+    if (this.pipeline.hasEnded) this.pipeline.throwIfFailed();
+    else await this.pipeline.end(() => this.client.query("ROLLBACK"));
   }
 
   /** Nobody waits for a write, so one that could not be sent must stop the commit. */

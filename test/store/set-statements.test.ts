@@ -18,7 +18,7 @@ const TEXTS = ["", " a ", "NULL", "null", 'a,"b"', "{a}", "\\", '\\"', "\\u0000"
 
 let printed;
 beforeAll(async () => {
-  printed = await runAgainstStore(SCRIPT, TEXTS);
+  printed = await runAgainstStore(SCRIPT, { given: TEXTS });
 });
 
 test("odd text comes back as it was sent, alone, in a list and in JSON", () => {

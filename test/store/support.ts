@@ -7,7 +7,7 @@ import { createDatabase, POSTGRES_URL } from "../support/launch";
  * Runs the body of an async function, which has a new `store` with one connection, `sql`, `recordSet` and `given`,
  * and gives what it returns. It takes a process of its own, since the embedded database does not load under jest.
  */
-export async function runAgainstStore(body: string, given?: unknown) {
+export async function runAgainstStore(body: string, { given = null as unknown, postgresOptions = "" } = {}) {
   const database = POSTGRES_URL ? await createDatabase() : undefined;
   if (database) atEnd(database.drop);
   const script = `
@@ -18,5 +18,6 @@ export async function runAgainstStore(body: string, given?: unknown) {
       await store.close();
     });`;
   const args = ["-e", script, JSON.stringify([temporaryFolder(), database?.url, given])];
-  return JSON.parse(execFileSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" }));
+  const env = { ...process.env, PGOPTIONS: postgresOptions };
+  return JSON.parse(execFileSync(process.execPath, args, { cwd: ROOT, env, encoding: "utf8" }));
 }

@@ -31,7 +31,8 @@ const SCRIPT = `
   await store.transaction(async (tx) => void (ended = tx));
   seen.late = await store.transaction(async (tx) => {
     const refusal = await ended.rows(sql\`INSERT INTO numbers VALUES (8)\`).catch(String);
-    return { refusal, rows: await tx.rows(sql\`SELECT FROM numbers WHERE number = 8\`) };
+    const byEntity = await (async () => ended.repository("Session"))().catch(String);
+    return { refusals: [refusal, byEntity], rows: await tx.rows(sql\`SELECT FROM numbers WHERE number = 8\`) };
   });
 
   await store.run(sql\`CREATE TABLE growing (id integer PRIMARY KEY)\`);
@@ -40,11 +41,14 @@ const SCRIPT = `
   const explain = sql\`EXPLAIN SELECT * FROM growing WHERE id = 1\`;
   const planIn = async (db) => Object.values(await db.one(explain))[0];
   seen.plans = { inside: await store.transaction(planIn), afterwards: await planIn(store) };
+  seen.time = await store.one(sql\`SELECT '2027-01-05T23:30:00.123456Z'::timestamptz AS at\`);
   return seen;`;
 
 let seen;
 beforeAll(async () => {
-  seen = await runAgainstStore(SCRIPT);
+  seen = await runAgainstStore(SCRIPT, {
+    postgresOptions: "-c DateStyle=German -c TimeZone=America/St_Johns",
+  });
 });
 
 test("of work that shares a transaction, only what is at fault fails", () => {
@@ -70,10 +74,14 @@ test("a row that reads like the database's last words is only a row", () => {
 });
 
 test("a statement of a transaction that has ended does not reach the next one on its connection", () => {
-  expect(seen.late).toEqual({ refusal: "Error: The transaction has ended.", rows: [] });
+  expect(seen.late).toEqual({ refusals: Array(2).fill("Error: The transaction has ended."), rows: [] });
 });
 
 test("a transaction uses an index even while its table is tiny, and leaves other plans alone", () => {
   expect(seen.plans.inside).toMatch(/^Index/);
   expect(seen.plans.afterwards).toMatch(/^Seq Scan/);
+});
+
+test("a time is read rightly, whatever the database's date style and time zone", () => {
+  expect(seen.time).toEqual({ at: "2027-01-05T23:30:00.123Z" });
 });
