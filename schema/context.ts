@@ -103,7 +103,7 @@ export class RequestContext {
   }
 
   /** For after a change, which may have outdated all that was read. */
-  forget(): void {
+  forgetLoaded(): void {
     this.loaders.clear();
     this.followable.clear();
   }

@@ -180,3 +180,18 @@ onPostgres("a write that was let in just before its caller lost access", () => {
     ).toBe("401 UNAUTHORIZED");
   });
 });
+
+test("a reference that was followed early in a request is checked again after a change in it", async () => {
+  const doomed = await addAgent(ws.owner, { teamId: team.id, profileId: "attached" });
+  const { request_id } = await (await attach(ws.owner, { agent_id: doomed.id })).risky();
+  const { before, after } = await ws.owner.graphql(
+    `mutation ($answer: AnswerRequestInput!, $agentId: ID!) {
+      before: answerRequest(input: $answer) { request { session { agent { id } } } }
+      archiveAgent(input: { agentId: $agentId }) { receiptId }
+      after: answerRequest(input: $answer) { request { session { agent { id } } } }
+    }`,
+    { answer: { requestId: request_id, decision: "DENY", idempotencyKey: "once" }, agentId: doomed.id },
+  );
+  expect(before.request.session.agent).toEqual({ id: doomed.id });
+  expect(after.request.session.agent).toBeNull();
+});

@@ -154,6 +154,6 @@ export async function write<Result extends object, Read = void>(
     if (!sessionId) tx.wake(topics.access(workspaceId));
     return { ...result, receiptId: id, receiptStatus: status, receiptError: error };
   });
-  ctx.forget();
+  ctx.forgetLoaded();
   return written;
 }

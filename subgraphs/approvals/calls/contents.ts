@@ -5,7 +5,8 @@ import { Call } from "./call";
 
 const LARGE = ["input", "effects", "rules", "masked", "exact"] as const;
 
-const ONLY_FOR_THE_GATE = [
+/** No field of a request is made from these. */
+const NEVER_SHOWN = [
   "inputSalt",
   "inputDigest",
   "verdict",
@@ -19,10 +20,10 @@ const ONLY_FOR_THE_GATE = [
   "decidedAt",
 ] as const;
 
-export type CallOutline = Omit<Call, (typeof LARGE | typeof ONLY_FOR_THE_GATE)[number]>;
+export type CallOutline = Omit<Call, (typeof LARGE | typeof NEVER_SHOWN)[number]>;
 
 /** Selects a `CallOutline` from `calls`. */
-export const outline = columnsOf(Call, [...LARGE, ...ONLY_FOR_THE_GATE]);
+export const outline = columnsOf(Call, [...LARGE, ...NEVER_SHOWN]);
 
 /** The sizes are added up first, so that what could not be sent is not read either. */
 function largeColumn<Value>(column: Sql): (ctx: RequestContext, call: Pick<Call, "id">) => Promise<Value> {

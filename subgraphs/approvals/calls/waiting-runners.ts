@@ -52,7 +52,7 @@ export function waitingSessionId(callId: string): string | undefined {
 }
 
 /**
- * Reads what a start needs, if a runner waits. Ask right after `lockSession`, and it takes no round trip of its own.
+ * Reads what a start needs, if a runner waits. Ask right after `lockSession`, so that it reads under the lock.
  * It comes to nothing if the runner has lost its access.
  */
 export async function prepareStart(tx: Transaction, callId: string): Promise<StartForRunner | undefined> {
@@ -61,17 +61,19 @@ export async function prepareStart(tx: Transaction, callId: string): Promise<Sta
   const { runner, start, poll, signal } = waiting;
   // The slowest read goes behind the answer's own, so the database does it while the answer's writes are made.
   const reading = nextTurn().then(() => loadFacts(tx, runner.sessionId, waiting));
-  // An answer that is refused never asks for it.
+  // An answer that starts nothing never asks for it.
   reading.catch(() => {});
   const admitted = await checkRunner(tx, runner);
   if (!admitted || admitted.abandoned) return undefined;
   return async (session, call) => {
+    if (!canMove(call, "start")) return;
     const facts = await reading;
     // One that is awake may be sending its last answer, and would then never hear of the start.
-    if (!poll.isAsleep || signal.aborted || !canMove(call, "start")) return;
+    if (!poll.isAsleep || signal.aborted) return;
     session.announceStatus();
     const moved = startApproved(session, call, facts, start);
     if (moved === call) return;
+    // The run that `wakeFor` brings always takes it, and is thrown away if the commit fails.
     movedByPoll.set(poll, moved);
     poll.wakeFor(tx);
   };
