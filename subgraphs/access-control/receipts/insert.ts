@@ -23,25 +23,17 @@ function targetRef(target: Target, workspaceId: string): object {
   };
 }
 
-/** What a receipt with this target is about. */
-export function subjectOf(
-  target: Target,
-  workspaceId: string,
+/** Stores a receipt, and says what it is about. A change by a person or key goes through `write` instead. */
+export function insertReceipt(
+  tx: Transaction,
+  { id, workspaceId, operation, target, actor, status, result, error, retry }: NewReceipt,
 ): { ref: object; sessionId: string | null; agentId: string | null } {
   const ref = targetRef(target, workspaceId);
   const sessionId = "sessionId" in target ? target.sessionId : null;
   const agentId = "kind" in target ? (target.kind === "agent" ? target.id : (target.agentId ?? null)) : null;
-  return { ref, sessionId, agentId };
-}
-
-/** A change by a person or key goes through `write` instead. */
-export function insertReceipt(
-  tx: Transaction,
-  { id, workspaceId, operation, target, actor, status, result, error, retry }: NewReceipt,
-): void {
-  const { ref, sessionId, agentId } = subjectOf(target, workspaceId);
   tx.enqueue(sql`
     INSERT INTO receipts (id, workspace_id, operation, target, session_id, agent_id, actor, status, result, error, idempotency_hash, input_digest)
     VALUES (${id}, ${workspaceId}, ${operation}, ${json(ref)}, ${sessionId}, ${agentId}, ${json(actor)}, ${status},
       ${json(result)}, ${json(error)}, ${retry?.hash ?? null}, ${retry?.inputDigest ?? null})`);
+  return { ref, sessionId, agentId };
 }

@@ -17,7 +17,7 @@ import {
 import { sql, topics, type Transaction } from "../../../store";
 import { recordAudit } from "../audit/record";
 import { exclusiveWorkspaceLock, sharedWorkspaceLock } from "../workspaces/lock";
-import { insertReceipt, subjectOf, type Target } from "./insert";
+import { insertReceipt, type Target } from "./insert";
 import type { Receipt, ReceiptError, ReceiptStatus } from "./receipt";
 import type { AuditAction } from "../audit/actions";
 
@@ -64,7 +64,7 @@ export interface ReceiptDraft {
   detail: object;
   /** Set it when there was nothing to change: then there is no receipt and no audit entry. */
   unchanged: boolean;
-  /** What follows from the change in the same transaction, and so comes after its audit entry. It may settle the receipt. */
+  /** What follows from the change in the same transaction, and so comes after its receipt and audit entry. */
   followUp?: () => Promise<void>;
 }
 
@@ -144,11 +144,11 @@ export async function write<Result extends object, Read = void>(
     if (!target) throw new Error(`${operation} did not say what it changed.`);
 
     const actor = actorOf(ctx.caller);
-    const { ref, sessionId, agentId } = subjectOf(target, workspaceId);
+    const receipt = { id, workspaceId, operation, target, actor, status, result, error, retry };
+    const { ref, sessionId, agentId } = insertReceipt(tx, receipt);
     const callId = "requestId" in target ? target.requestId : null;
     const detail = { ...draft.detail, target: ref, receiptId: id };
     recordAudit(tx, { workspaceId, action: operation, actor, sessionId, agentId, callId, detail });
-    insertReceipt(tx, { id, workspaceId, operation, target, actor, status, result, error, retry });
     await draft.followUp?.();
     // Any change outside a session may change who sees what, and waking a stream in vain costs little.
     if (!sessionId) tx.wake(topics.access(workspaceId));
