@@ -83,11 +83,6 @@ const loadQueued = rowLoader<{ sessionId: string; count: number }>(
     sql`SELECT session_id, count(*)::int FROM turns WHERE session_id = ANY(${ids}) AND state = 'queued' GROUP BY session_id`,
 );
 
-const loadTools = rowLoader<{ id: string; tools: string[] }>(
-  "id",
-  (ids) => sql`SELECT id, terms->'tools'->'builtin' AS tools FROM sessions WHERE id = ANY(${ids})`,
-);
-
 @Resolver(() => Session)
 export class SessionResolver {
   @Query(() => Session, "One session.", OPTIONAL)
@@ -129,17 +124,16 @@ export class SessionResolver {
   }
 
   @FieldResolver(() => SessionRuntime, "What it runs on.")
-  async runtime(
-    @Root() { id, runtimeKind, runtimeVersion, profileId, model, permissionMode }: SessionOutline,
-    @Ctx() ctx: RequestContext,
-  ): Promise<SessionRuntime> {
+  runtime(
+    @Root() { runtimeKind, runtimeVersion, profileId, model, permissionMode, builtinTools }: SessionOutline,
+  ): SessionRuntime {
     return {
       kind: runtimeKind,
       version: runtimeVersion,
       profileId,
       model,
       permissionMode,
-      tools: (await loadTools(ctx, id))?.tools ?? [],
+      tools: builtinTools,
     };
   }
 

@@ -169,10 +169,10 @@ export class Session {
 const NEVER_LISTED = ["terms", "startedTools", "textsSince"] as const;
 
 /** What the API's resolvers are given for a session. */
-export type SessionOutline = Omit<Session, (typeof NEVER_LISTED)[number]>;
+export type SessionOutline = Omit<Session, (typeof NEVER_LISTED)[number]> & { builtinTools: string[] };
 
 /** Selects a `SessionOutline` from `sessions`. */
-export const outline = columnsOf(Session, NEVER_LISTED);
+export const outline = sql`${columnsOf(Session, NEVER_LISTED)}, terms->'tools'->'builtin' AS builtin_tools`;
 
 /** It checks no access. */
 export const loadSession = rowLoader<SessionOutline>(
