@@ -7,8 +7,9 @@ import { Queryable } from "./queries";
 import { queryRows } from "./row-query";
 import type { Lookup, SetStatement } from "./set-statements";
 
-// Plans are kept until the next ANALYZE. One made here for a nearly empty table would read all of it as it grows.
-const BEGIN = "BEGIN; SET LOCAL enable_seqscan = off";
+// Left to choose, PostgreSQL plans some statements again at every run, under the locks. So plans are kept, until the
+// next ANALYZE, and use indexes: a scan chosen for a nearly empty table would read all of it as it grows.
+const BEGIN = "BEGIN; SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off";
 
 export class NeedsOwnTransaction extends Error {}
 

@@ -71,7 +71,7 @@ export async function requestRefusal(
 const loadOwn = rowLoader<{ id: string }>(
   "id",
   (ids, { caller }) => sql`SELECT calls.id FROM calls JOIN sessions ON sessions.id = session_id
-    WHERE calls.id = ANY(ARRAY(SELECT unnest(${ids}::uuid[]))) AND ${createdSession(caller)}`,
+    WHERE calls.id = ANY(${ids}) AND ${createdSession(caller)}`,
 );
 
 export const checkRequestAccess = confirmable(

@@ -41,6 +41,11 @@ const SCRIPT = `
   const explain = sql\`EXPLAIN SELECT * FROM growing WHERE id = 1\`;
   const planIn = async (db) => Object.values(await db.one(explain))[0];
   seen.plans = { inside: await store.transaction(planIn), afterwards: await planIn(store) };
+  seen.planned = await store.transaction(async (tx) => {
+    for (let id = 0; id < 8; id++) await tx.rows(sql\`SELECT id AS kept FROM growing WHERE id = ANY(\${[id]})\`);
+    return tx.one(sql\`SELECT generic_plans::int, custom_plans::int FROM pg_prepared_statements
+      WHERE statement LIKE 'SELECT id AS kept%'\`);
+  });
   seen.time = await store.one(sql\`SELECT '2027-01-05T23:30:00.123456Z'::timestamptz AS at\`);
   return seen;`;
 
@@ -80,6 +85,10 @@ test("a statement of a transaction that has ended does not reach the next one on
 test("a transaction uses an index even while its table is tiny, and leaves other plans alone", () => {
   expect(seen.plans.inside).toMatch(/^Index/);
   expect(seen.plans.afterwards).toMatch(/^Seq Scan/);
+});
+
+test("a transaction does not plan a statement again for each run", () => {
+  expect(seen.planned).toEqual({ genericPlans: 8, customPlans: 0 });
 });
 
 test("a time is read rightly, whatever the database's date style and time zone", () => {

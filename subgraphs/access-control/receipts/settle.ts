@@ -9,7 +9,6 @@ export function settleReceipts(
   error: ReceiptError | null = null,
 ): void {
   if (ids.length === 0) return;
-  // With a bare list, PostgreSQL would plan it again for each call.
   tx.enqueue(sql`UPDATE receipts SET status = ${status}, error = ${json(error)}, updated_at = now()
-    WHERE id = ANY(ARRAY(SELECT unnest(${ids}::uuid[]))) AND status = 'accepted'`);
+    WHERE id = ANY(${ids}) AND status = 'accepted'`);
 }
