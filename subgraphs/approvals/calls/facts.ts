@@ -38,33 +38,35 @@ export interface Facts {
   person: CallContext["person"];
 }
 
-type StoredFacts = Omit<Facts, keyof Declared | "ruleSet"> & {
+export type StoredFacts = Omit<Facts, keyof Declared | "ruleSet"> & {
   declarations: Declaration[];
   workspaceId: string;
 };
 
+/** For a lookup whose key has a `sessionId` and a `tool`. */
+export const selectFacts = sql`
+  SELECT clock_timestamp() AS now, workspaces.writes, workspaces.countdown_seconds,
+    least(workspaces.request_ttl_seconds, sessions.request_ttl_seconds) AS ttl_seconds,
+    coalesce(${whyUnrunnable(sql`sessions`)}, CASE
+      WHEN agents.halted_at IS NOT NULL THEN 'agent_halted'
+      WHEN workspaces.halted_at IS NOT NULL THEN 'workspace_halted'
+    END) AS stop,
+    ${declarationsLike(sql`workspaces.id`, sql`wanted.tool`)} AS declarations,
+    turns.interrupted, sessions.workspace_id, ${revisionInForce(sql`workspaces.id`)} AS revision,
+    coalesce(agents.slug, '') AS agent_slug,
+    coalesce(users.id, turns.sent_by_key_id, sessions.created_by_key_id) AS requester_id,
+    ${personFacts} AS person
+  FROM sessions JOIN workspaces ON workspaces.id = sessions.workspace_id
+    LEFT JOIN agents ON agents.id = sessions.agent_id
+    LEFT JOIN turns ON turns.session_id = sessions.id AND turns.id = sessions.current_turn_id
+    LEFT JOIN users ON users.id = CASE WHEN turns.id IS NULL THEN sessions.created_by_user_id ELSE turns.sent_by_user_id END
+  WHERE sessions.id = wanted.session_id`;
+
 const storedFacts = lookup<{ sessionId: string; tool: string }, StoredFacts>(
   { sessionId: "uuid", tool: "text" },
-  sql`
-    SELECT clock_timestamp() AS now, workspaces.writes, workspaces.countdown_seconds,
-      least(workspaces.request_ttl_seconds, sessions.request_ttl_seconds) AS ttl_seconds,
-      coalesce(${whyUnrunnable(sql`sessions`)}, CASE
-        WHEN agents.halted_at IS NOT NULL THEN 'agent_halted'
-        WHEN workspaces.halted_at IS NOT NULL THEN 'workspace_halted'
-      END) AS stop,
-      ${declarationsLike(sql`workspaces.id`, sql`wanted.tool`)} AS declarations,
-      turns.interrupted, sessions.workspace_id, ${revisionInForce(sql`workspaces.id`)} AS revision,
-      coalesce(agents.slug, '') AS agent_slug,
-      coalesce(users.id, turns.sent_by_key_id, sessions.created_by_key_id) AS requester_id,
-      ${personFacts} AS person
-    FROM sessions JOIN workspaces ON workspaces.id = sessions.workspace_id
-      LEFT JOIN agents ON agents.id = sessions.agent_id
-      LEFT JOIN turns ON turns.session_id = sessions.id AND turns.id = sessions.current_turn_id
-      LEFT JOIN users ON users.id = CASE WHEN turns.id IS NULL THEN sessions.created_by_user_id ELSE turns.sent_by_user_id END
-    WHERE sessions.id = wanted.session_id`,
+  selectFacts,
 );
 
-/** It needs nothing from the session's row, so that it can follow the locks without a round trip between. */
 export async function loadFacts(
   tx: Transaction,
   sessionId: string,
@@ -72,6 +74,14 @@ export async function loadFacts(
 ): Promise<Facts> {
   const stored = await tx.lookUp(storedFacts, { sessionId, tool });
   if (!stored) throw notFound("session");
+  return completeFacts(tx, tool, stored);
+}
+
+export async function completeFacts<Stored extends StoredFacts>(
+  tx: Transaction,
+  tool: string,
+  stored: Stored,
+): Promise<Stored & Facts> {
   const ruleSet = await loadRuleSet(tx, stored.workspaceId, stored.revision);
   return Object.assign(stored, declaredFacts(tool, stored.declarations), { ruleSet });
 }

@@ -4,9 +4,8 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { LongPollState, RequestContext, Runner } from "../../../schema";
 import type { Transaction } from "../../../store";
 import type { LockedSession } from "../../sessions";
-import { checkRunner } from "./admit-runner";
+import { admitRunner } from "./admit-runner";
 import type { LockedCall } from "./call";
-import { loadFacts } from "./facts";
 import { canMove } from "./moves";
 import { type Start, startApproved } from "./start-call";
 
@@ -55,19 +54,18 @@ export function waitingSessionId(callId: string): string | undefined {
  * Reads what a start needs, if a runner waits. Ask right after `lockSession`, so that it reads under the lock.
  * It comes to nothing if the runner has lost its access.
  */
-export async function prepareStart(tx: Transaction, callId: string): Promise<StartForRunner | undefined> {
+export function prepareStart(tx: Transaction, callId: string): StartForRunner | undefined {
   const waiting = waitingByCallId.get(callId.toLowerCase());
   if (!waiting) return undefined;
-  const { runner, start, poll, signal } = waiting;
+  const { runner, tool, start, poll, signal } = waiting;
   // The slowest read goes behind the answer's own, so the database does it while the answer's writes are made.
-  const reading = nextTurn().then(() => loadFacts(tx, runner.sessionId, waiting));
+  const reading = nextTurn().then(() => admitRunner(tx, runner, tool));
   // An answer that starts nothing never asks for it.
   reading.catch(() => {});
-  const admitted = await checkRunner(tx, runner);
-  if (!admitted || admitted.abandoned) return undefined;
   return async (session, call) => {
     if (!canMove(call, "start")) return;
     const facts = await reading;
+    if (!facts || facts.abandoned) return;
     // One that is awake may be sending its last answer, and would then never hear of the start.
     if (!poll.isAsleep || signal.aborted) return;
     session.announceStatus();

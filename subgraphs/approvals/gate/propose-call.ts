@@ -1,14 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Classification, effectsFor, inspectedCall } from "../../../policy";
-import { ApiError, type RequestContext, type Runner } from "../../../schema";
+import { ApiError, type RequestContext, type Runner, unauthorized } from "../../../schema";
 import { rememberJsonText, sql } from "../../../store";
 import { findMasked, mask, type Masked } from "../../access-control";
 import { findTurn, type LockedSession, lockSession } from "../../sessions";
 import { withdrawAbandoned } from "../calls/abandoned";
 import { byPolicy, byRunner } from "../calls/actors";
+import { admitRunner } from "../calls/admit-runner";
 import type { LockedCall } from "../calls/call";
 import { digestOf, sortAhead } from "../calls/digest";
-import { type Facts, loadFacts } from "../calls/facts";
+import type { Facts } from "../calls/facts";
 import { findNamedCall } from "../calls/find-calls";
 import { maskWhenEnded } from "../calls/masking";
 import { moveCall } from "../calls/move-call";
@@ -22,7 +23,6 @@ import { confine } from "../pushes/confine";
 import { recordPush } from "../pushes/propose";
 import { classify } from "../verdicts/classify";
 import { judge } from "../verdicts/judge";
-import { admitRunner } from "../calls/admit-runner";
 import type { ProposeCallInput } from "./inputs";
 
 const DEFAULT_RUN_SECONDS = 900;
@@ -95,12 +95,13 @@ function advance(
 ): Promise<LockedCall | null> {
   const { runner, proposal } = asking;
   return ctx.store.sharedTransaction(runner.workspaceId, runner.sessionId, async (tx) => {
-    const [session, loaded, { abandoned }, found] = await Promise.all([
+    const [session, admitted, found] = await Promise.all([
       lockSession(tx, runner),
-      loadFacts(tx, runner.sessionId, proposal),
-      admitRunner(tx, runner),
+      admitRunner(tx, runner, proposal.tool),
       findNamedCall(tx, runner, proposal.toolUseId),
     ]);
+    if (!admitted) throw unauthorized();
+    const { abandoned } = admitted;
     // The locks may have been slow to come. A call started now would never run, and be left `unknown`.
     if (ctx.request.clientHasLeft?.())
       throw new ApiError("BACKEND_UNAVAILABLE", "The agent stopped waiting.");
@@ -109,7 +110,7 @@ function advance(
       await withdrawAbandoned(session);
     }
     const stored = abandoned ? await findNamedCall(tx, runner, proposal.toolUseId) : found;
-    const facts = abandoned ? { ...loaded, interrupted: true } : loaded;
+    const facts = abandoned ? { ...admitted, interrupted: true } : admitted;
     const call = await (stored
       ? resume(session, asking, facts, stored)
       : record(session, asking, facts, classification));
