@@ -5,16 +5,26 @@ const SCRIPT = `
   const insert = (items) => sql\`INSERT INTO notes SELECT text FROM (\${rows(items)}) sent\`;
   const sent = given.map((text) => ({ text, list: [text, text], ids: [], json: [text, "\\0"] }));
   const read = await store.rows(rows([...sent, { list: [] }]));
+  const lone = await store.rows(recordSet({ text: "text" })([{ text: "" }]));
+  const none = await store.rows(rows([]));
+  const instants = [0, 1798761599999, 1798761600001, 4102444800123, -1];
+  const times = await store.rows(rows(instants.map((ms) => ({ at: new Date(ms) }))));
+  const id = "00000000-0000-4000-8000-000000000000";
+  const badId = await store
+    .rows(recordSet({ id: "uuid", text: "text" })([{ id: id + "\\x1fslipped in", text: "sent" }]))
+    .catch(({ code }) => code);
 
   await store.run(sql\`CREATE TABLE notes (text text)\`);
   const failure = await store.transaction(async (tx) => {
-    tx.enqueueItem(insert, { text: "unsendable", at: new Date(NaN) });
+    tx.enqueueItem(insert, { text: "unsendable", json: 1n });
     tx.enqueue(sql\`INSERT INTO notes VALUES ('second')\`);
     tx.enqueue(sql\`INSERT INTO notes VALUES ('third')\`);
   }).catch(String);
-  return { read, failure, notes: await store.rows(sql\`SELECT * FROM notes\`) };`;
+  return { read, lone, none, instants, times, badId, failure, notes: await store.rows(sql\`SELECT * FROM notes\`) };`;
 
 const TEXTS = ["", " a ", "NULL", "null", 'a,"b"', "{a}", "\\", '\\"', "\\u0000", "'\n\t", "😀", "a\ud800"];
+const DELIMITERS = ["\x1d", "\x1e", "\x1f", "a\x1e1\x1fb", "\\001f", "\\\x1f", "\\+00001f"];
+TEXTS.push(...DELIMITERS);
 
 let printed;
 beforeAll(async () => {
@@ -29,6 +39,18 @@ test("odd text comes back as it was sent, alone, in a list and in JSON", () => {
   expect(printed.read).toMatchObject([...expected, { text: null, list: [], ids: null, json: null }]);
 });
 
+test("no rows, and one row of empty text, are told apart", () => {
+  expect(printed).toMatchObject({ none: [], lone: [{ text: "", placeInSet: 0 }] });
+});
+
+test("a time keeps its millisecond", () => {
+  expect(printed.times.map(({ at }) => Date.parse(at))).toEqual(printed.instants);
+});
+
+test("an id that holds a delimiter is malformed, and fills no other cell", () => {
+  expect(printed.badId).toBe("22P02");
+});
+
 test("a row that cannot be sent fails its whole transaction", () => {
-  expect(printed).toMatchObject({ failure: "RangeError: Invalid time value", notes: [] });
+  expect(printed).toMatchObject({ failure: expect.stringContaining("BigInt"), notes: [] });
 });
