@@ -1,38 +1,7 @@
-import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { LRUCache } from "lru-cache";
 import { RE2JS } from "re2js";
 import type { Redact } from "../../../../schema";
-
-/** From its first character to just past its last. */
-export type Range = [start: number, end: number];
-
-// Secretlint's engine keeps every run's timings for ever, and obeys comments in the text that turn it off.
-// So its rules are run directly, less the one that reads those comments.
-const SCANNERS = rules.filter(({ meta }) => !meta.id.endsWith("filter-comments"));
-
-interface Report {
-  range: Range;
-  message: Record<string, string>;
-}
-
-let reports: Report[] = [];
-const context = {
-  createTranslator: () => (_: string, values: object) => values,
-  report: (report: Report) => reports.push(report),
-};
-const scanners = SCANNERS.map((rule) => rule.create(context as never, {}));
-
-function* bySecretlint(content: string): Generator<Range> {
-  reports = [];
-  // Under this name the rule for npm also looks for `_authToken=`.
-  for (const scanner of scanners) void scanner.file?.({ content, filePath: ".npmrc", ext: "" } as never);
-  for (const { range, message } of reports.splice(0)) {
-    // Some rules' ranges have the secret's length, but start at the name before it.
-    const [secret = ""] = Object.values(message);
-    const start = secret ? content.indexOf(secret, range[0]) : -1;
-    yield start < 0 ? range : [start, start + secret.length];
-  }
-}
+import { bySecretlint, type Range } from "./secretlint";
 
 const VARIABLE = "(?:SECRET|TOKEN|PASSWORD|PASSWD|_PASS|_PWD|_KEY|_KEY_BASE|APIKEY)";
 const VALUE = String.raw`([^\s"'\\$<{(\[][^\s"'\\]{7,})`;
