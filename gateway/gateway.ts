@@ -94,7 +94,8 @@ export class Gateway {
     reply.waited = true;
     reply.raw.once("close", () => {
       this.waiting.delete(controller);
-      controller.abort();
+      // The default reason is an error, whose stack would keep the whole request in memory.
+      controller.abort("closed");
     });
     return ctx.fork({ signal: controller.signal });
   }

@@ -5,5 +5,7 @@ const wireKeys = new LRUCache<string, string>({ max: 500, memoMethod: (key) => s
 
 /** Spells an object's own keys as on /v1. Deeper keys may be a user's, such as tool names, and stay. */
 export function withWireKeys(object: object): object {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [wireKeys.memo(key), value]));
+  const spelled: Record<string, unknown> = {};
+  for (const key of Object.keys(object)) spelled[wireKeys.memo(key)] = object[key as never];
+  return spelled;
 }

@@ -65,7 +65,7 @@ export interface ReceiptDraft {
   /** Set it when there was nothing to change: then there is no receipt and no audit entry. */
   unchanged: boolean;
   /** What follows from the change in the same transaction, and so comes after its receipt and audit entry. */
-  followUp?: () => Promise<void>;
+  readonly followUps: (() => Promise<void>)[];
 }
 
 type Receipted<Result> = Result &
@@ -137,6 +137,7 @@ export async function write<Result extends object, Read = void>(
       error: null,
       detail: change.detail,
       unchanged: false,
+      followUps: [],
     };
     const result = await work(tx, draft, (await read) as Read);
     const { id, target, status, error } = draft;
@@ -148,8 +149,16 @@ export async function write<Result extends object, Read = void>(
     const { ref, sessionId, agentId } = insertReceipt(tx, receipt);
     const callId = "requestId" in target ? target.requestId : null;
     const detail = { ...draft.detail, target: ref, receiptId: id };
-    recordAudit(tx, { workspaceId, action: operation, actor, sessionId, agentId, callId, detail });
-    await draft.followUp?.();
+    recordAudit(tx, {
+      workspaceId,
+      action: operation,
+      actor,
+      sessionId,
+      agentId: agentId ?? undefined,
+      callId,
+      detail,
+    });
+    for (const followUp of draft.followUps) await followUp();
     // Any change outside a session may change who sees what, and waking a stream in vain costs little.
     if (!sessionId) tx.wake(topics.access(workspaceId));
     return { ...result, receiptId: id, receiptStatus: status, receiptError: error };

@@ -17,7 +17,7 @@ import { maskWhenEnded } from "../calls/masking";
 import { QuestionAnswerInput, readAnswers } from "../calls/questions";
 import { RequestKind } from "../calls/request-kind";
 import { prepareStart, waitingSessionId } from "../calls/waiting-runners";
-import { AnswerDecision } from "./answer";
+import { type Answer, AnswerDecision } from "./answer";
 import { type Answering, applyAnswer } from "./apply-answer";
 import { findRequest } from "./find-request";
 
@@ -39,6 +39,8 @@ export interface AnswerInput extends MutationInput {
 export interface Answered extends Written {
   requestId: string;
   answerId: string;
+  /** Left out when the request is a retry of an earlier one. */
+  recorded?: Answer;
 }
 
 function answeringOf(call: Call, input: AnswerInput, surface: Channel): Answering {
@@ -99,7 +101,8 @@ async function writeAnswer(ctx: RequestContext, input: AnswerInput, surface: Cha
     concurrent: true,
     read,
   } as const;
-  return write(ctx, change, async (_tx, receipt, [session, call, startForRunner]) => {
+  let recorded: Answer | undefined;
+  const written = await write(ctx, change, async (_tx, receipt, [session, call, startForRunner]) => {
     if (!call) throw notFound("request");
     const answering = answeringOf(call, { ...input, reason }, surface);
     const { decision, remember } = answering;
@@ -114,10 +117,12 @@ async function writeAnswer(ctx: RequestContext, input: AnswerInput, surface: Cha
       }));
       answered = maskWhenEnded(session, answered, { answers });
     }
-    receipt.followUp = async () => {
+    receipt.followUps.push(async () => {
       await startForRunner?.(session, answered);
       session.save();
-    };
-    return { requestId: call.id, answerId: applied.answerId };
+    });
+    recorded = applied.answer;
+    return { requestId: call.id, answerId: recorded.id };
   });
+  return { ...written, recorded };
 }

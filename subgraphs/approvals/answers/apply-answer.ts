@@ -25,18 +25,17 @@ export interface Answering {
   surface: Channel;
 }
 
-/** Returns the answer's id. */
 export function recordAnswer(
   { tx }: LockedSession,
   call: LockedCall,
   answer: Omit<Answer, "id" | "callId" | "createdAt">,
-): string {
+): Answer {
   const id = randomUUID();
   tx.enqueue(sql`
     INSERT INTO answers (id, workspace_id, call_id, decision, reason, answered_by, surface, receipt_id, places, created_at)
     VALUES (${id}, ${call.workspaceId}, ${call.id}, ${answer.decision}, ${answer.reason}, ${json(answer.answeredBy)},
       ${answer.surface}, ${answer.receiptId}, ${answer.places}, ${call.now})`);
-  return id;
+  return { id, callId: call.id, createdAt: call.now, ...answer };
 }
 
 /** The approval then has as long to be started as the request had to be answered. */
@@ -60,7 +59,7 @@ export async function applyAnswer(
   call: LockedRequest,
   answering: Answering,
   receipt: ReceiptDraft,
-): Promise<{ answerId: string; call: LockedCall }> {
+): Promise<{ answer: Answer; call: LockedCall }> {
   const { tx } = session;
   const { caller } = ctx;
   const { decision, reason, answers, remember, surface } = answering;
@@ -81,7 +80,7 @@ export async function applyAnswer(
   const approvers = decision === "allow" ? call.approvers : null;
   const places = approvers && (await callersPlaces(locked, call, approvers));
   const earlier = approvers ? await approvedPlaces(locked, call) : call.answerReceiptIds.map(() => []);
-  const answerId = recordAnswer(session, call, {
+  const answer = recordAnswer(session, call, {
     decision,
     reason,
     answeredBy: actor,
@@ -91,7 +90,7 @@ export async function applyAnswer(
   });
   if (decision === "deny") {
     const content = `Denied by ${caller.displayName ?? "a person"}${reason ? `: ${reason}` : ", who gave no reason."}`;
-    return { answerId, call: moveCall(session, call, "deny", actor, { result: errorResult(content) }) };
+    return { answer, call: moveCall(session, call, "deny", actor, { result: errorResult(content) }) };
   }
 
   receipt.status = "accepted";
@@ -99,11 +98,11 @@ export async function applyAnswer(
   if (approvalsLeft(approvers?.places.length ?? 0, call.approvalsNeeded, [...earlier, places ?? []]) === 0) {
     const approved = approveCall(session, call, actor, { answers, answerReceiptIds });
     if (remember) rememberCall(session, call, actor);
-    return { answerId, call: approved };
+    return { answer, call: approved };
   }
   tx.enqueue(sql`UPDATE calls SET answer_receipt_ids = ${answerReceiptIds} WHERE id = ${call.id}`);
   session.attribute(call);
   announceState(session, call, actor);
   tx.wake(topics.inbox(call.workspaceId));
-  return { answerId, call: { ...call, answerReceiptIds } };
+  return { answer, call: { ...call, answerReceiptIds } };
 }

@@ -72,6 +72,7 @@ class AnswerRequestPayload extends Written {
 
   requestId!: string;
   answerId!: string;
+  recorded?: Answer;
 }
 
 @Resolver(() => AnswerRequestPayload)
@@ -99,9 +100,9 @@ export class AnswerResolver {
 
   @FieldResolver(() => Answer, "The answer.")
   async answer(
-    @Root() { requestId, answerId }: AnswerRequestPayload,
+    @Root() { requestId, answerId, recorded }: AnswerRequestPayload,
     @Ctx() ctx: RequestContext,
   ): Promise<Answer | undefined> {
-    return (await loadAnswers(ctx, requestId)).find(({ id }) => id === answerId);
+    return recorded ?? (await loadAnswers(ctx, requestId)).find(({ id }) => id === answerId);
   }
 }
