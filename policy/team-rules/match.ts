@@ -48,9 +48,9 @@ function rulesCovering(ruleSet: RuleSet, tool: string, agent: string): Rule[] {
 
 export function rulesMet(ruleSet: RuleSet, call: InspectedCall, context: CallContext): Met[] {
   const views = new Views(call, context);
-  return rulesCovering(ruleSet, call.tool, context.session.agent).flatMap(
-    (rule) => (rule.then === "allow" ? allowing(rule, views) : holdingBack(rule, views)) ?? [],
-  );
+  return rulesCovering(ruleSet, call.tool, context.session.agent)
+    .map((rule) => (rule.then === "allow" ? allowing(rule, views) : holdingBack(rule, views)))
+    .filter((met) => met !== null);
 }
 
 function outcomesOf(condition: Condition | null, views: View[]): (boolean | string)[] {

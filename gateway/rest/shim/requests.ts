@@ -99,12 +99,14 @@ const idempotencyKey = z
   .max(255, "must be at most 255 characters");
 
 function parsed<Value>(schema: z.ZodType<Value>, value: unknown, ...prefix: string[]): Value {
-  const result = schema.safeParse(value, {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  // Options slow every parse, so only a faulty value gets them.
+  const { error = result.error } = schema.safeParse(value, {
     error: ({ input }) => (input === undefined ? "is required" : undefined),
   });
-  if (result.success) return result.data;
   throw invalid(
-    ...result.error.issues.flatMap((issue) => {
+    ...error.issues.flatMap((issue) => {
       const path = [...prefix, ...issue.path];
       return issue.code === "unrecognized_keys"
         ? issue.keys.map((key) => ({ path: [...path, key].join("."), message: "is not a known field" }))
