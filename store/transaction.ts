@@ -8,7 +8,7 @@ import { queryRows } from "./row-query";
 import type { Lookup, SetStatement } from "./set-statements";
 
 // Left to choose, PostgreSQL plans some statements again at every run, under the locks. So plans are kept, until the
-// next ANALYZE, and use indexes: a scan chosen for a nearly empty table would read all of it as it grows.
+// next ANALYZE, and use an index: a table scan chosen for a few rows would go on as they grow.
 const BEGIN = "BEGIN; SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off";
 
 export class NeedsOwnTransaction extends Error {}

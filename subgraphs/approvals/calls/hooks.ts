@@ -1,6 +1,5 @@
 // Calls and answers know nothing of the features around them. Those add their hooks in the subgraph's index.ts.
 import type { Actor, ApiError, RequestContext } from "../../../schema";
-import type { Transaction } from "../../../store";
 import type { LockedSession } from "../../sessions";
 import type { Call } from "./call";
 import type { CallOutline } from "./contents";
@@ -9,7 +8,7 @@ import type { CallOutline } from "./contents";
 export interface CallHooks {
   recorded?: (session: LockedSession, call: Call) => void;
   /** After the text of these calls has been masked or removed. Any copy of it must go too. */
-  textChanged?: (tx: Transaction, callIds: string[]) => void;
+  textChanged?: (session: LockedSession, callIds: string[]) => void;
   requestOpened?: (session: LockedSession, call: Call) => void;
   requestEscalated?: (session: LockedSession, call: Call) => void;
   requestClosed?: (session: LockedSession, call: Call) => void;

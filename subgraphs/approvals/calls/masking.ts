@@ -61,17 +61,17 @@ function withMaskedInput(call: Call, input: Call["input"], secrets: string[] | n
 }
 
 /** Does nothing until the call has ended. */
-export function applyMask<Row extends Call>({ tx }: LockedSession, call: Row): Row {
+export function applyMask<Row extends Call>(session: LockedSession, call: Row): Row {
   if (!call.masked || !call.result) return call;
   const { input, secrets = null, answers = call.answers } = call.masked;
   const answered = { ...call, answers, masked: null };
   const masked = { ...answered, ...(input && withMaskedInput(answered, input, secrets)) };
-  tx.enqueue(sql`
+  session.tx.enqueue(sql`
     UPDATE calls SET input = ${json(masked.input)}, redaction = ${masked.redaction}, effects = ${json(masked.effects)},
       rules = ${json(masked.rules)}, span = ${json(masked.span)}, summary = ${masked.summary}, reason = ${masked.reason},
       result = ${json(masked.result)}, answers = ${json(masked.answers)}, exact = ${json(masked.exact)}, masked = NULL
     WHERE id = ${call.id}`);
-  if (input) for (const hooks of callHooks) hooks.textChanged?.(tx, [call.id]);
+  if (input) for (const hooks of callHooks) hooks.textChanged?.(session, [call.id]);
   return masked;
 }
 

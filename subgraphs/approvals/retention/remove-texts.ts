@@ -22,9 +22,10 @@ interface CallRemoval extends Removal {
 
 /** Past retention, a request keeps its summary and reasons: they are what a person allowed or denied, and why. */
 async function removeCalls(
-  { tx, row }: LockedSession,
+  session: LockedSession,
   { why, before, note, batch }: CallRemoval,
 ): Promise<boolean> {
+  const { tx, row } = session;
   const unless = (column: "summary" | "reason") =>
     sql`CASE WHEN ${why === "expired"} AND approvals_needed > 0 THEN ${column === "summary" ? sql`summary` : sql`reason`} ELSE ${note} END`;
   const removed = await tx.rows<{ id: string }>(sql`
@@ -39,13 +40,9 @@ async function removeCalls(
         AND (turn_id = ${row.currentTurnId}) IS NOT TRUE
       LIMIT ${batch})
     RETURNING id`);
-  if (why === "erased")
-    tx.enqueue(sql`UPDATE answers SET reason = NULL WHERE call_id = ANY(${removed.map(({ id }) => id)})`);
-  for (const hooks of callHooks)
-    hooks.textChanged?.(
-      tx,
-      removed.map(({ id }) => id),
-    );
+  const ids = removed.map(({ id }) => id);
+  if (why === "erased") tx.enqueue(sql`UPDATE answers SET reason = NULL WHERE call_id = ANY(${ids})`);
+  for (const hooks of callHooks) hooks.textChanged?.(session, ids);
   return removed.length === batch;
 }
 

@@ -1,5 +1,5 @@
 // The calls that the index has yet to hear of. All else is left to the sweep, so that the gate never waits for it.
-import { recordSet, sql, type Sql, type Transaction } from "../../../store";
+import { recordSet, sql, type Sql } from "../../../store";
 import type { LockedSession } from "../../sessions";
 import type { Call } from "../calls/call";
 import type { CallHooks } from "../calls/hooks";
@@ -10,20 +10,18 @@ const queuedCalls = recordSet<QueuedCall>({ workspaceId: "uuid", id: "uuid" });
 const insertCalls = (calls: QueuedCall[]): Sql =>
   sql`INSERT INTO search_queue SELECT workspace_id, id FROM (${queuedCalls(calls)}) queued`;
 
-/** A call that is queued already is queued again, since the sweep may just have read it as it was. */
-function queueAgain(tx: Transaction, which: Sql, isReshared: boolean): void {
-  tx.enqueue(
-    sql`INSERT INTO search_queue SELECT workspace_id, id, ${isReshared}::boolean FROM calls WHERE ${which}`,
-  );
-}
-
 export const searchHooks: CallHooks = {
   recorded: ({ tx }, call) => tx.enqueueItem(insertCalls, call),
-  textChanged: (tx, callIds) => queueAgain(tx, sql`id = ANY(${callIds})`, false),
+  // A call that is queued already is queued again, since the sweep may just have read it as it was.
+  textChanged({ tx, row: { workspaceId } }, callIds) {
+    for (const id of callIds) tx.enqueueItem(insertCalls, { workspaceId, id });
+  },
 };
 
 export function queueSharedCalls({ tx, row }: LockedSession): void {
-  queueAgain(tx, sql`session_id = ${row.id}`, true);
+  tx.enqueue(
+    sql`INSERT INTO search_queue SELECT workspace_id, id, true FROM calls WHERE session_id = ${row.id}`,
+  );
 }
 
 /** Removes some of a workspace's calls from the queue, and gives each one's `call_id` and `is_reshared`. */
