@@ -7,7 +7,7 @@ import { jsonText } from "./json-text";
 export type ColumnTypes<Row> = Partial<Record<keyof Row & string, string>>;
 
 // JSON never holds a bare control character, and `escaped` takes these out of all other text.
-const [NULL, BETWEEN_ROWS, BETWEEN_CELLS] = ["\x1d", "\x1e", "\x1f"];
+const [NULL_CELL, BETWEEN_ROWS, BETWEEN_CELLS] = ["\x1d", "\x1e", "\x1f"];
 // eslint-disable-next-line no-control-regex
 const TO_ESCAPE = /[\x1d-\x1f\\]/g;
 
@@ -26,6 +26,7 @@ interface Codec {
 
 function codecFor(type: string, cell: string): Codec {
   if (type === "json" || type === "jsonb") return { encode: jsonText, decoded: `${cell}::${type}` };
+  // A float holds a time of these centuries to the microsecond.
   if (type === "timestamptz")
     return { encode: (date: Date) => date.getTime() / 1000, decoded: `to_timestamp(${cell}::float8)` };
   if (type === "bytea")
@@ -42,19 +43,20 @@ const literal = (character: string): Sql => raw(`chr(${character.charCodeAt(0)})
 
 /** Gives a SELECT of the rows, with columns in snake case, and `place_in_set` from 0. */
 export function recordSet<Row>(types: ColumnTypes<Row>): (rows: Row[]) => Sql {
+  // A line's first cell is its row's place, so no line is empty.
   const columns = (Object.entries(types) as [keyof Row & string, string][]).map(([name, type], at) => ({
     name,
     ...codecFor(type, `cells[${at + 2}]`),
   }));
   const selected = raw(columns.map(({ name, decoded }) => `${decoded} AS ${snakeCase(name)}`).join());
-  const split = sql`string_to_array(line, ${literal(BETWEEN_CELLS)}, ${literal(NULL)})`;
+  const split = sql`string_to_array(line, ${literal(BETWEEN_CELLS)}, ${literal(NULL_CELL)})`;
   const betweenRows = literal(BETWEEN_ROWS);
 
   function lineOf(row: Row, place: number): string {
     let line = String(place);
     for (const { name, encode } of columns) {
       const value = row[name] ?? null;
-      line += BETWEEN_CELLS + (value === null ? NULL : encode(value as never));
+      line += BETWEEN_CELLS + (value === null ? NULL_CELL : encode(value as never));
     }
     return line;
   }

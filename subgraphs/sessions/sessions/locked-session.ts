@@ -81,11 +81,10 @@ export class LockedSession {
     this.origin = { turnId, attemptNumber };
   }
 
-  emit({ type, detail: said }: EventContent, { sizeInCall = 0, ...options }: EventOptions = {}): void {
-    const detail = JSON.stringify(said);
+  emit({ type, detail }: EventContent, { sizeInCall = 0, ...options }: EventOptions = {}): void {
     const { id: sessionId, workspaceId, lastEventNumber } = this.current;
     const number = lastEventNumber + this.events.length + 1;
-    const size = detail.length + sizeInCall;
+    const size = JSON.stringify(detail).length + sizeInCall;
     this.events.push({ sessionId, workspaceId, number, type, detail, size, ...this.origin, ...options });
     this.changed = true;
   }

@@ -13,8 +13,7 @@ export interface NewEvent {
   /** An engine's name for the event, by which a repeat is known. */
   key?: string | null;
   callId?: string;
-  /** As JSON. */
-  detail: string;
+  detail: object;
   size: number;
 }
 
@@ -44,7 +43,7 @@ const eventRows = recordSet<NewEvent>({
   type: "text",
   key: "text",
   callId: "uuid",
-  detail: "text",
+  detail: "json",
   size: "integer",
 });
 
@@ -53,7 +52,7 @@ export function saveSessions(changes: { row: SavedRow; events: NewEvent[] }[]): 
   return sql`
     WITH appended AS (
       INSERT INTO events (session_id, workspace_id, number, turn_id, attempt_number, type, key, call_id, detail, size)
-      SELECT session_id, workspace_id, number, turn_id, attempt_number, type, key, call_id, detail::json, size
+      SELECT session_id, workspace_id, number, turn_id, attempt_number, type, key, call_id, detail, size
       FROM (${eventRows(changes.flatMap(({ events }) => events))}) event
     ), saved AS (${sessionRows(changes.map(({ row }) => row))})
     UPDATE sessions SET activity = saved.activity, admission_state = saved.admission_state, revision = saved.revision,
