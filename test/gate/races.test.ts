@@ -48,6 +48,20 @@ test("a double click is one answer", async () => {
   expect(await won(allow(ws.owner, gate.sessionId, request_id))).toBe(false);
 });
 
+test("an answer's reason is given back as it is stored, the first time too", async () => {
+  const gate = await attach(ws.owner);
+  const { request_id: requestId } = await gate.risky();
+  const input = { requestId, decision: "DENY", reason: " half \ud800 ", idempotencyKey: "once" };
+  const answer = () =>
+    ws.owner.graphql(
+      "mutation ($input: AnswerRequestInput!) { answerRequest(input: $input) { answer { id reason createdAt } } }",
+      { input },
+    );
+  const first = await answer();
+  expect(first.answerRequest.answer.reason).toBe("half \ufffd");
+  expect(await answer()).toEqual(first);
+});
+
 test("of an approval and a denial at once, one wins and the other is told so", () =>
   times(10, async () => {
     const gate = await attach(ws.owner);

@@ -8,7 +8,7 @@ export interface NewAuditEntry {
   action: AuditAction;
   actor: Actor;
   sessionId?: string | null;
-  /** If left out, the agent of the session. */
+  /** Null for none. If it is left out, the agent of the session is looked up. */
   agentId?: string | null;
   callId?: string | null;
   /** Every owner and admin reads it: no secret, and nothing that only a session's viewers may see. */

@@ -64,7 +64,10 @@ export interface ReceiptDraft {
   detail: object;
   /** Set it when there was nothing to change: then there is no receipt and no audit entry. */
   unchanged: boolean;
-  /** What follows from the change in the same transaction, and so comes after its receipt and audit entry. */
+  /**
+   * What follows from the change in the same transaction, and so comes after its receipt and audit entry. A list,
+   * since V8 makes a function that is assigned to a property long-lived, and with it all that it can reach.
+   */
   readonly followUps: (() => Promise<void>)[];
 }
 

@@ -21,7 +21,7 @@ import { type Answer, AnswerDecision } from "./answer";
 import { type Answering, applyAnswer } from "./apply-answer";
 import { findRequest } from "./find-request";
 
-export const answerReason = atMostBytes(8192).transform((text) => text.trim() || null);
+export const answerReason = atMostBytes(8192).transform((text) => text.trim().toWellFormed() || null);
 
 export interface AnswerInput extends MutationInput {
   requestId: string;
@@ -101,6 +101,7 @@ async function writeAnswer(ctx: RequestContext, input: AnswerInput, surface: Cha
     concurrent: true,
     read,
   } as const;
+  // It stays out of the work's result, which the receipt keeps: the reason must be erasable.
   let recorded: Answer | undefined;
   const written = await write(ctx, change, async (_tx, receipt, [session, call, startForRunner]) => {
     if (!call) throw notFound("request");
