@@ -85,6 +85,7 @@ function holdingBack(rule: Rule, views: Views): Met | null {
     sum ? new Set([...(condition?.variables ?? []), ...sum.variables]) : (condition?.variables ?? NOTHING),
   );
   const outcomes = outcomesOf(condition, each);
+  if (outcomes.every((outcome) => outcome === false)) return null;
   const held = each.filter((_, index) => outcomes[index] === true);
   const failed = outcomes.findIndex((outcome) => typeof outcome === "string");
   // Under a limit, a command that cannot be told must not hide behind one that can.
@@ -92,7 +93,7 @@ function holdingBack(rule: Rule, views: Views): Met | null {
     const fault = `Its condition could not be evaluated, so it applies: ${outcomes[failed]}.`;
     return { rule, parts: partOf(each[failed]), fault, amount: sum ? 0 : 1 };
   }
-  return held.length > 0 ? { rule, parts: partOf(held[0]), ...amountOf(sum, held) } : null;
+  return { rule, parts: partOf(held[0]), ...amountOf(sum, held) };
 }
 
 function partOf(view: View | undefined): Part[] {

@@ -169,6 +169,7 @@ export function pushesOf({ effects }: Part): Bindings[] {
   const subjects = (wanted: EffectKind): string[] =>
     effects.filter(({ kind }) => kind === wanted).map(({ subject }) => subject);
   if (effects.some(({ kind }) => TRAITS[kind].blind && !TRAITS[kind].onlyReads)) return UNKNOWN_PUSHES;
+  if (!effects.some(({ kind }) => kind === "push")) return [];
   const isPlain = subjects("unclear_push").length === 0;
   const isForced = subjects("forced_push").length + subjects("deleting_push").length > 0;
   return subjects("push").flatMap((subject) => {

@@ -37,9 +37,12 @@ export class Views {
         hasCommand && this.commands.length > 0
           ? this.commands
           : [{ command: variables.NO_COMMAND, part: undefined }];
-      return shown.flatMap(({ command, part }) =>
-        pushes.map((push) => this.view(part, hasCommand ? variables.commandBindings(command) : {}, push)),
-      );
+      const views: View[] = [];
+      for (const { command, part } of shown) {
+        const own = hasCommand ? variables.commandBindings(command) : {};
+        for (const push of pushes) views.push(this.view(part, own, push));
+      }
+      return views;
     });
   }
 
@@ -80,16 +83,16 @@ export class Views {
 
   private pushes(): Bindings[] {
     const { call, context } = this;
-    const inspected = new Set(
-      call.effects.parts.filter((part) => variables.pushesOf(part).length > 0).map(({ span }) => span?.start),
-    );
-    const pushes = [
-      ...variables.platformPush(call, context),
-      ...call.effects.parts.flatMap(variables.pushesOf),
-      ...this.commands
-        .filter(({ part }) => !inspected.has(part.span?.start))
-        .flatMap(({ command }) => variables.pushesBehind(command)),
-    ];
+    const pushes = variables.platformPush(call, context);
+    const inspected = new Set<number | undefined>();
+    for (const part of call.effects.parts) {
+      for (const push of variables.pushesOf(part)) {
+        pushes.push(push);
+        inspected.add(part.span?.start);
+      }
+    }
+    for (const { command, part } of this.commands)
+      if (!inspected.has(part.span?.start)) pushes.push(...variables.pushesBehind(command));
     return pushes.length > MAX_PUSHES ? variables.UNKNOWN_PUSHES : orNoPush(pushes);
   }
 
@@ -108,8 +111,8 @@ export class Views {
   }
 
   private once(key: string, make: () => View[]): View[] {
-    const views = this.made.get(key) ?? make();
-    this.made.set(key, views);
+    let views = this.made.get(key);
+    if (!views) this.made.set(key, (views = make()));
     return views;
   }
 }
