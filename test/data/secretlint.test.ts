@@ -1,3 +1,4 @@
+import { dependencies } from "../../package.json";
 import { attach, newWorkspace } from "../support";
 
 const filler = (length) => "k9Zq".repeat(length).slice(0, length);
@@ -52,6 +53,5 @@ test.each([...SECRETS.map((secret) => [secret, secret]), ...IN_CONTEXT])(
 );
 
 test("the preset is the one whose patterns the keywords in masking/secretlint.ts were checked against", () => {
-  const { dependencies } = require("../../package.json");
   expect(dependencies["@secretlint/secretlint-rule-preset-recommend"]).toBe("12.0.0");
 });
