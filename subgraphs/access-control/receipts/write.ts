@@ -152,15 +152,7 @@ export async function write<Result extends object, Read = void>(
     const { ref, sessionId, agentId } = insertReceipt(tx, receipt);
     const callId = "requestId" in target ? target.requestId : null;
     const detail = { ...draft.detail, target: ref, receiptId: id };
-    recordAudit(tx, {
-      workspaceId,
-      action: operation,
-      actor,
-      sessionId,
-      agentId: agentId ?? undefined,
-      callId,
-      detail,
-    });
+    recordAudit(tx, { workspaceId, action: operation, actor, sessionId, agentId, callId, detail });
     for (const followUp of draft.followUps) await followUp();
     // Any change outside a session may change who sees what, and waking a stream in vain costs little.
     if (!sessionId) tx.wake(topics.access(workspaceId));
