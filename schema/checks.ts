@@ -1,39 +1,35 @@
 import { z } from "zod";
 import { invalid, type Issue, ApiError } from "./errors";
 
-const CHECKS = Symbol("checks");
-
-/** An input class's prototype has its checks and those that it inherits, by property. */
-type Checked = { [CHECKS]?: Map<PropertyKey, z.ZodType> };
+const CHECK = Symbol("check");
 
 /** Checks and tidies an input field before the resolver sees it. A null or absent value is not checked. */
 export function Check(schema: z.ZodType): PropertyDecorator {
-  return (prototype: Checked, property) => {
-    prototype[CHECKS] = new Map(prototype[CHECKS]).set(property, schema);
-  };
+  return (prototype, property) => Reflect.defineMetadata(CHECK, schema, prototype, property);
 }
 
-function isInputObject(value: unknown): value is Record<string, unknown> & Checked {
+function isInputObject(value: unknown): value is Record<string, unknown> {
   const prototype: unknown = typeof value === "object" && value !== null && Object.getPrototypeOf(value);
   return Boolean(prototype) && prototype !== Object.prototype && !(value instanceof Date);
 }
 
-function collectIssues(input: unknown, path: PropertyKey[], issues: Issue[]): Issue[] {
-  if (!isInputObject(input)) return issues;
-  for (const property of Object.keys(input)) {
-    const value = input[property];
-    const parsed = value === null ? undefined : input[CHECKS]?.get(property)?.safeParse(value);
-    if (!parsed) collectIssues(value, [...path, property], issues);
-    else if (parsed.success) input[property] = parsed.data;
-    for (const { path: inner, message } of parsed?.error?.issues ?? [])
-      issues.push({ path: [...path, property, ...inner].join("."), message });
-  }
-  return issues;
+function collectIssues(input: unknown, path: PropertyKey[]): Issue[] {
+  if (!isInputObject(input)) return [];
+  return Object.entries(input).flatMap(([property, value]) => {
+    const schema = Reflect.getMetadata(CHECK, input, property) as z.ZodType | undefined;
+    if (!schema || value === null) return collectIssues(value, [...path, property]);
+    const parsed = schema.safeParse(value);
+    if (parsed.success) input[property] = parsed.data;
+    return (parsed.error?.issues ?? []).map((issue) => ({
+      path: [...path, property, ...issue.path].join("."),
+      message: issue.message,
+    }));
+  });
 }
 
 /** Applies every `@Check` in a resolver's argument, in place. */
 export function applyChecks(argument: unknown): void {
-  const issues = collectIssues(argument, [], []);
+  const issues = collectIssues(argument, []);
   if (issues.length > 0) throw invalid(...issues);
 }
 
