@@ -1,6 +1,15 @@
 import { countsAs, MAX_SESSION_TOOLS } from "../../../policy";
 import { notFound } from "../../../schema";
-import { columnsOf, lookup, sql, type Sql, topics, type Transaction } from "../../../store";
+import {
+  columnsOf,
+  jsonText,
+  lookup,
+  rememberJsonText,
+  sql,
+  type Sql,
+  topics,
+  type Transaction,
+} from "../../../store";
 import { sharedWorkspaceLock } from "../../access-control";
 import type { EventContent } from "../events/stored";
 import { type Changeable, type NewEvent, saveSessions } from "./save";
@@ -84,7 +93,8 @@ export class LockedSession {
   emit({ type, detail }: EventContent, { sizeInCall = 0, ...options }: EventOptions = {}): void {
     const { id: sessionId, workspaceId, lastEventNumber } = this.current;
     const number = lastEventNumber + this.events.length + 1;
-    const size = JSON.stringify(detail).length + sizeInCall;
+    rememberJsonText(detail);
+    const size = jsonText(detail).length + sizeInCall;
     this.events.push({ sessionId, workspaceId, number, type, detail, size, ...this.origin, ...options });
     this.changed = true;
   }
