@@ -20,7 +20,11 @@ const SCRIPT = `
     tx.enqueue(sql\`INSERT INTO notes VALUES ('second')\`);
     tx.enqueue(sql\`INSERT INTO notes VALUES ('third')\`);
   }).catch(String);
-  return { read, lone, none, instants, times, badId, failure, notes: await store.rows(sql\`SELECT * FROM notes\`) };`;
+  const badTime = await store.transaction(async (tx) => {
+    tx.enqueueItem((items) => rows(items), { at: new Date(NaN) });
+    tx.enqueue(sql\`INSERT INTO notes VALUES ('after a bad time')\`);
+  }).catch(String);
+  return { read, badTime, lone, none, instants, times, badId, failure, notes: await store.rows(sql\`SELECT * FROM notes\`) };`;
 
 const TEXTS = ["", " a ", "NULL", "null", 'a,"b"', "{a}", "\\", '\\"', "\\u0000", "'\n\t", "😀", "a\ud800"];
 const DELIMITERS = ["\x1d", "\x1e", "\x1f", "a\x1e1\x1fb", "\\001f", "\\\x1f", "\\+00001f"];
@@ -53,4 +57,8 @@ test("an id that holds a delimiter is malformed, and fills no other cell", () =>
 
 test("a row that cannot be sent fails its whole transaction", () => {
   expect(printed).toMatchObject({ failure: expect.stringContaining("BigInt"), notes: [] });
+});
+
+test("an invalid time fails its whole transaction", () => {
+  expect(printed).toMatchObject({ badTime: "error: timestamp cannot be NaN", notes: [] });
 });
