@@ -1,5 +1,5 @@
 // All callers share one event loop, so one who sends costly requests without a pause would stall the rest.
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { ApiError } from "../../schema/errors";
 import { limitsHit } from "../monitoring/metrics";
@@ -49,17 +49,25 @@ export class FairShare {
   /** When an agent other than the latest was last heard. */
   private otherAgentAt = -Infinity;
 
-  /** The last request of each agent that has several arriving. */
-  private readonly arriving = new Map<string, Promise<void>>();
+  /** For each agent that has had a request let in during this turn of the event loop, those that wait behind it. */
+  private readonly arriving = new Map<string, (() => void)[]>();
 
   /** Lets in one of an agent's requests in each turn of the event loop, so that others get in between a burst. */
   stagger(key: string): Promise<void> | undefined {
-    const earlier = this.arriving.get(key);
-    const passed: Promise<void> = (earlier ? earlier.then(() => nextTurn()) : nextTurn()).then(() => {
-      if (this.arriving.get(key) === passed) this.arriving.delete(key);
-    });
-    this.arriving.set(key, passed);
-    return earlier;
+    const waiting = this.arriving.get(key);
+    if (waiting) return new Promise((letIn) => waiting.push(letIn));
+    if (this.arriving.size === 0) setImmediate(() => this.letNextIn());
+    this.arriving.set(key, []);
+    return undefined;
+  }
+
+  private letNextIn(): void {
+    for (const [key, waiting] of this.arriving) {
+      const letIn = waiting.shift();
+      if (letIn) letIn();
+      else this.arriving.delete(key);
+    }
+    if (this.arriving.size > 0) setImmediate(() => this.letNextIn());
   }
 
   noteAgent(key: string): void {
