@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
+import { fastifyCookie } from "@fastify/cookie";
 import type { FastifyReply } from "fastify";
 import { isCaller } from "../schema/access";
 import { type Credential, LOGIN_DAYS } from "../schema/authentication";
@@ -19,10 +20,10 @@ export function bearerCredential(header: string): Credential | null {
 }
 
 export function cookieCredential(
-  cookies: Record<string, string | undefined>,
+  { cookie = "" }: IncomingHttpHeaders,
   settings: Settings,
 ): Credential | null {
-  const secret = cookies[loginCookieName(settings)];
+  const secret = fastifyCookie.parse(cookie)[loginCookieName(settings)];
   return secret && /^[\w-]+$/.test(secret) ? { source: "cookie", secret } : null;
 }
 
@@ -41,11 +42,12 @@ export function sendCookie(ctx: RequestContext, reply: FastifyReply): void {
   const renewed = isCaller(ctx.viewer) && ctx.viewer.renewed ? ctx.request.credential?.secret : undefined;
   const { secret = renewed } = ctx.cookie;
   if (secret === undefined) return;
-  reply.setCookie(loginCookieName(ctx.settings), secret ?? "", {
+  const cookie = fastifyCookie.serialize(loginCookieName(ctx.settings), secret ?? "", {
     httpOnly: true,
     sameSite: "lax",
     path: "/",
     secure: isSecure(ctx.settings),
     maxAge: secret === null ? 0 : LOGIN_DAYS * 24 * 60 * 60,
   });
+  reply.header("set-cookie", cookie);
 }

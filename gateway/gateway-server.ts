@@ -1,4 +1,3 @@
-import cookie from "@fastify/cookie";
 import cors from "@fastify/cors";
 import type { FastifyInstance } from "fastify";
 import type { Services } from "../schema/context";
@@ -23,7 +22,6 @@ export async function createGatewayServer(services: Services): Promise<FastifyIn
     SUBGRAPHS.flatMap(({ gauges = [] }) => gauges),
   );
   app.addHook("preClose", async () => gateway.drain());
-  await app.register(cookie);
   if (services.settings.CORS_ORIGINS.length > 0) {
     // With no `credentials`, a browser sends these sites' requests without the cookie.
     await app.register(cors, {

@@ -106,9 +106,10 @@ export class Gateway {
     for (const controller of this.waiting) controller.abort();
   }
 
-  private credentialOf({ headers: { authorization }, cookies }: FastifyRequest): Credential | null {
+  private credentialOf({ headers }: FastifyRequest): Credential | null {
+    const { authorization } = headers;
     return authorization === undefined
-      ? cookieCredential(cookies, this.services.settings)
+      ? cookieCredential(headers, this.services.settings)
       : bearerCredential(authorization);
   }
 }

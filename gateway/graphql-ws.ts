@@ -28,7 +28,7 @@ export function mountGraphqlWs(app: FastifyInstance, { graph, services, limits, 
     const header = given?.[1] ?? request.headers.authorization;
     if (header !== undefined) return typeof header === "string" ? bearerCredential(header) : null;
     if (isCrossSite(request.headers, services.settings)) return null;
-    return cookieCredential(app.parseCookie(request.headers.cookie ?? ""), services.settings);
+    return cookieCredential(request.headers, services.settings);
   }
 
   // Each operation looks the credential up anew: a socket may stay open for days.
