@@ -1,5 +1,5 @@
 // The values that a condition sees for one call. Each is made only when a condition reads it.
-import { celError, type CelInput } from "@bufbuild/cel";
+import { celError, type CelInput, celList, isCelList } from "@bufbuild/cel";
 import { timestampFromDate } from "@bufbuild/protobuf/wkt";
 import type { InspectedCall } from "../call";
 import { type EffectKind, type Part, TRAITS } from "../effects";
@@ -42,7 +42,7 @@ const PATH_KIND = /^(?:outside_|secret_|protected_)?(read|write)$/;
 class JsonMap extends Map<string, unknown> {
   override get(key: string): unknown {
     const value = super.get(key);
-    if (typeof value !== "object" || value === null || value instanceof Map) return value;
+    if (typeof value !== "object" || value === null || value instanceof Map || isCelList(value)) return value;
     const converted = fromJson(value);
     this.set(key, converted);
     return converted;
@@ -57,14 +57,10 @@ class JsonMap extends Map<string, unknown> {
   }
 }
 
-const convertedLists = new WeakSet<unknown[]>();
-
 function fromJson(value: unknown): CelInput {
   if (typeof value !== "object" || value === null) return (value ?? null) as CelInput;
-  if (!Array.isArray(value)) return new JsonMap(Object.entries(value)) as Map<string, CelInput>;
-  const list = convertedLists.has(value) ? (value as CelInput[]) : value.map(fromJson);
-  convertedLists.add(list);
-  return list;
+  if (Array.isArray(value)) return celList(value.map(fromJson));
+  return new JsonMap(Object.entries(value)) as Map<string, CelInput>;
 }
 
 /** The variables that are the same for each command of a call. */
