@@ -1,15 +1,23 @@
 import { type Runner, runnerIsLive } from "../../../schema";
 import { lookup, sql, type Sql, type Transaction } from "../../../store";
 import { isAbandonedTurn } from "./abandoned";
+import type { Call } from "./call";
 import { completeFacts, type Facts, selectFacts, type StoredFacts } from "./facts";
+import { selectNamedCall } from "./find-calls";
 
-/** Whether the sender of the runner's turn has lost access. */
-type Admission = { abandoned: boolean };
+interface Admission {
+  /** Whether the sender of the runner's turn has lost access. */
+  abandoned: boolean;
+  /** Whether the call has a record already. */
+  isRecorded: boolean;
+}
+
+export type NamedCall = Pick<Call, "tool" | "toolUseId">;
 
 const withFacts = (admission: Sql) =>
-  lookup<Pick<Runner, "tokenHash" | "sessionId"> & { tool: string }, StoredFacts & Admission>(
-    { tokenHash: "bytea", sessionId: "uuid", tool: "text" },
-    sql`SELECT * FROM (${admission}) admission, (${selectFacts}) facts`,
+  lookup<Pick<Runner, "tokenHash" | "sessionId" | "turnId"> & NamedCall, StoredFacts & Admission>(
+    { tokenHash: "bytea", sessionId: "uuid", turnId: "integer", tool: "text", toolUseId: "text" },
+    sql`SELECT *, EXISTS (${selectNamedCall}) AS is_recorded FROM (${admission}) admission, (${selectFacts}) facts`,
   );
 
 const ADMITTED = {
@@ -26,9 +34,9 @@ const ADMITTED = {
  */
 export async function admitRunner(
   tx: Transaction,
-  { kind, tokenHash, sessionId }: Runner,
-  tool: string,
+  { kind, tokenHash, sessionId, turnId }: Runner,
+  { tool, toolUseId }: NamedCall,
 ): Promise<(Facts & Admission) | undefined> {
-  const stored = await tx.lookUp(ADMITTED[kind], { tokenHash, sessionId, tool });
+  const stored = await tx.lookUp(ADMITTED[kind], { tokenHash, sessionId, turnId, tool, toolUseId });
   return stored && completeFacts(tx, tool, stored);
 }

@@ -15,10 +15,14 @@ export function isCallNamed(toolUseId: string | Sql, turnId: number | null | Sql
 
 type CallName = Pick<Call, "sessionId" | "turnId" | "toolUseId">;
 
+/** For a lookup whose key is a `CallName`. */
+export const selectNamedCall = sql`
+  SELECT calls.*, clock_timestamp() AS now FROM calls
+  WHERE calls.session_id = wanted.session_id AND ${isCallNamed(sql`wanted.tool_use_id`, sql`wanted.turn_id`)}`;
+
 const namedCall = lookup<CallName, LockedCall>(
   { sessionId: "uuid", turnId: "integer", toolUseId: "text" },
-  sql`SELECT calls.*, clock_timestamp() AS now FROM calls
-    WHERE session_id = wanted.session_id AND ${isCallNamed(sql`wanted.tool_use_id`, sql`wanted.turn_id`)}`,
+  selectNamedCall,
 );
 
 /** Ask right after `lockSession`, and it takes no round trip of its own. */

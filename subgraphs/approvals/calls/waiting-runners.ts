@@ -4,14 +4,14 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { LongPollState, RequestContext, Runner } from "../../../schema";
 import type { Transaction } from "../../../store";
 import type { LockedSession } from "../../sessions";
-import { admitRunner } from "./admit-runner";
+import { admitRunner, type NamedCall } from "./admit-runner";
 import type { LockedCall } from "./call";
 import { canMove } from "./moves";
 import { type Start, startApproved } from "./start-call";
 
 interface WaitingRunner {
   runner: Runner;
-  tool: string;
+  named: NamedCall;
   start: Start;
   poll: LongPollState;
   signal: AbortSignal;
@@ -25,12 +25,12 @@ const movedByPoll = new WeakMap<LongPollState, LockedCall>();
 /** For a pending call whose input and effects this runner has just matched. It lasts as long as the request. */
 export function noteWaiting(
   { request, runner }: RequestContext,
-  { id, tool }: LockedCall,
+  { id, tool, toolUseId }: LockedCall,
   start: Start,
 ): void {
   const { poll, signal } = request;
   if (!poll || signal.aborted || waitingByCallId.get(id)?.poll === poll) return;
-  const waiting = { runner, tool, start, poll, signal };
+  const waiting = { runner, named: { tool, toolUseId }, start, poll, signal };
   waitingByCallId.set(id, waiting);
   void poll.ended.then(() => waitingByCallId.get(id) === waiting && waitingByCallId.delete(id));
 }
@@ -57,9 +57,9 @@ export function waitingSessionId(callId: string): string | undefined {
 export function prepareStart(tx: Transaction, callId: string): StartForRunner | undefined {
   const waiting = waitingByCallId.get(callId.toLowerCase());
   if (!waiting) return undefined;
-  const { runner, tool, start, poll, signal } = waiting;
+  const { runner, named, start, poll, signal } = waiting;
   // The slowest read goes behind the answer's own, so the database does it while the answer's writes are made.
-  const reading = nextTurn().then(() => admitRunner(tx, runner, tool));
+  const reading = nextTurn().then(() => admitRunner(tx, runner, named));
   // An answer that starts nothing never asks for it.
   reading.catch(() => {});
   return async (session, call) => {

@@ -87,7 +87,7 @@ async function record(
   return masked ? maskWhenEnded(session, call, { input: masked.value, secrets: masked.secrets }) : call;
 }
 
-/** Two round trips, which concurrent calls share: the locks with the reads, then the writes with the commit. */
+/** A new call takes two round trips, shared with others: the locks with the reads, then the writes with the commit. */
 function advance(
   ctx: RequestContext,
   asking: Asking,
@@ -95,13 +95,12 @@ function advance(
 ): Promise<LockedCall | null> {
   const { runner, proposal } = asking;
   return ctx.store.sharedTransaction(runner.workspaceId, runner.sessionId, async (tx) => {
-    const [session, admitted, found] = await Promise.all([
+    const [session, admitted] = await Promise.all([
       lockSession(tx, runner),
-      admitRunner(tx, runner, proposal.tool),
-      findNamedCall(tx, runner, proposal.toolUseId),
+      admitRunner(tx, runner, proposal),
     ]);
     if (!admitted) throw unauthorized();
-    const { abandoned } = admitted;
+    const { abandoned, isRecorded } = admitted;
     // The locks may have been slow to come. A call started now would never run, and be left `unknown`.
     if (ctx.request.clientHasLeft?.())
       throw new ApiError("BACKEND_UNAVAILABLE", "The agent stopped waiting.");
@@ -109,7 +108,7 @@ function advance(
       tx.requireOwn();
       await withdrawAbandoned(session);
     }
-    const stored = abandoned ? await findNamedCall(tx, runner, proposal.toolUseId) : found;
+    const stored = isRecorded && (await findNamedCall(tx, runner, proposal.toolUseId));
     const facts = abandoned ? { ...admitted, interrupted: true } : admitted;
     const call = await (stored
       ? resume(session, asking, facts, stored)
