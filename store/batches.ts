@@ -1,8 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Pool, PoolClient } from "pg";
-import type { Sql } from "sql-template-tag";
 import { classifyFailure } from "./failures";
-import { queryRows, type Row } from "./row-query";
+import { queryRows, type Row, type Statement } from "./row-query";
 
 /** A slow statement holds up those behind it, so a batch stays small. */
 const MAX_STATEMENTS = 16;
@@ -21,7 +20,7 @@ export class Batches {
 
   constructor(private readonly pool: Pool) {}
 
-  send(statement: Sql): Promise<Row[]> {
+  send(statement: Statement): Promise<Row[]> {
     const batch = (this.filling ??= this.open());
     const result = batch.connection.then((client) => queryRows(client, statement));
     if (batch.results.push(result) === MAX_STATEMENTS) this.filling = null;

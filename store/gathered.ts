@@ -1,4 +1,4 @@
-import type { Sql } from "sql-template-tag";
+import type { Statement } from "./row-query";
 import type { Lookup, SetStatement } from "./set-statements";
 
 type Found = { placeInSet: number };
@@ -15,7 +15,7 @@ export class Gathered {
 
   /** `onFault` hears of a statement that could not be made of its items, of which the database knows nothing. */
   constructor(
-    private readonly send: (statement: Sql) => Promise<Found[]>,
+    private readonly send: (statement: Statement) => Promise<Found[]>,
     private readonly onFault?: (error: unknown) => void,
   ) {}
 

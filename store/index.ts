@@ -5,7 +5,7 @@ export { jsonText, rememberJsonText } from "./json-text";
 export { openStore, type StoreLocation } from "./open";
 export { idIs, isUuid, json, type Queryable, uuidOrNull } from "./queries";
 export { recordSet } from "./record-set";
-export { insertInto, type Lookup, lookup } from "./set-statements";
+export { insertInto, type Lookup, lookup, type SetStatement, setStatement } from "./set-statements";
 export type { Store } from "./store";
 export { PassedOver } from "./passed-over";
 export { startSweeps, type Sweep } from "./sweeps";

@@ -8,8 +8,9 @@ import {
   type ObjectLiteral,
   type Repository,
 } from "typeorm";
+import type { Statement } from "./row-query";
 
-type Send = (statement: Sql) => Promise<unknown[]>;
+type Send = (statement: Statement) => Promise<unknown[]>;
 
 /** The database, or a transaction. SQL runs as prepared statements, and its rows have camelCase keys. */
 export class Queryable {
@@ -23,7 +24,7 @@ export class Queryable {
     return this.entityManager().getRepository(entity);
   }
 
-  async rows<Row>(statement: Sql): Promise<Row[]> {
+  async rows<Row>(statement: Statement): Promise<Row[]> {
     try {
       return (await this.send(statement)) as Row[];
     } catch (error) {

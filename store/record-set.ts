@@ -11,9 +11,11 @@ const [NULL_CELL, BETWEEN_ROWS, BETWEEN_CELLS] = ["\x1d", "\x1e", "\x1f"];
 // eslint-disable-next-line no-control-regex
 const TO_ESCAPE = /[\x1d-\x1f\\]/g;
 
-/** As `unistr` reads it. */
+/** As `unistr` reads it. Most text needs nothing, which a search tells sooner than a replacement does. */
 const escaped = (text: string): string =>
-  text.replace(TO_ESCAPE, (character) => `\\00${character.charCodeAt(0).toString(16)}`);
+  text.search(TO_ESCAPE) === -1
+    ? text
+    : text.replace(TO_ESCAPE, (character) => `\\00${character.charCodeAt(0).toString(16)}`);
 
 const arrayText = (items: unknown[]): string =>
   `{${items.map((item) => `"${String(item).replace(/["\\]/g, "\\$&")}"`).join()}}`;
@@ -31,18 +33,24 @@ function codecFor(type: string, cell: string): Codec {
     return { encode: (date: Date) => date.getTime() / 1000, decoded: `to_timestamp(${cell}::float8)` };
   if (type === "bytea")
     return { encode: (bytes: Buffer) => bytes.toString("hex"), decoded: `decode(${cell}, 'hex')` };
+  if (type === "integer" || type === "boolean") return { encode: Number, decoded: `${cell}::${type}` };
   const asText = type.endsWith("[]") ? arrayText : String;
   return {
     encode: (value) => escaped(asText(value)),
-    // An id or a number with an escape in it is malformed either way.
+    // An id with an escape in it is malformed either way.
     decoded: `${type.startsWith("text") ? `unistr(${cell})` : cell}::${type}`,
   };
 }
 
 const literal = (character: string): Sql => raw(`chr(${character.charCodeAt(0)})`);
 
-/** Gives a SELECT of the rows, with columns in snake case, and `place_in_set` from 0. */
-export function recordSet<Row>(types: ColumnTypes<Row>): (rows: Row[]) => Sql {
+export interface RecordSet<Row> {
+  /** Gives the rows, with columns in snake case, and `place_in_set` from 0. Its one parameter is `encode`'s text. */
+  select: Sql;
+  encode: (rows: Row[]) => string;
+}
+
+export function recordSet<Row>(types: ColumnTypes<Row>): RecordSet<Row> {
   // A line's first cell is its row's place, so no line is empty.
   const columns = (Object.entries(types) as [keyof Row & string, string][]).map(([name, type], at) => ({
     name,
@@ -61,7 +69,10 @@ export function recordSet<Row>(types: ColumnTypes<Row>): (rows: Row[]) => Sql {
     return line;
   }
 
-  // With no OFFSET, a line would be split again for each of its cells.
-  return (rows) => sql`SELECT ${selected}, cells[1]::integer AS place_in_set FROM (
-    SELECT ${split} AS cells FROM string_to_table(${rows.map(lineOf).join(BETWEEN_ROWS)}, ${betweenRows}) line OFFSET 0) sent`;
+  return {
+    // With no OFFSET, a line would be split again for each of its cells.
+    select: sql`SELECT ${selected}, cells[1]::integer AS place_in_set FROM (
+      SELECT ${split} AS cells FROM string_to_table(${null}, ${betweenRows}) line OFFSET 0) sent`,
+    encode: (rows) => rows.map(lineOf).join(BETWEEN_ROWS),
+  };
 }

@@ -1,9 +1,11 @@
 // The driver asks for a statement's columns at each run, and builds its rows slowly. For the gate's short
 // statements that costs more than running them.
+import { compileFunction } from "node:vm";
 import { type ClientBase, type Connection, type FieldDef, Query, types } from "pg";
 import { prepareValue } from "pg/lib/utils";
 import type { Sql } from "sql-template-tag";
 
+export type Statement = Pick<Sql, "text" | "values">;
 export type Row = Record<string, unknown>;
 
 // Each connection keeps every named statement, so their number has a bound.
@@ -22,21 +24,16 @@ type BuildRow = (cells: (string | null)[]) => Row;
 
 const parseTime = (text: string): Date => new Date(text);
 
+/** A row is one object literal. Built key by key, it would be slow to make, and a wide one slow to read. */
 function rowBuilder(fields: FieldDef[]): BuildRow {
-  const columns = fields.map(({ name, dataTypeID }) => ({
-    name: name.replace(/_([a-z0-9])/g, (_, letter: string) => letter.toUpperCase()),
-    parse: dataTypeID === types.builtins.TIMESTAMPTZ ? parseTime : types.getTypeParser(dataTypeID),
-  }));
-  // A row that grew key by key would become a hash table, which is slow to read and to copy.
-  const blank: Row = Object.fromEntries(columns.map(({ name }) => [name, null]));
-  return (cells) => {
-    const row = { ...blank };
-    columns.forEach(({ name, parse }, place) => {
-      const cell = cells[place] ?? null;
-      row[name] = cell === null ? null : parse(cell);
-    });
-    return row;
-  };
+  const parsers = fields.map(({ dataTypeID }) =>
+    dataTypeID === types.builtins.TIMESTAMPTZ ? parseTime : types.getTypeParser(dataTypeID),
+  );
+  const properties = fields.map(({ name }, at) => {
+    const key = name.replace(/_([a-z0-9])/g, (_, letter: string) => letter.toUpperCase());
+    return `${JSON.stringify(key)}: cells[${at}] === null ? null : parsers[${at}](cells[${at}])`;
+  });
+  return compileFunction(`return (cells) => ({ ${properties.join()} })`, ["parsers"])(parsers) as BuildRow;
 }
 
 const NO_COLUMNS = rowBuilder([]);
@@ -95,7 +92,7 @@ class RowQuery extends Query {
 }
 
 /** Runs SQL as a prepared statement. Its rows have camelCase keys. It throws at once for a value that cannot be sent. */
-export function queryRows(client: ClientBase, { text, values }: Sql): Promise<Row[]> {
+export function queryRows(client: ClientBase, { text, values }: Statement): Promise<Row[]> {
   const statement = { text, name: statementName(text), values: values.map((value) => prepareValue(value)) };
   const prepared = preparedOn.get(client) ?? new Map<string, BuildRow>();
   preparedOn.set(client, prepared);

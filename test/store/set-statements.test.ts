@@ -1,17 +1,22 @@
 import { runAgainstStore } from "./support";
 
 const SCRIPT = `
-  const rows = recordSet({ text: "text", list: "text[]", ids: "uuid[]", json: "json", at: "timestamptz" });
-  const insert = (items) => sql\`INSERT INTO notes SELECT text FROM (\${rows(items)}) sent\`;
+  const selecting = (types) => setStatement(types, (items) => items);
+  const types = { text: "text", list: "text[]", ids: "uuid[]", json: "json", at: "timestamptz" };
+  const rows = selecting(types);
+  const insert = setStatement(types, (items) => sql\`INSERT INTO notes SELECT text FROM (\${items}) sent\`);
   const sent = given.map((text) => ({ text, list: [text, text], ids: [], json: [text, "\\0"] }));
   const read = await store.rows(rows([...sent, { list: [] }]));
-  const lone = await store.rows(recordSet({ text: "text" })([{ text: "" }]));
+  const lone = await store.rows(selecting({ text: "text" })([{ text: "" }]));
   const none = await store.rows(rows([]));
   const instants = [0, 1798761599999, 1798761600001, 4102444800123, -1];
   const times = await store.rows(rows(instants.map((ms) => ({ at: new Date(ms) }))));
+  const counts = selecting({ count: "integer", flag: "boolean" });
+  const counted = await store.rows(counts([{ count: 0, flag: false }, { count: -7, flag: true }, {}]));
+  const badCount = await store.rows(counts([{ count: "1\\x1ft" }])).catch(({ code }) => code);
   const id = "00000000-0000-4000-8000-000000000000";
   const badId = await store
-    .rows(recordSet({ id: "uuid", text: "text" })([{ id: id + "\\x1fslipped in", text: "sent" }]))
+    .rows(selecting({ id: "uuid", text: "text" })([{ id: id + "\\x1fslipped in", text: "sent" }]))
     .catch(({ code }) => code);
 
   await store.run(sql\`CREATE TABLE notes (text text)\`);
@@ -21,10 +26,10 @@ const SCRIPT = `
     tx.enqueue(sql\`INSERT INTO notes VALUES ('third')\`);
   }).catch(String);
   const badTime = await store.transaction(async (tx) => {
-    tx.enqueueItem((items) => rows(items), { at: new Date(NaN) });
+    tx.enqueueItem(rows, { at: new Date(NaN) });
     tx.enqueue(sql\`INSERT INTO notes VALUES ('after a bad time')\`);
   }).catch(String);
-  return { read, badTime, lone, none, instants, times, badId, failure, notes: await store.rows(sql\`SELECT * FROM notes\`) };`;
+  return { read, badTime, lone, none, instants, times, counted, badCount, badId, failure, notes: await store.rows(sql\`SELECT * FROM notes\`) };`;
 
 const TEXTS = ["", " a ", "NULL", "null", 'a,"b"', "{a}", "\\", '\\"', "\\u0000", "'\n\t", "😀", "a\ud800"];
 const DELIMITERS = ["\x1d", "\x1e", "\x1f", "a\x1e1\x1fb", "\\001f", "\\\x1f", "\\+00001f"];
@@ -51,8 +56,16 @@ test("a time keeps its millisecond", () => {
   expect(printed.times.map(({ at }) => Date.parse(at))).toEqual(printed.instants);
 });
 
-test("an id that holds a delimiter is malformed, and fills no other cell", () => {
-  expect(printed.badId).toBe("22P02");
+test("zero and false are not null", () => {
+  expect(printed.counted).toMatchObject([
+    { count: 0, flag: false },
+    { count: -7, flag: true },
+    { count: null, flag: null },
+  ]);
+});
+
+test("an id or a number that holds a delimiter is malformed, and fills no other cell", () => {
+  expect(printed).toMatchObject({ badId: "22P02", badCount: "22P02" });
 });
 
 test("a row that cannot be sent fails its whole transaction", () => {

@@ -1,5 +1,5 @@
 import type { Actor } from "../../../schema";
-import { recordSet, sql, type Sql, type Transaction } from "../../../store";
+import { setStatement, sql, type Transaction } from "../../../store";
 import { withWireKeys } from "../receipts/wire-keys";
 import type { AuditAction } from "./actions";
 
@@ -15,23 +15,22 @@ export interface NewAuditEntry {
   detail: object;
 }
 
-const entryRows = recordSet<NewAuditEntry>({
-  workspaceId: "uuid",
-  action: "text",
-  actor: "jsonb",
-  sessionId: "uuid",
-  agentId: "uuid",
-  callId: "uuid",
-  detail: "jsonb",
-});
-
-function insertEntries(entries: NewAuditEntry[]): Sql {
-  return sql`
+const insertEntries = setStatement<NewAuditEntry>(
+  {
+    workspaceId: "uuid",
+    action: "text",
+    actor: "jsonb",
+    sessionId: "uuid",
+    agentId: "uuid",
+    callId: "uuid",
+    detail: "jsonb",
+  },
+  (entries) => sql`
     INSERT INTO audit_entries (workspace_id, action, actor, session_id, agent_id, call_id, detail)
     SELECT workspace_id, action, jsonb_strip_nulls(actor), session_id,
       coalesce(agent_id, (SELECT agent_id FROM sessions WHERE id = entry.session_id)), call_id, detail
-    FROM (${entryRows(entries)}) entry`;
-}
+    FROM (${entries}) entry`,
+);
 
 export function recordAudit(tx: Transaction, ...entries: NewAuditEntry[]): void {
   for (const entry of entries)

@@ -1,14 +1,15 @@
 // The calls that the index has yet to hear of. All else is left to the sweep, so that the gate never waits for it.
-import { recordSet, sql, type Sql } from "../../../store";
+import { setStatement, sql, type Sql } from "../../../store";
 import type { LockedSession } from "../../sessions";
 import type { Call } from "../calls/call";
 import type { CallHooks } from "../calls/hooks";
 
 type QueuedCall = Pick<Call, "workspaceId" | "id">;
 
-const queuedCalls = recordSet<QueuedCall>({ workspaceId: "uuid", id: "uuid" });
-const insertCalls = (calls: QueuedCall[]): Sql =>
-  sql`INSERT INTO search_queue SELECT workspace_id, id FROM (${queuedCalls(calls)}) queued`;
+const insertCalls = setStatement<QueuedCall>(
+  { workspaceId: "uuid", id: "uuid" },
+  (calls) => sql`INSERT INTO search_queue SELECT workspace_id, id FROM (${calls}) queued`,
+);
 
 export const searchHooks: CallHooks = {
   recorded: ({ tx }, call) => tx.enqueueItem(insertCalls, call),
