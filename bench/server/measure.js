@@ -37,7 +37,7 @@ async function milliseconds(work) {
 function report(measure, unit, ours, beside, other) {
   const figure = (value) => `${value.toLocaleString("en", { maximumSignificantDigits: 3 })} ${unit}`;
   console.log(
-    `${measure}: ${figure(ours)}, beside ${figure(other)} for ${beside}. Ratio ${(ours / other).toFixed(2)}`,
+    `${measure}: ${figure(ours)}, beside ${figure(other)} for ${beside}. Ratio ${(ours / other).toPrecision(3)}`,
   );
 }
 
