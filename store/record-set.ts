@@ -27,11 +27,14 @@ function encoderFor(type: string): (value: never) => unknown {
   return type.endsWith("[]") ? arrayText : (value) => value;
 }
 
+const cellAs = (type: string, at: number): string =>
+  type === "jsonb" ? `nullif(cells->${at}, 'null')` : `(cells->>${at})::${type}`;
+
 export function recordSet<Row>(types: ColumnTypes<Row>): RecordSet<Row> {
   const columns = (Object.entries(types) as [keyof Row & string, string][]).map(([name, type], at) => ({
     name,
     encode: encoderFor(type),
-    selected: `(cells->>${at})::${type} AS ${snakeCase(name)}`,
+    selected: `${cellAs(type, at)} AS ${snakeCase(name)}`,
   }));
   // Arrays and not objects, whose keys would take more time to write and read than their values.
   const cellsOf = (row: Row): unknown[] =>

@@ -11,13 +11,14 @@ export type SetStatement<Item> = (items: Item[]) => Statement;
 /** Finds one row at most for each key, with the key's `placeInSet`. */
 export type Lookup<Key, Row> = SetStatement<Key> & { gives?: Row };
 
-/** `around` makes the statement of a SELECT of the items, and adds no parameter. */
+/** `around` makes the statement of a SELECT of the items. */
 export function setStatement<Item>(
   types: ColumnTypes<Item>,
   around: (items: Sql) => Sql,
 ): SetStatement<Item> {
   const { select, encode } = recordSet(types);
-  const { text } = around(select);
+  const { text, values } = around(select);
+  if (values.length !== 1) throw new Error(`Its items must be the only parameter of: ${text}`);
   return (items) => ({ text, values: [encode(items)] });
 }
 

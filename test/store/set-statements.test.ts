@@ -14,6 +14,11 @@ const SCRIPT = `
   const counts = selecting({ count: "integer", flag: "boolean" });
   const counted = await store.rows(counts([{ count: 0, flag: false }, { count: -7, flag: true }, {}]));
 
+  const values = await store.rows(selecting({ value: "jsonb" })([{ value: "123" }, { value: { a: [1] } }]));
+  const noValue = setStatement({ value: "jsonb" }, (items) => sql\`SELECT value IS NULL AS is_null FROM (\${items}) sent\`);
+  const missing = await store.rows(noValue([{}]));
+  const withParameter = await (async () => setStatement(types, (items) => sql\`\${items} LIMIT \${5}\`))().catch(String);
+
   await store.run(sql\`CREATE TABLE notes (text text)\`);
   const failure = await store.transaction(async (tx) => {
     tx.enqueueItem(insert, { text: "unsendable", json: 1n });
@@ -24,7 +29,7 @@ const SCRIPT = `
     tx.enqueueItem(rows, { at: new Date(NaN) });
     tx.enqueue(sql\`INSERT INTO notes VALUES ('after a bad time')\`);
   }).catch(String);
-  return { read, badTime, lone, none, instants, times, counted, failure, notes: await store.rows(sql\`SELECT * FROM notes\`) };`;
+  return { read, badTime, lone, none, instants, times, counted, values, missing, withParameter, failure, notes: await store.rows(sql\`SELECT * FROM notes\`) };`;
 
 const TEXTS = ["", " a ", "NULL", "null", 'a,"b"', "{a}", "\\", '\\"', "\\u0000", "'\n\t", "😀", "a\ud800"];
 
@@ -55,6 +60,17 @@ test("zero and false are not null", () => {
     { count: -7, flag: true },
     { count: null, flag: null },
   ]);
+});
+
+test("a jsonb value keeps its type, and a missing one is NULL", () => {
+  expect(printed).toMatchObject({
+    values: [{ value: "123" }, { value: { a: [1] } }],
+    missing: [{ isNull: true }],
+  });
+});
+
+test("a statement with a parameter of its own is refused as it is defined", () => {
+  expect(printed.withParameter).toContain("must be the only parameter");
 });
 
 test("a row that cannot be sent fails its whole transaction", () => {

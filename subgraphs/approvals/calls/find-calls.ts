@@ -25,7 +25,7 @@ const namedCall = lookup<CallName, LockedCall>(
   selectNamedCall,
 );
 
-/** Ask right after `lockSession`, and it takes no round trip of its own. */
+/** Its session must be locked first. Asked together with the lock, it takes no round trip of its own. */
 export function findNamedCall(
   tx: Transaction,
   { sessionId, turnId }: Omit<CallName, "toolUseId">,
