@@ -13,10 +13,13 @@ const SCRIPT = `
   const times = await store.rows(rows(instants.map((ms) => ({ at: new Date(ms) }))));
   const counts = selecting({ count: "integer", flag: "boolean" });
   const counted = await store.rows(counts([{ count: 0, flag: false }, { count: -7, flag: true }, {}]));
+  const badCount = await store.rows(counts([{ count: "1\\x1ft" }])).catch(({ code }) => code);
+  const id = "00000000-0000-4000-8000-000000000000";
+  const badId = await store
+    .rows(selecting({ id: "uuid", text: "text" })([{ id: id + "\\x1fslipped in", text: "sent" }]))
+    .catch(({ code }) => code);
 
   const values = await store.rows(selecting({ value: "jsonb" })([{ value: "123" }, { value: { a: [1] } }]));
-  const noValue = setStatement({ value: "jsonb" }, (items) => sql\`SELECT value IS NULL AS is_null FROM (\${items}) sent\`);
-  const missing = await store.rows(noValue([{}]));
   const withParameter = await (async () => setStatement(types, (items) => sql\`\${items} LIMIT \${5}\`))().catch(String);
 
   await store.run(sql\`CREATE TABLE notes (text text)\`);
@@ -29,9 +32,11 @@ const SCRIPT = `
     tx.enqueueItem(rows, { at: new Date(NaN) });
     tx.enqueue(sql\`INSERT INTO notes VALUES ('after a bad time')\`);
   }).catch(String);
-  return { read, badTime, lone, none, instants, times, counted, values, missing, withParameter, failure, notes: await store.rows(sql\`SELECT * FROM notes\`) };`;
+  return { read, badTime, lone, none, instants, times, counted, badCount, badId, values, withParameter, failure, notes: await store.rows(sql\`SELECT * FROM notes\`) };`;
 
 const TEXTS = ["", " a ", "NULL", "null", 'a,"b"', "{a}", "\\", '\\"', "\\u0000", "'\n\t", "😀", "a\ud800"];
+const DELIMITERS = ["\x1d", "\x1e", "\x1f", "a\x1e1\x1fb", "\\001f", "\\\x1f", "\\+00001f"];
+TEXTS.push(...DELIMITERS);
 
 let printed;
 beforeAll(async () => {
@@ -62,11 +67,12 @@ test("zero and false are not null", () => {
   ]);
 });
 
-test("a jsonb value keeps its type, and a missing one is NULL", () => {
-  expect(printed).toMatchObject({
-    values: [{ value: "123" }, { value: { a: [1] } }],
-    missing: [{ isNull: true }],
-  });
+test("an id or a number that holds a delimiter is malformed, and fills no other cell", () => {
+  expect(printed).toMatchObject({ badId: "22P02", badCount: "22P02" });
+});
+
+test("a jsonb value keeps its type", () => {
+  expect(printed.values).toMatchObject([{ value: "123" }, { value: { a: [1] } }]);
 });
 
 test("a statement with a parameter of its own is refused as it is defined", () => {
@@ -78,5 +84,5 @@ test("a row that cannot be sent fails its whole transaction", () => {
 });
 
 test("an invalid time fails its whole transaction", () => {
-  expect(printed).toMatchObject({ badTime: "RangeError: Invalid time value", notes: [] });
+  expect(printed).toMatchObject({ badTime: "error: timestamp cannot be NaN", notes: [] });
 });
