@@ -1,12 +1,11 @@
 // Which of a workspace's rules a call meets. Limits need the store, so they are applied in a second step.
-import { LRUCache } from "lru-cache";
 import type { InspectedCall } from "../call";
 import type { Part } from "../effects";
 import { quoted, visible } from "../visible";
+import { candidateRules } from "./candidates";
 import type { Condition } from "./cel/condition";
 import type { Rule, RuleSet } from "./compile";
 import { durationOf } from "./durations";
-import { coversTool, fits } from "./tool-names";
 import type { RuleMatch, TeamRules } from "./types";
 import type { CallContext } from "./variables";
 import { type View, Views } from "./views";
@@ -29,26 +28,9 @@ const PRECISION = 1e6;
 const MAX_AMOUNT = 1e18;
 const NOTHING = new Set<never>();
 
-const covering = new WeakMap<RuleSet, LRUCache<string, Rule[]>>();
-
-function rulesCovering(ruleSet: RuleSet, tool: string, agent: string): Rule[] {
-  let cache = covering.get(ruleSet);
-  if (!cache) covering.set(ruleSet, (cache = new LRUCache({ max: 500 })));
-  const key = `${agent} ${tool}`;
-  const known = cache.get(key);
-  if (known) return known;
-  const rules = ruleSet.rules.filter(
-    ({ tools, agents, then }) =>
-      (!tools || coversTool(tools, tool, then === "allow")) &&
-      (!agents || agents.some((pattern) => fits(pattern.toLowerCase(), agent.toLowerCase()))),
-  );
-  cache.set(key, rules);
-  return rules;
-}
-
 export function rulesMet(ruleSet: RuleSet, call: InspectedCall, context: CallContext): Met[] {
   const views = new Views(call, context);
-  return rulesCovering(ruleSet, call.tool, context.session.agent)
+  return candidateRules(ruleSet, call.tool, context.session.agent, views)
     .map((rule) => (rule.then === "allow" ? allowing(rule, views) : holdingBack(rule, views)))
     .filter((met) => met !== null);
 }

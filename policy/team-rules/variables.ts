@@ -9,7 +9,7 @@ import { countsAs, PUSH_TOOL } from "../tools";
 import { addressesInWords, scanAddresses } from "./addresses";
 import type { Bindings } from "./cel/condition";
 import { KNOWN_ARGS } from "./cel/rewrite";
-import type { Variable } from "./cel/types";
+import { type Variable, VARIABLES } from "./cel/types";
 import type { Command } from "./commands";
 import { type Origin, originName } from "./origins";
 import { MAX_SESSION_TOOLS } from "./types";
@@ -159,6 +159,19 @@ function recordBindings(name: Variable, fields: Bindings): Bindings {
 
 export const NO_PUSH: Bindings = { push: null };
 export const UNKNOWN_PUSHES: Bindings[] = [{ push: UNREAD_COMMAND }];
+
+const NOTHING_KNOWN: Bindings = Object.fromEntries(
+  [...Object.keys(VARIABLES), KNOWN_ARGS].map((name) => [name, celError("it is not known")]),
+);
+
+/** All is an error but the program, if it is known, and that there is no push, if there is none. */
+export function outlineBindings(program: Word, mayPush: boolean): Bindings {
+  return {
+    ...NOTHING_KNOWN,
+    ...(program !== null && { "command.program": program }),
+    ...(!mayPush && NO_PUSH),
+  };
+}
 
 /** One for each branch that a part pushes. */
 export function pushesOf({ effects }: Part): Bindings[] {

@@ -4,9 +4,10 @@ import type { Part } from "../effects";
 import { inspect } from "../inspect";
 import type { Bindings } from "./cel/condition";
 import type { Variable } from "./cel/types";
-import { ownCommand, possibleCommands } from "./commands";
+import { type Command, ownCommand, possibleCommands } from "./commands";
 import { coversTool } from "./tool-names";
 import * as variables from "./variables";
+import type { Word } from "./wrappers";
 
 export interface View {
   bindings: Bindings;
@@ -15,30 +16,38 @@ export interface View {
 }
 
 const MAX_PUSHES = 64;
+const MAX_OUTLINED_PROGRAMS = 16;
+const NO_COMMANDS = [{ command: variables.NO_COMMAND, part: undefined }];
 
 export class Views {
   private readonly ofCall: Bindings = {};
   private readonly allBindings: Bindings[] = [];
   private readonly made = new Map<string, View[]>();
   private loadedCommands?: ReturnType<typeof possibleCommands>;
+  private loadedPushes?: Bindings[];
 
   constructor(
     private readonly call: InspectedCall,
     private readonly context: variables.CallContext,
   ) {}
 
+  /** The little that many calls have in common. A program is null if it is not known. */
+  outline(): { programs: Word[]; mayPush: boolean } {
+    const programs = new Set(this.shownCommands.map(({ command }) => command.program));
+    return {
+      programs: programs.size > MAX_OUTLINED_PROGRAMS ? [null] : [...programs],
+      mayPush: this.pushes[0] !== variables.NO_PUSH,
+    };
+  }
+
   /** For a rule that asks or denies: all that the call may do. */
   ofAnything(read: ReadonlySet<Variable>): View[] {
     this.load(read);
     const [hasCommand, hasPush] = [read.has("command"), read.has("push")];
     return this.once(`${hasCommand} ${hasPush}`, () => {
-      const pushes = hasPush ? this.pushes() : [{}];
-      const shown =
-        hasCommand && this.commands.length > 0
-          ? this.commands
-          : [{ command: variables.NO_COMMAND, part: undefined }];
+      const pushes = hasPush ? this.pushes : [{}];
       const views: View[] = [];
-      for (const { command, part } of shown) {
+      for (const { command, part } of hasCommand ? this.shownCommands : NO_COMMANDS) {
         const own = hasCommand ? variables.commandBindings(command) : {};
         for (const push of pushes) views.push(this.view(part, own, push));
       }
@@ -51,7 +60,7 @@ export class Views {
     const { call } = this;
     this.load(read);
     if (call.kind !== "shell")
-      return this.once("allow", () => this.pushes().map((push) => this.view(undefined, push)));
+      return this.once("allow", () => this.pushes.map((push) => this.view(undefined, push)));
     const [hasInput, hasPaths, hasAddresses] = [read.has("input"), read.has("paths"), read.has("addresses")];
     return this.once(`allow ${hasInput} ${hasPaths} ${hasAddresses}`, () =>
       call.effects.parts.flatMap((part) => {
@@ -81,7 +90,15 @@ export class Views {
     return (this.loadedCommands ??= possibleCommands((isOlder ? inspect(call, null) : call.effects).parts));
   }
 
-  private pushes(): Bindings[] {
+  private get shownCommands(): { command: Command; part?: Part }[] {
+    return this.commands.length > 0 ? this.commands : NO_COMMANDS;
+  }
+
+  private get pushes(): Bindings[] {
+    return (this.loadedPushes ??= this.findPushes());
+  }
+
+  private findPushes(): Bindings[] {
     const { call, context } = this;
     const pushes = variables.platformPush(call, context);
     const inspected = new Set<number | undefined>();
