@@ -16,6 +16,9 @@ const newThread = () =>
 // With its own patterns, most of a workspace's calls come here, and must not wait for someone's megabytes.
 const threads = { short: newThread(), long: newThread() };
 
+// Secretlint is loaded at its first use.
+let masker: Promise<typeof import("./mask-json")> | undefined;
+
 async function maskOnThread(json: string, redact: Redact, workspaceId: string): Promise<MaskedJson | null> {
   const thread = json.length <= INLINE_LENGTH.builtIn ? threads.short : threads.long;
   try {
@@ -41,7 +44,7 @@ export async function findMasked<Value>(
   const json = jsonText(value);
   const masked =
     json.length <= (hasOwn ? INLINE_LENGTH.ownPatterns : INLINE_LENGTH.builtIn)
-      ? (await import("./mask-json")).maskJson(json, redact)
+      ? (await (masker ??= import("./mask-json"))).maskJson(json, redact)
       : await maskOnThread(json, redact, workspaceId);
   return masked && { value: JSON.parse(masked.json) as Value, secrets: masked.secrets };
 }
