@@ -1,8 +1,10 @@
 // The rules that a call could meet. Most rules about commands are about other programs, or about a push.
 import { LRUCache } from "lru-cache";
+import type { Bindings } from "./cel/condition";
+import type { Variable } from "./cel/types";
 import type { Rule, RuleSet } from "./compile";
 import { coversTool, fits } from "./tool-names";
-import { outlineBindings } from "./variables";
+import { partialBindings } from "./variables";
 import type { Views } from "./views";
 
 const MAX_CACHED_CHARACTERS = 64 * 1024;
@@ -33,13 +35,21 @@ export function candidateRules(ruleSet: RuleSet, tool: string, agent: string, vi
         (!agents || agents.some((pattern) => fits(pattern.toLowerCase(), agent.toLowerCase()))),
     ),
   );
-  if (covering.length === 0) return covering;
-  const { programs, mayPush } = views.outline();
+  // Working these out can be costly, so it waits for a rule that reads them.
+  const programs = covering.some((rule) => reads(rule, "command")) ? views.programs() : [null];
+  const mayPush = !covering.some((rule) => reads(rule, "push")) || views.mayPush();
   return cached(ruleSet, [agent, tool, programs, mayPush], () => {
-    const each = programs.map((program) => outlineBindings(program, mayPush));
-    // In CEL, what is false while a variable is an error is false for any value of it.
-    return covering.filter(
-      ({ condition }) => !condition?.evaluate(each).every(({ value }) => value === false),
-    );
+    const each = programs.map((program) => partialBindings(program, mayPush));
+    return covering.filter((rule) => !isRuledOut(rule, each));
   });
+}
+
+function reads({ condition }: Rule, variable: Variable): boolean {
+  return condition?.variables.has(variable) ?? false;
+}
+
+/** In CEL, what is false while a variable is an error is false for any value of it. */
+function isRuledOut(rule: Rule, each: Bindings[]): boolean {
+  if (!rule.condition || !(reads(rule, "command") || reads(rule, "push"))) return false;
+  return rule.condition.evaluate(each).every(({ value }) => value === false);
 }

@@ -165,7 +165,7 @@ const NOTHING_KNOWN: Bindings = Object.fromEntries(
 );
 
 /** All is an error but the program, if it is known, and that there is no push, if there is none. */
-export function outlineBindings(program: Word, mayPush: boolean): Bindings {
+export function partialBindings(program: Word, mayPush: boolean): Bindings {
   return {
     ...NOTHING_KNOWN,
     ...(program !== null && { "command.program": program }),

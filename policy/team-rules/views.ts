@@ -16,7 +16,7 @@ export interface View {
 }
 
 const MAX_PUSHES = 64;
-const MAX_OUTLINED_PROGRAMS = 16;
+const MAX_LISTED_PROGRAMS = 16;
 const NO_COMMANDS = [{ command: variables.NO_COMMAND, part: undefined }];
 
 export class Views {
@@ -31,13 +31,14 @@ export class Views {
     private readonly context: variables.CallContext,
   ) {}
 
-  /** The little that many calls have in common. A program is null if it is not known. */
-  outline(): { programs: Word[]; mayPush: boolean } {
+  /** The programs of all views, an allowing rule's too. Null stands for any: one that is unknown, or too many to list. */
+  programs(): Word[] {
     const programs = new Set(this.shownCommands.map(({ command }) => command.program));
-    return {
-      programs: programs.size > MAX_OUTLINED_PROGRAMS ? [null] : [...programs],
-      mayPush: this.pushes[0] !== variables.NO_PUSH,
-    };
+    return programs.size > MAX_LISTED_PROGRAMS ? [null] : [...programs];
+  }
+
+  mayPush(): boolean {
+    return this.pushes.some(({ push }) => push !== null);
   }
 
   /** For a rule that asks or denies: all that the call may do. */

@@ -4,7 +4,7 @@ import { candidateRules } from "../../policy/team-rules/candidates";
 import { compileCondition } from "../../policy/team-rules/cel/condition";
 import { BOOL } from "../../policy/team-rules/cel/types";
 import { Views } from "../../policy/team-rules/views";
-import { compiled } from "./support";
+import { compiled, judged } from "./support";
 
 const context = {
   operation: "",
@@ -34,6 +34,18 @@ test("a rule about other programs, or about a push, is passed over until a call 
   expect(candidates(ruleSet, "git status")).toEqual(["paths"]);
   expect(candidates(ruleSet, "git push origin work")).toEqual(["force", "paths"]);
   expect(candidates(ruleSet, "$X a")).toEqual(["destroy", "fetch", "force", "paths"]);
+});
+
+test("a rule that is passed over spends no budget, and one that is not still fails closed past it", () => {
+  const rules = [
+    { when: 'input.command.matches("(prod|live)[a-z-]*db") && command.program == "psql"', then: "deny" },
+  ];
+  const long = Array.from({ length: 400 }, (_, n) => `echo line ${n}`).join("\n");
+  expect(judged(rules, long).verdict).toBe("allow");
+  expect(judged(rules, `${long}\npsql`)).toMatchObject({
+    verdict: "deny",
+    reason: expect.stringContaining("cost"),
+  });
 });
 
 const value = fc.constantFrom(
@@ -106,7 +118,11 @@ test("a rule that is passed over would have been false for every command of the 
       const rule = { then: "deny", condition: compileCondition(when, BOOL) };
       const ruleSet = { rules: [rule] };
       for (const command of COMMANDS.filter((each) => candidates(ruleSet, each).length === 0)) {
-        const views = viewsOf(command).ofAnything(rule.condition.variables);
+        const { variables } = rule.condition;
+        const views = [
+          ...viewsOf(command).ofAnything(variables),
+          ...viewsOf(command).ofEachCommand(variables),
+        ];
         const outcomes = rule.condition.evaluate(views.map(({ bindings }) => bindings));
         expect({ command, outcomes }).toEqual({ command, outcomes: views.map(() => ({ value: false })) });
         passedOver++;
