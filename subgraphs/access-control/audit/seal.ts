@@ -15,23 +15,23 @@ type Unsealed = Omit<AuditEntry, "id" | "previousHash" | "hash"> & { rowId: stri
 async function appendToChains(tx: Transaction): Promise<number> {
   tx.enqueue(sql`SELECT pg_advisory_xact_lock(${SEALER_LOCK})`);
   const entries = await tx.rows<Unsealed>(sql`
-    SELECT id AS row_id, ${contentColumns} FROM audit_entries WHERE position IS NULL ORDER BY id LIMIT ${BATCH_SIZE}`);
+    SELECT ctid AS row_id, ${contentColumns} FROM audit_entries WHERE position IS NULL ORDER BY id LIMIT ${BATCH_SIZE}`);
   if (entries.length === 0) return 0;
 
   const heads = await readHeads(tx, [...new Set(entries.map(({ workspaceId }) => workspaceId))]);
   const seals = entries.map((entry) => {
     const previous = heads.get(entry.workspaceId) ?? EMPTY_CHAIN;
     const length = previous.length + 1;
-    const hash = hashEntry({ id: String(length), previousHash: previous.hash, ...entry });
+    const hash = hashEntry(Object.assign(entry, { id: String(length), previousHash: previous.hash }));
     heads.set(entry.workspaceId, { length, hash });
     return { id: entry.rowId, place: length, previous: previous.hash, own: hash };
   });
 
-  // `position IS NULL` leads to the only index that has the id. Without it, this would scan the whole log.
+  // Only the sealer changes an entry, so a row is still where it was read.
   tx.enqueue(sql`
     UPDATE audit_entries SET position = place, previous_hash = decode(previous, 'hex'), hash = decode(own, 'hex')
-    FROM json_to_recordset(${json(seals)}) AS seal (id bigint, place bigint, previous text, own text)
-    WHERE audit_entries.id = seal.id AND position IS NULL`);
+    FROM json_to_recordset(${json(seals)}) AS seal (id tid, place bigint, previous text, own text)
+    WHERE audit_entries.ctid = seal.id`);
   tx.enqueue(sql`
     INSERT INTO audit_heads (workspace_id, position, hash)
     SELECT key::uuid, (value->>'length')::bigint, decode(value->>'hash', 'hex') FROM json_each(${json(Object.fromEntries(heads))})
