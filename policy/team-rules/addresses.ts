@@ -1,6 +1,7 @@
 // The email addresses, web hosts and IBANs in a text. Each pattern is anchored, so that a scan is linear.
 import { domainToASCII } from "node:url";
 import type { Part } from "../effects";
+import { matchesIn } from "../matches";
 
 export interface Address {
   /** In lower case, but for an IBAN, which is in upper case and has no spaces. */
@@ -144,12 +145,12 @@ function addressesIn(given: string, anyName: boolean): Address[] {
       else found.push({ value: `${local.toLowerCase()}@${domain}`, kind: "email", domain });
       return " ";
     });
-  for (const { 0: whole, 1: next = "" } of rest.matchAll(DOTTED_NAME)) {
+  for (const { 0: whole, 1: next = "" } of matchesIn(rest, DOTTED_NAME)) {
     const name = withoutLastDots(whole.slice(0, whole.length - next.length).toLowerCase());
     const isHost = NAMED_DOMAIN.test(name) && (anyName || next === "/" || (!next && USUAL_HOST.test(name)));
     if (isHost || IPV4.test(name)) addHost(canonical(name));
   }
-  for (const { 0: start, 1: following = "" } of rest.matchAll(IBAN)) {
+  for (const { 0: start, 1: following = "" } of matchesIn(rest, IBAN)) {
     const value = ibanAt(start, following);
     if (value) found.push({ value, kind: "iban", domain: "" });
   }

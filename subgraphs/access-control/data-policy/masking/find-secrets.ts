@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { RE2JS } from "re2js";
+import { matchesIn } from "../../../../policy/matches";
 import type { Redact } from "../../../../schema";
 import { bySecretlint, type Range } from "./secretlint";
 
@@ -40,9 +41,7 @@ const MORE_CREDENTIALS = [
 
 function* byMorePatterns(text: string): Generator<Range> {
   for (const pattern of MORE_CREDENTIALS) {
-    // `matchAll` copies its pattern, which costs more than searching a short text.
-    if (text.search(pattern) === -1) continue;
-    for (const { indices } of text.matchAll(pattern)) {
+    for (const { indices } of matchesIn(text, pattern)) {
       const range = indices?.findLast(Boolean);
       if (range) yield range;
     }
@@ -59,7 +58,7 @@ function passesLuhn(number: string): boolean {
 }
 
 function* cardNumbers(text: string): Generator<Range> {
-  for (const { 0: number, index } of text.matchAll(CARD_NUMBER))
+  for (const { 0: number, index } of matchesIn(text, CARD_NUMBER))
     if (passesLuhn(number)) yield [index, index + number.length];
 }
 
