@@ -188,6 +188,16 @@ describe("answering", () => {
     expect(await gate.call("c", "refund", { amount: 900 })).toMatchObject({ state: "pending" });
   });
 
+  test("a click counts that comes before Slack has confirmed the message", async () => {
+    let confirm;
+    const confirmed = new Promise((resolve) => (confirm = resolve));
+    app.afterPosting.push(() => confirmed);
+    const { id, outcome } = await asked();
+    await app.allow(ann.account, await app.message(id, channel));
+    expect(await outcome().finally(confirm)).toMatchObject({ run: true });
+    await app.message(id, channel, hasEnded(/^Approved by Ann/));
+  });
+
   test("a request that names nobody goes to its creator alone, and changes however it ends", async () => {
     const [first, second] = [
       await asked("Bash", { command: "rm -rf build" }),

@@ -60,6 +60,8 @@ class App {
   faults = [];
   /** Work to finish before the next call of a method is answered. */
   meanwhile = new Map();
+  /** Work to finish after the next message is shown, and before its sender is told. */
+  afterPosting = [];
   private forms = new Map();
   private acks = new Map();
   private bot = this.addAccount(undefined, { is_bot: true });
@@ -234,7 +236,11 @@ export async function startSlack() {
       const [{ status, headers }] = app.faults.splice(place, 1);
       return status ? response.writeHead(status, headers).end() : request.socket.destroy();
     }
-    if (!isOpening) return send(app.answer(method, given));
+    if (!isOpening) {
+      const answer = app.answer(method, given);
+      if (method === "chat.postMessage") await app.afterPosting.shift()?.();
+      return send(answer);
+    }
     const ticket = `/link/?ticket=${randomUUID()}`;
     tickets.set(ticket, app);
     send({ url: `ws://${host}${ticket}` });

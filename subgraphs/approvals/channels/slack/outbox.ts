@@ -82,9 +82,14 @@ export function nextMessage(store: Store, { workspaceId }: SlackApp): Promise<Sl
     SELECT * FROM slack_messages WHERE workspace_id = ${workspaceId} AND ${isOutdated} ORDER BY next_attempt_at LIMIT 1`);
 }
 
+/** Before the message is sent, since a click can come before Slack's reply does. */
+export function recordOffer(store: Store, { id }: SlackMessage, offersAllow: boolean): Promise<void> {
+  return store.run(sql`UPDATE slack_messages SET offers_allow = ${offersAllow} WHERE id = ${id}`);
+}
+
 export function recordShown(store: Store, message: SlackMessage, approvals: number): Promise<void> {
   return store.run(sql`
-    UPDATE slack_messages SET channel = ${message.channel}, ts = ${message.ts}, offers_allow = ${message.offersAllow},
+    UPDATE slack_messages SET channel = ${message.channel}, ts = ${message.ts},
       shown_approvals = ${approvals}, failures = 0 WHERE id = ${message.id}`);
 }
 

@@ -13,6 +13,7 @@ import {
   claimApp,
   forgetMessage,
   nextMessage,
+  recordOffer,
   recordShown,
   releaseApp,
   retryLater,
@@ -76,10 +77,11 @@ async function show(
     return forgetMessage(store, message);
   }
   const { offersAllow, ...content } = openMessage(shown, message.id);
+  await recordOffer(store, message, offersAllow);
   const { ts = null } = await (message.ts
     ? slack.chat.update({ channel, ts: message.ts, ...content })
     : slack.chat.postMessage({ channel, ...content, unfurl_links: false, unfurl_media: false }));
-  await recordShown(store, { ...message, channel, ts, offersAllow }, call.answerReceiptIds.length);
+  await recordShown(store, { ...message, channel, ts }, call.answerReceiptIds.length);
 }
 
 /** Gives the seconds for which Slack asked to be left alone. */
