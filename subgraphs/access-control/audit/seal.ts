@@ -22,7 +22,7 @@ async function appendToChains(tx: Transaction): Promise<number> {
   const seals = entries.map((entry) => {
     const previous = heads.get(entry.workspaceId) ?? EMPTY_CHAIN;
     const length = previous.length + 1;
-    const hash = hashEntry(Object.assign(entry, { id: String(length), previousHash: previous.hash }));
+    const hash = hashEntry({ id: String(length), previousHash: previous.hash, ...entry });
     heads.set(entry.workspaceId, { length, hash });
     return { id: entry.rowId, place: length, previous: previous.hash, own: hash };
   });
